@@ -1,0 +1,40 @@
+package lang
+
+import "fmt"
+
+// NotAnInt is why to_int fails on text, untrimmed, that is no whole number.
+func NotAnInt(text string) string {
+	return fmt.Sprintf("'%s' is not a whole number", clip(text))
+}
+
+// IntTooLarge is why to_int fails on text, untrimmed, that is outside 64 bits.
+func IntTooLarge(text string) string {
+	return fmt.Sprintf("'%s' does not fit in an Int", clip(text))
+}
+
+// Overflows is why add_or_fail, sub_or_fail, mul_or_fail and div_or_fail fail
+// on a result outside 64 bits. operator is "+", "-", "*" or "/".
+func Overflows(a int64, operator string, b int64) string {
+	return fmt.Sprintf("%d %s %d does not fit in an Int", a, operator, b)
+}
+
+// ZeroDivisor is why div_or_fail and mod_or_fail fail on a divisor of zero.
+func ZeroDivisor() string { return "division by zero" }
+
+// NoSuchKey is why get fails on a map. key is in its written form.
+func NoSuchKey(key string) string {
+	return fmt.Sprintf("the map has no key '%s'", clip(key))
+}
+
+// NothingToPop is why pop fails.
+func NothingToPop() string { return "cannot pop an empty list" }
+
+// BadSlice is why slice fails.
+func BadSlice(from, to, length int64) string {
+	return fmt.Sprintf("cannot slice from %d to %d in a list of %s", from, to, count(length, "item"))
+}
+
+// BadPosition is why set_at fails.
+func BadPosition(position, length int64) string {
+	return fmt.Sprintf("cannot set position %d in a list of %s", position, count(length, "item"))
+}

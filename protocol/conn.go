@@ -1,0 +1,120 @@
+package protocol
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// ErrHostGone reports that the host went away in the middle of a request.
+var ErrHostGone = errors.New("the host closed the connection in the middle of a request")
+
+// maxText is the most text, in bytes, that one "out" or "err" frame carries.
+const maxText = 1 << 20
+
+// A Conn is a running program's line to its host.
+//
+// An error from any method means that the host is gone. The runtime should
+// abandon the run; whatever it then returns is dropped.
+type Conn struct {
+	r       *Reader
+	w       *writer
+	input   *string // what is left of the request's input, if it had one
+	stream  bool
+	scratch []byte
+	err     error
+}
+
+// Out writes text to the program's standard output. It does not keep text.
+func (c *Conn) Out(text string) error { return c.text("out", text) }
+
+// Err writes text to the program's standard error. It does not keep text.
+func (c *Conn) Err(text string) error { return c.text("err", text) }
+
+func (c *Conn) text(kind, text string) error {
+	for text != "" && c.err == nil {
+		n := min(len(text), maxText)
+		for n < len(text) && n > maxText-utf8.UTFMax && !utf8.RuneStart(text[n]) {
+			n--
+		}
+		// AppendQuote fails only to say that it replaced invalid UTF-8.
+		c.scratch, _ = jsontext.AppendQuote(c.scratch[:0], text[:n])
+		c.err = c.w.write(kind, escapeToASCII(c.scratch))
+		text = text[n:]
+	}
+	return c.err
+}
+
+// Event sends one event of the audit stream, encoded by [Marshal], if the
+// request asked for the stream.
+func (c *Conn) Event(event any) error {
+	if !c.stream {
+		return c.err
+	}
+	return c.send("event", event)
+}
+
+// ReadLine returns the next line of standard input with its line feed, if it
+// has one. It returns "" at the end of input.
+func (c *Conn) ReadLine() (string, error) {
+	if c.input != nil {
+		return c.cutLine(), c.err
+	}
+	line, _, err := c.exchange("read", "line")
+	return line, err
+}
+
+// Ask shows prompt and one space, then returns the next line of standard input
+// without its line feed. At the end of input, ok is false.
+func (c *Conn) Ask(prompt string) (line string, ok bool, err error) {
+	if c.input != nil {
+		line = c.cutLine()
+		return strings.TrimSuffix(line, "\n"), line != "", c.Out(prompt + " ")
+	}
+	return c.exchange("ask", prompt)
+}
+
+// cutLine takes the next line, with its line feed, off the request's input.
+func (c *Conn) cutLine() string {
+	for line := range strings.Lines(*c.input) {
+		*c.input = (*c.input)[len(line):]
+		return line
+	}
+	return ""
+}
+
+// exchange sends a frame and waits for the line that answers it. An answer of
+// any other shape is the end of input.
+func (c *Conn) exchange(kind, value string) (line string, ok bool, err error) {
+	if c.send(kind, value) == nil {
+		c.err = c.w.flush()
+	}
+	if c.err != nil {
+		return "", false, c.err
+	}
+	frame, err := c.r.Next()
+	if err != nil {
+		c.err = fmt.Errorf("%w: %w", ErrHostGone, err)
+		return "", false, c.err
+	}
+	var answer Line
+	if json.Unmarshal(frame, &answer, jsontext.AllowInvalidUTF8(true)) != nil || answer.Line == nil {
+		return "", false, nil
+	}
+	return *answer.Line, true, nil
+}
+
+func (c *Conn) send(kind string, value any) error {
+	if c.err != nil {
+		return c.err
+	}
+	var encoded []byte
+	if encoded, c.err = Marshal(value); c.err == nil {
+		c.err = c.w.write(kind, encoded)
+	}
+	return c.err
+}

@@ -1,0 +1,64 @@
+package protocol
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// A File is the outcome of reading a file: its bytes, or the fault met.
+type File struct {
+	Path  string `json:"path"`
+	Data  []byte `json:"data,omitzero"`
+	Fault string `json:"fault,omitzero"`
+}
+
+// ReadFile reads the file at path. It stops one byte past limit, so a longer
+// file shows as len(Data) > limit.
+func ReadFile(path string, limit int64) File {
+	f, err := os.Open(path)
+	if err != nil {
+		return File{Path: path, Fault: fault(err)}
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(f, limit+1))
+	if err != nil {
+		return File{Path: path, Fault: fault(err)}
+	}
+	return File{Path: path, Data: data}
+}
+
+// Source returns the source file that the program spells as path: the entry of
+// r.Sources with exactly that spelling, or else the file on disk, from r.Dir.
+// A file longer than [MaxSource] shows as in [ReadFile].
+//
+// Only regular files are read from disk. A pipe could block for ever, and
+// /dev/stdin is the protocol itself.
+func (r *Request) Source(path string) File {
+	for _, f := range r.Sources {
+		if f.Path == path {
+			return f
+		}
+	}
+	onDisk := path
+	if !filepath.IsAbs(path) {
+		// Not filepath.Join, which would fold ".." before links are followed.
+		onDisk = r.Dir + string(filepath.Separator) + path
+	}
+	if info, err := os.Stat(onDisk); err == nil && !info.Mode().IsRegular() {
+		return File{Path: path, Fault: "not a regular file"}
+	}
+	f := ReadFile(onDisk, MaxSource)
+	f.Path = path
+	return f
+}
+
+// fault returns the cause of err without the path, which messages name themselves.
+func fault(err error) string {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return err.Error()
+}

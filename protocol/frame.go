@@ -1,0 +1,98 @@
+package protocol
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+)
+
+// ErrFrameTooLong reports a line longer than [MaxFrame].
+var ErrFrameTooLong = fmt.Errorf("a frame is longer than the limit of %d MiB", MaxFrame>>20)
+
+// bufferSize matches the capacity of a Linux pipe.
+const bufferSize = 64 << 10
+
+// A Reader splits a stream into frames.
+type Reader struct {
+	in *bufio.Reader
+}
+
+// NewReader returns a Reader of the frames in r.
+func NewReader(r io.Reader) *Reader {
+	return &Reader{bufio.NewReaderSize(r, bufferSize)}
+}
+
+// Next returns the next line without its line feed. The bytes are good until
+// the next call. The error is io.EOF if the stream ends between lines. If it
+// ends inside one, Next returns that much with io.ErrUnexpectedEOF.
+func (r *Reader) Next() ([]byte, error) {
+	var line []byte
+	for {
+		part, err := r.in.ReadSlice('\n')
+		if line == nil && err == nil {
+			return part[:len(part)-1], nil
+		}
+		line = append(line, part...)
+		switch {
+		case len(line) > MaxFrame+1:
+			return nil, ErrFrameTooLong
+		case err == nil:
+			return line[:len(line)-1], nil
+		case err == io.EOF && len(line) > 0:
+			return line, io.ErrUnexpectedEOF
+		case err != bufio.ErrBufferFull:
+			return nil, err
+		}
+	}
+}
+
+// Buffered reports whether bytes have arrived that Next has yet to return.
+func (r *Reader) Buffered() bool { return r.in.Buffered() > 0 }
+
+// flushDelay is the longest that a frame waits for others to share its write.
+// It keeps a million prints from being a million system calls, while a program
+// that prints and then computes is still heard at once.
+const flushDelay = 10 * time.Millisecond
+
+// A writer batches frames. After its first error it writes nothing more.
+type writer struct {
+	mu    sync.Mutex
+	out   *bufio.Writer
+	timer *time.Timer // set while frames are waiting
+}
+
+func newWriter(w io.Writer) *writer {
+	return &writer{out: bufio.NewWriterSize(w, bufferSize)}
+}
+
+// write queues the frame {"kind":value}.
+func (w *writer) write(kind string, value []byte) error {
+	if len(`{"":}`)+len(kind)+len(value) > MaxFrame {
+		return ErrFrameTooLong
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.timer == nil {
+		// The bufio.Writer keeps an error from this flush for the next write.
+		w.timer = time.AfterFunc(flushDelay, func() { w.flush() })
+	}
+	w.out.WriteString(`{"`)
+	w.out.WriteString(kind)
+	w.out.WriteString(`":`)
+	w.out.Write(value)
+	_, err := w.out.WriteString("}\n")
+	return err
+}
+
+// flush sends the frames that are waiting.
+func (w *writer) flush() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.timer != nil {
+		w.timer.Stop()
+		w.timer = nil
+	}
+	return w.out.Flush()
+}

@@ -1,0 +1,117 @@
+package protocol
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// A Server is a runtime's end of the protocol: its name, and a function for
+// each op that it offers.
+type Server struct {
+	Name, Version string
+
+	Parse  func(*Request) ParseReply
+	Check  func(*Request) CheckReply
+	Budget func(*Request) BudgetReply
+	Tables func() TablesReply
+	Run    func(*Request, *Conn) RunReply
+}
+
+// Serve greets the host, then answers the requests on in, one after another,
+// until in ends.
+func (s *Server) Serve(in io.Reader, out io.Writer) error {
+	r, w := NewReader(in), newWriter(out)
+	hello := Hello{Protocol: Name, Name: s.Name, Version: s.Version, Ops: s.ops()}
+	if err := deliver(w, "hello", hello); err != nil {
+		return err
+	}
+	for {
+		line, err := r.Next()
+		if err == io.EOF {
+			return nil
+		}
+		if err != nil && err != io.ErrUnexpectedEOF {
+			return fmt.Errorf("reading a request: %w", err)
+		}
+		if len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		conn := &Conn{r: r, w: w}
+		reply := s.answer(line, conn)
+		if conn.err != nil {
+			w.flush() // what the program wrote may still have a reader
+			return conn.err
+		}
+		err = deliver(w, "end", reply)
+		if errors.Is(err, ErrFrameTooLong) {
+			err = deliver(w, "end", Rejection{"the reply cannot be sent: " + err.Error()})
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// ops lists the ops that s offers, sorted.
+func (s *Server) ops() []Op {
+	var ops []Op
+	offer := func(op Op, offered bool) {
+		if offered {
+			ops = append(ops, op)
+		}
+	}
+	offer(OpBudget, s.Budget != nil)
+	offer(OpCheck, s.Check != nil)
+	offer(OpParse, s.Parse != nil)
+	offer(OpRun, s.Run != nil)
+	offer(OpTables, s.Tables != nil)
+	return ops
+}
+
+// answer serves the request on line and returns the body of its "end" frame.
+func (s *Server) answer(line []byte, conn *Conn) any {
+	req := new(Request)
+	err := json.Unmarshal(line, req, jsontext.AllowInvalidUTF8(true))
+	if err == nil {
+		err = req.validate()
+	}
+	switch {
+	case err != nil:
+		return Rejection{"bad request: " + err.Error()}
+	case req.Op == OpParse && s.Parse != nil:
+		return s.Parse(req)
+	case req.Op == OpCheck && s.Check != nil:
+		return s.Check(req)
+	case req.Op == OpBudget && s.Budget != nil:
+		return s.Budget(req)
+	case req.Op == OpTables && s.Tables != nil:
+		return s.Tables()
+	case req.Op == OpRun && s.Run != nil:
+		conn.stream = req.Stream
+		if req.Input != nil {
+			conn.input = new(*req.Input)
+		}
+		return s.Run(req, conn)
+	}
+	return Rejection{fmt.Sprintf("op %q is not offered", req.Op)}
+}
+
+// deliver sends a frame at once.
+func deliver(w *writer, kind string, value any) error {
+	encoded, err := Marshal(value)
+	if err == nil {
+		err = w.write(kind, encoded)
+	}
+	if err == nil {
+		err = w.flush()
+	}
+	if err != nil {
+		return fmt.Errorf("writing the %s frame: %w", kind, err)
+	}
+	return nil
+}
