@@ -85,3 +85,16 @@ func InvariantBroken(function, clause string, values []Binding) Message {
 	return say("E704", "a loop in %s breaks its invariant %s%s", function, clip(clause), bindings(values)).
 		fix("an invariant must hold before the loop and after every turn")
 }
+
+// StepLimit is how a host reports a run that its step limit stopped. The run
+// document gives a line but no file.
+func StepLimit(line int) Message {
+	return say("E610", "the run reached its step limit at line %d", line).
+		fix("look for a loop that does not end, or raise --max-steps")
+}
+
+// SizeLimit is as [StepLimit], for the size limit.
+func SizeLimit(line int) Message {
+	return say("E611", "the run reached its size limit at line %d", line).
+		fix("look for a value that keeps growing, or raise --max-size")
+}

@@ -1,0 +1,162 @@
+package gate
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+)
+
+// A Verdict is the gate's answer.
+type Verdict string
+
+// The verdicts.
+const (
+	Green  Verdict = "green"  // everything was compared, and agreed
+	Red    Verdict = "red"    // there is a finding
+	Broken Verdict = "broken" // the gate could not judge
+)
+
+// ExitStatus returns 0 for Green, 1 for Red and otherwise 2.
+func (v Verdict) ExitStatus() int {
+	switch v {
+	case Green:
+		return 0
+	case Red:
+		return 1
+	}
+	return 2
+}
+
+// A Result is all that a check found. It holds no time and no scratch path, so
+// the same check gives the same Result.
+type Result struct {
+	Verdict Verdict `json:"verdict"`
+	// Complete says that every case was judged in full.
+	Complete bool `json:"complete"`
+	// Reason says why the check is broken or stopped early.
+	Reason   string       `json:"reason,omitzero"`
+	Sides    []Identity   `json:"sides"` // left, then right
+	Cases    int          `json:"cases"` // how many were judged
+	Totals   Tally        `json:"totals"`
+	Programs Programs     `json:"programs"`
+	Stages   []StageTally `json:"stages"`
+	Findings []Finding    `json:"findings"`
+}
+
+// A Tally counts comparisons by how they came out.
+type Tally struct {
+	Comparisons  int `json:"comparisons"`
+	Agreements   int `json:"agreements"`
+	Differences  int `json:"differences"`
+	Accepted     int `json:"accepted"`
+	Inconclusive int `json:"inconclusive"`
+}
+
+// A StageTally is the tally of one stage.
+type StageTally struct {
+	Stage Stage `json:"stage"`
+	Tally
+}
+
+// Programs counts distinct programs, each by the first case that ran it.
+type Programs struct {
+	Distinct  int `json:"distinct"`
+	OK        int `json:"ok"`        // ran to their end
+	Stopped   int `json:"stopped"`   // with an error, or at a limit
+	AtLimit   int `json:"at_limit"`  // of Stopped, those at a limit
+	Refused   int `json:"refused"`   // before the run, or by the budget
+	Unsettled int `json:"unsettled"` // the sides gave no agreed ending
+	OwnBudget int `json:"own_budget"`
+}
+
+// A Kind is a kind of finding.
+type Kind string
+
+// The kinds of finding.
+const (
+	Difference   Kind = "difference"   // the sides wrote different bytes
+	Breached     Kind = "breach"       // a side broke an expectation or a law
+	Breakdown    Kind = "breakdown"    // one side crashed, hung or wrote something unreadable
+	Inconclusive Kind = "inconclusive" // both did
+	Flaky        Kind = "flaky"        // a side differed from itself
+)
+
+// A Finding is one reason for a red verdict.
+type Finding struct {
+	ID      string `json:"id"`
+	Kind    Kind   `json:"kind"`
+	Case    string `json:"case"`
+	Trial   string `json:"trial"`
+	Stage   Stage  `json:"stage"`
+	Summary string `json:"summary"`
+	// At is the line and JSON path of the first difference.
+	At string `json:"at,omitzero"`
+	// Want is what a law demands there.
+	Want string `json:"want,omitzero"`
+	// Left and Right are what each side had there the first time.
+	Left  string `json:"left"`
+	Right string `json:"right"`
+	// Again is where a flaky side then differed from itself, and how.
+	Again string `json:"again,omitzero"`
+	// Program is the case's program, cut short if it is very long.
+	Program   string `json:"program,omitzero"`
+	Reproduce string `json:"reproduce"`
+}
+
+// findingID names a finding by where it is, so that it is stable.
+func findingID(f Finding) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", f.Case, f.Trial, f.Stage, f.Summary))
+	return fmt.Sprintf("%x", sum[:6])
+}
+
+// An outcome is how one comparison came out.
+type outcome int
+
+const (
+	agreed outcome = iota
+	differed
+	undecided
+)
+
+type comparison struct {
+	stage   Stage
+	outcome outcome
+}
+
+func (t *Tally) add(o outcome) {
+	t.Comparisons++
+	switch o {
+	case agreed:
+		t.Agreements++
+	case differed:
+		t.Differences++
+	case undecided:
+		t.Inconclusive++
+	}
+}
+
+func (r *Result) add(c comparison) {
+	r.Totals.add(c.outcome)
+	i := slices.IndexFunc(r.Stages, func(s StageTally) bool { return s.Stage == c.stage })
+	if i < 0 {
+		i, r.Stages = len(r.Stages), append(r.Stages, StageTally{Stage: c.stage})
+	}
+	r.Stages[i].add(c.outcome)
+}
+
+func (p *Programs) add(ending Ending) {
+	p.Distinct++
+	switch ending {
+	case Finished:
+		p.OK++
+	case Failed:
+		p.Stopped++
+	case Limited:
+		p.Stopped++
+		p.AtLimit++
+	case Refused:
+		p.Refused++
+	default:
+		p.Unsettled++
+	}
+}

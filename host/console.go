@@ -1,0 +1,113 @@
+package host
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"lockstep/internal/client"
+)
+
+// maxLine is the length in bytes of the longest line of standard input. Even
+// if every byte needs an escape, the line fits in a frame.
+const maxLine = 64 << 20
+
+// A console serves a running program's input and output.
+type console struct {
+	ctx    context.Context
+	stdin  *bufio.Scanner
+	stdout *bufio.Writer
+	stderr io.Writer
+	event  func([]byte)
+	idle   func() bool // whether no more frames are waiting
+	text   []byte
+}
+
+func newConsole(ctx context.Context, opts Options, idle func() bool) *console {
+	stdin := bufio.NewScanner(cmp.Or[io.Reader](opts.Stdin, strings.NewReader("")))
+	stdin.Buffer(nil, maxLine)
+	stdin.Split(scanWholeLines)
+	return &console{
+		ctx:    ctx,
+		stdin:  stdin,
+		stdout: bufio.NewWriterSize(cmp.Or(opts.Stdout, io.Discard), 64<<10),
+		stderr: cmp.Or(opts.Stderr, io.Discard),
+		event:  opts.Event,
+		idle:   idle,
+	}
+}
+
+// scanWholeLines is bufio.ScanLines, but each line keeps its ending.
+func scanWholeLines(data []byte, atEOF bool) (int, []byte, error) {
+	n, line, err := bufio.ScanLines(data, atEOF)
+	if n > 0 {
+		line = data[:n]
+	}
+	return n, line, err
+}
+
+// take handles one frame. Output is held back only while more is waiting.
+func (c *console) take(f client.Frame) (*string, error) {
+	switch f.Kind {
+	case client.Event:
+		if c.event != nil {
+			c.event(f.Body)
+		}
+	case client.Out:
+		c.text = f.Text(c.text[:0])
+		if _, err := c.stdout.Write(c.text); err != nil {
+			return nil, c.flush()
+		}
+	case client.Err:
+		if err := c.flush(); err != nil {
+			return nil, err
+		}
+		c.text = f.Text(c.text[:0])
+		if _, err := c.stderr.Write(c.text); err != nil {
+			return nil, fmt.Errorf("writing standard error: %w", err)
+		}
+	case client.Ask:
+		c.stdout.Write(append(f.Text(nil), ' ')) // answer flushes, and reports a failure
+		return c.answer(f.Kind)
+	case client.Read:
+		return c.answer(f.Kind)
+	}
+	if c.idle() {
+		return nil, c.flush()
+	}
+	return nil, nil
+}
+
+func (c *console) flush() error {
+	if err := c.stdout.Flush(); err != nil {
+		return fmt.Errorf("writing standard output: %w", err)
+	}
+	return nil
+}
+
+// answer reads a line. Nothing can interrupt a Reader, so if the context ends
+// first the read is left to finish by itself.
+func (c *console) answer(kind client.Kind) (*string, error) {
+	if err := c.flush(); err != nil {
+		return nil, err
+	}
+	scanned := make(chan bool, 1)
+	go func() { scanned <- c.stdin.Scan() }()
+	select {
+	case <-c.ctx.Done():
+		return nil, context.Cause(c.ctx)
+	case ok := <-scanned:
+		switch err := c.stdin.Err(); {
+		case ok:
+			return client.Answer(kind, c.stdin.Text()), nil
+		case err == bufio.ErrTooLong:
+			return nil, fmt.Errorf("a line of standard input is longer than the limit of %d MiB", maxLine>>20)
+		case err != nil:
+			return nil, fmt.Errorf("reading standard input: %w", err)
+		}
+		return nil, nil
+	}
+}

@@ -1,0 +1,123 @@
+package client
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"lockstep/protocol"
+)
+
+// A Kind is the one key of a frame.
+type Kind string
+
+// The kinds of frame that a runtime writes.
+const (
+	Hello Kind = "hello"
+	Out   Kind = "out"
+	Err   Kind = "err"
+	Read  Kind = "read"
+	Ask   Kind = "ask"
+	Event Kind = "event"
+	End   Kind = "end"
+)
+
+var (
+	textKinds   = []Kind{Out, Err, Read, Ask}
+	objectKinds = []Kind{Event, End, Hello}
+)
+
+// A Frame is one line from a runtime. Its bytes are good until the next is read.
+type Frame struct {
+	Kind Kind
+	Raw  []byte // the whole line, without its line feed
+	Body []byte // the value of its key
+}
+
+// Text returns the body of an Out, Err, Read or Ask frame, appended to dst.
+func (f Frame) Text(dst []byte) []byte {
+	dst, _ = jsontext.AppendUnquote(dst, f.Body) // the body was validated as a string
+	return dst
+}
+
+// A frameReader reads lines and checks that each is a frame.
+type frameReader struct {
+	lines *protocol.Reader
+	line  bytes.Buffer
+	json  jsontext.Decoder
+}
+
+func (r *frameReader) next() (Frame, error) {
+	line, err := r.lines.Next()
+	if errors.Is(err, protocol.ErrFrameTooLong) {
+		return Frame{}, fmt.Errorf("%w: %w", ErrGarbled, err)
+	}
+	if err != nil {
+		return Frame{}, err
+	}
+	frame, ok := r.parse(line)
+	if !ok {
+		return Frame{}, garbled("this line is no frame", line)
+	}
+	return frame, nil
+}
+
+// parse accepts an object with one known key, whose value is of the right type.
+func (r *frameReader) parse(line []byte) (frame Frame, ok bool) {
+	r.line = *bytes.NewBuffer(line)
+	r.json.Reset(&r.line)
+	if open, err := r.json.ReadToken(); err != nil || open.Kind() != '{' {
+		return frame, false
+	}
+	key, err := r.json.ReadToken()
+	if err != nil {
+		return frame, false
+	}
+	frame = Frame{Kind: Kind(key.String()), Raw: line}
+	body, err := r.json.ReadValue()
+	if err != nil {
+		return frame, false
+	}
+	end := int(r.json.InputOffset())
+	frame.Body = line[end-len(body) : end]
+	known := body.Kind() == '"' && slices.Contains(textKinds, frame.Kind) ||
+		body.Kind() == '{' && slices.Contains(objectKinds, frame.Kind)
+	return frame, known && string(bytes.TrimSpace(line[end:])) == "}"
+}
+
+// garbled reports a line that breaks the protocol, and quotes its start.
+func garbled(why string, line []byte) error {
+	return fmt.Errorf("%w: %s: %.200q", ErrGarbled, why, line)
+}
+
+// maxHead is how much of a runtime's standard error is kept. The start of a
+// crash report names the cause.
+const maxHead = 2 << 10
+
+// A head keeps the start of what is written to it.
+type head struct {
+	kept []byte
+}
+
+func (h *head) Write(b []byte) (int, error) {
+	h.kept = append(h.kept, b[:min(len(b), maxHead-len(h.kept))]...)
+	return len(b), nil
+}
+
+func (h *head) String() string { return strings.TrimSpace(string(h.kept)) }
+
+// Answer turns a line of input, with its line feed if it has one, into the
+// answer to a Read or an Ask. The empty line is the end of input.
+func Answer(kind Kind, line string) *string {
+	if line == "" {
+		return nil
+	}
+	if kind == Ask {
+		line = strings.TrimSuffix(line, "\n")
+	}
+	return &line
+}

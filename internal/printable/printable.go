@@ -1,0 +1,52 @@
+// Package printable makes text that came from a program, a file or a child
+// process safe to show on a terminal.
+package printable
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Line returns s with everything that a terminal would obey or hide written as
+// an escape: control and format characters, line breaks and invalid UTF-8.
+// Tabs stay.
+func Line(s string) string {
+	var b strings.Builder
+	for len(s) > 0 {
+		r, n := utf8.DecodeRuneInString(s)
+		switch {
+		case r == utf8.RuneError && n == 1:
+			fmt.Fprintf(&b, `\x%02x`, s[0])
+		case r == '\t' || unicode.IsGraphic(r):
+			b.WriteString(s[:n])
+		default:
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+		s = s[n:]
+	}
+	return b.String()
+}
+
+// Lines is [Line] for text of several lines. Each after the first is indented.
+func Lines(s, indent string) string {
+	lines := strings.Split(s, "\n")
+	for i, line := range lines {
+		lines[i] = Line(line)
+	}
+	return strings.Join(lines, "\n"+indent)
+}
+
+// Clip returns at most limit bytes of s, cut between characters, followed by
+// "..." if that is not all of it.
+func Clip(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	for limit > 0 && !utf8.RuneStart(s[limit]) {
+		limit--
+	}
+	return s[:limit] + "..."
+}
