@@ -1,0 +1,54 @@
+// Package testenv finds what a test needs from outside its own package.
+//
+// A test whose need is not met is skipped, with the reason. Under
+// LOCKSTEP_FULL=1 it fails instead, so that CI cannot pass by skipping.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+// Root returns the root of the checkout.
+func Root(t testing.TB) string {
+	t.Helper()
+	dir, err := os.Getwd()
+	for ; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+	}
+	t.Fatalf("the working directory is not inside the checkout (%v)", err)
+	return ""
+}
+
+// Shared returns the path of name in the directory "shared" beside the
+// checkout, which holds material that the project does not carry.
+func Shared(t testing.TB, name string) string {
+	t.Helper()
+	path := filepath.Join(Root(t), "..", "shared", name)
+	if _, err := os.Stat(path); err != nil {
+		lack(t, "../shared/"+name)
+	}
+	return path
+}
+
+// Program returns the path of an installed program.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		lack(t, "the program "+name)
+	}
+	return path
+}
+
+func lack(t testing.TB, what string) {
+	t.Helper()
+	if os.Getenv("LOCKSTEP_FULL") == "1" {
+		t.Fatalf("this test needs %s, and LOCKSTEP_FULL=1 forbids skipping it", what)
+	}
+	t.Skipf("this test needs %s, which is absent", what)
+}
