@@ -1,0 +1,21 @@
+// Command gate asks whether two implementations of Sabline behave the same,
+// and whether it would notice if they did not.
+package main
+
+import (
+	"os"
+
+	"lockstep/internal/cli"
+	"lockstep/internal/runtimes"
+)
+
+func main() {
+	runtimes.ServeIfChild()
+	os.Exit(cli.Program{
+		Name: "gate",
+		About: `gate asks whether two implementations behave the same.
+Its exit status is 0 for green, 1 for red, and 2 if it could not judge.`,
+		Commands:   []cli.Command{checkCommand(), injectCommand()},
+		BareStatus: cli.Trouble,
+	}.Main())
+}

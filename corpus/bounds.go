@@ -1,0 +1,91 @@
+package corpus
+
+import (
+	"fmt"
+	"strings"
+
+	"lockstep/protocol"
+)
+
+// A bound is one of the limits on a program's shape in docs/rulings.md. Its
+// programs are too long to write out, so they are built.
+type bound struct {
+	name  string
+	limit int
+	// source returns a program with n of what is counted, which prints "ok".
+	source func(n int) string
+	// past is where the program with one too many is refused.
+	past string
+}
+
+// inMain returns a program that has statements from line 2 on.
+func inMain(statements string) string {
+	return "fn main() uses io {\n" + statements + "\nprint(\"ok\")\n}\n"
+}
+
+// nest returns leaf inside n pairs of before and after.
+func nest(n int, before, leaf, after string) string {
+	return strings.Repeat(before, n) + leaf + strings.Repeat(after, n)
+}
+
+var bounds = []bound{
+	{"operators", 1000, func(n int) string { return inMain("let x = 0" + strings.Repeat("\n+ 1", n)) }, "main.vel:1003"},
+	{"conjunctions", 1000, func(n int) string { return inMain("let x = true" + strings.Repeat("\nand 1 + 1 == 2", n)) }, "main.vel:1003"},
+	{"parentheses", 1000, func(n int) string { return inMain("let x = " + nest(n-1, "(\n", "1", ")")) }, "main.vel:1002"},
+	{"nots", 1000, func(n int) string { return inMain("let x = " + nest(n-1, "not\n", "true", "")) }, "main.vel:1002"},
+	{"negations", 1000, func(n int) string { return inMain("let x = " + nest(n-1, "-\n", "1", "")) }, "main.vel:1002"},
+	{"lists", 1000, func(n int) string { return inMain("let x = " + nest(n-1, "[\n", "1", "]")) }, "main.vel:1002"},
+	{"lambdas", 1000, func(n int) string {
+		return inMain(nest(n-1, "fn() -> Int {\n", "1", "}"))
+	}, "main.vel:1002"},
+	// The innermost block holds a statement on the line after its brace.
+	{"blocks", 4000, func(n int) string { return inMain(nest(n-1, "if true {\n", "let x = 1", "}")) }, "main.vel:4002"},
+	// The body is one block and the last arm's another, whose closing brace is on its line.
+	{"else-ifs", 4000, func(n int) string {
+		return inMain("if false { }" + strings.Repeat("\nelse if false { }", n-2))
+	}, "main.vel:4001"},
+	{"fields", 1000, func(n int) string {
+		return "fn far(r: R) -> R { return r" + strings.Repeat("\n.next", n) + " }\nrecord R { next: R }\n" + inMain("")
+	}, "main.vel:1002"},
+	{"types", 1000, func(n int) string { return inMain("let x: " + nest(n-1, "List of\n", "Int", "") + " = []") }, "main.vel:1002"},
+	// Each group in parentheses adds up to 1000 levels to the one inside it.
+	{"height", 10_000, func(n int) string {
+		sum := "0"
+		for left := n - 1; left > 0; left -= 1000 {
+			sum = "(" + sum + strings.Repeat("\n+ 1", min(left, 1000)) + ")"
+		}
+		return inMain("let x = " + sum)
+	}, "main.vel:10002"},
+	// A function type has one part for itself, one a parameter and one for its result.
+	{"type-parts", 10_000, func(n int) string {
+		return inMain("") + "fn f(g: fn(" + strings.Repeat("Int ", n-3) + ") -> Int) {\nlet x = [g]\n}\n"
+	}, "main.vel:6"},
+}
+
+// boundCases gives each bound a program at the limit and one just past it.
+func boundCases() []*written {
+	var cases []*written
+	add := func(name, past string, files func(extra int) []protocol.File) {
+		at, over := newWritten("bounds/"+name+"-at-the-limit"), newWritten("bounds/"+name+"-past-the-limit")
+		at.sources, at.stdout = files(0), []byte("ok\n")
+		over.sources, over.Refused = files(1), "E102 "+past
+		cases = append(cases, at, over)
+	}
+	for _, b := range bounds {
+		add(b.name, b.past, func(extra int) []protocol.File {
+			return []protocol.File{{Path: defaultEntry, Data: []byte(b.source(b.limit + extra))}}
+		})
+	}
+	add("imports", "999.vel:1", func(extra int) []protocol.File { return importChain(1000 + extra) })
+	return cases
+}
+
+// importChain returns n files, each importing the next: main.vel, 1.vel and so on.
+func importChain(n int) []protocol.File {
+	files := []protocol.File{{Path: defaultEntry, Data: []byte(inMain(""))}}
+	for i := 1; i < n; i++ {
+		files[i-1].Data = fmt.Appendf(files[i-1].Data, "import \"%d.vel\"\n", i)
+		files = append(files, protocol.File{Path: fmt.Sprintf("%d.vel", i)})
+	}
+	return files
+}

@@ -1,0 +1,123 @@
+package corpus
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+
+	"lockstep/gate"
+	"lockstep/protocol"
+)
+
+// An edit makes a new program from the tokens of a written one.
+type edit struct {
+	name string
+	// tries is how many places in each program it is tried at.
+	tries int
+	// fits says whether it can be made at a token.
+	fits func(token string) bool
+	// apply returns tokens, which it may change, edited at index i.
+	apply func(tokens []string, i int, r *rand.Rand) []string
+}
+
+// edits are the ways in which cases are derived. The first three mostly break
+// the syntax, the next two the types, and the rest keep a program running.
+var edits = []edit{
+	{"truncate", 1, isCode, func(tokens []string, i int, _ *rand.Rand) []string { return tokens[:i] }},
+	{"drop", 1, isCode, func(tokens []string, i int, _ *rand.Rand) []string { return slices.Delete(tokens, i, i+1) }},
+	{"swap", 1, isCode, swapWithOther(isCode)},
+	replace("type", 2, []string{"Int", "Float", "Text", "Bool", "List of Int", "Map of Text to Int", "fn(Int) -> Int"}),
+	{"name", 2, isName, swapWithOther(isName)},
+	replace("operator", 2, []string{"+", "-", "*", "/", "%"}, []string{"<", "<=", ">", ">=", "==", "!="}, []string{"and", "or"}),
+	{"number", 2, isInt, func(tokens []string, i int, r *rand.Rand) []string {
+		tokens[i] = pick(r, []string{"0", "1", "2", "(-1)", "(-7)", "256", "4294967296", "9223372036854775807", "(-9223372036854775808)"})
+		return tokens
+	}},
+}
+
+// replace is the edit that puts another member of its group in a token's place.
+func replace(name string, tries int, groups ...[]string) edit {
+	groupOf := func(token string) int {
+		return slices.IndexFunc(groups, func(group []string) bool { return slices.Contains(group, token) })
+	}
+	fits := func(token string) bool { return groupOf(token) >= 0 }
+	return edit{name, tries, fits, func(tokens []string, i int, r *rand.Rand) []string {
+		tokens[i] = pick(r, groups[groupOf(tokens[i])])
+		return tokens
+	}}
+}
+
+// swapWithOther exchanges a token with any other that fits.
+func swapWithOther(fits func(string) bool) func([]string, int, *rand.Rand) []string {
+	return func(tokens []string, i int, r *rand.Rand) []string {
+		j := pick(r, places(tokens, fits))
+		tokens[i], tokens[j] = tokens[j], tokens[i]
+		return tokens
+	}
+}
+
+// roughToken cuts source into pieces that join back into it. It is no lexer,
+// and only has to find likely places for an edit.
+var roughToken = regexp.MustCompile(`\s+|//.*|"(?:[^"\\\n]|\\.)*"|\d+\.\d+|\w+|->|[=!<>]=|(?s:.)`)
+
+var reserved = strings.Fields(`and any as check else ensures fail false fn for if import in invariant let
+	main not of ok or record requires return to true try uses while io`)
+
+func isCode(token string) bool {
+	return strings.TrimSpace(token) != "" && !strings.HasPrefix(token, "//")
+}
+func isInt(token string) bool { return strings.Trim(token, "0123456789") == "" }
+func isName(token string) bool {
+	return 'a' <= token[0] && token[0] <= 'z' && !slices.Contains(reserved, token)
+}
+
+func places(tokens []string, fits func(string) bool) []int {
+	var found []int
+	for i, token := range tokens {
+		if fits(token) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+func pick[T any](r *rand.Rand, from []T) T { return from[r.IntN(len(from))] }
+
+// derive returns edited copies of the written programs, each new. They expect
+// nothing but agreement and the laws. A case's id seeds its edits, so adding
+// one case leaves those derived from the others as they were.
+func derive(from []*written) []Case {
+	seen := map[string]bool{}
+	for _, w := range from {
+		seen[string(w.program())] = true
+	}
+	var cases []Case
+	for _, w := range from {
+		tokens := roughToken.FindAllString(string(w.program()), -1)
+		r := rand.New(rand.NewChaCha8(sha256.Sum256([]byte(w.id))))
+		for _, e := range edits {
+			fitting := places(tokens, e.fits)
+			for try := range min(e.tries, len(fitting)) {
+				source := strings.Join(e.apply(slices.Clone(tokens), pick(r, fitting), r), "")
+				if !seen[source] {
+					seen[source] = true
+					cases = append(cases, w.edited(fmt.Sprintf("%s~%s-%d", w.id, e.name, try+1), []byte(source)))
+				}
+			}
+		}
+	}
+	return cases
+}
+
+// edited is w with another entry file and no expectations. An edit can make a
+// loop endless, so the limits are never above the defaults.
+func (w *written) edited(id string, source []byte) Case {
+	g := w.given
+	g.Steps, g.Size = min(g.Steps, defaults().Steps), min(g.Size, defaults().Size)
+	g.sources = []protocol.File{{Path: g.Entry, Data: source}}
+	others := slices.DeleteFunc(slices.Clone(w.files), func(f gate.File) bool { return f.Name == g.Entry })
+	return Case{ID: id, Program: source, Files: others, OwnBudget: g.ownBudget(), Trials: g.trials()}
+}

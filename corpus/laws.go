@@ -1,0 +1,147 @@
+package corpus
+
+import (
+	"bytes"
+	"cmp"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"lockstep/gate"
+	"lockstep/protocol"
+)
+
+// recordsTally is the law that a run's three records tell one story.
+func recordsTally() gate.Law {
+	return runLaw(laws, "the document, the receipt and the stream tally", func(r *run, seen gate.Observation) *gate.Breach {
+		if r.Invalid != "" {
+			return differ("the ending", "raised BudgetError", r.summary())
+		}
+		if r.receipt == nil {
+			return &gate.Breach{At: "the receipt", Want: "a receipt", Got: "null"}
+		}
+		return cmp.Or(
+			differ("document.raised", "null", orNull(r.Document.Raised)),
+			exitTallies(r),
+			streamTallies(r, seen),
+		)
+	})
+}
+
+// exitTallies holds the receipt's exit against the document.
+func exitTallies(r *run) *gate.Breach {
+	d, got := &r.Document, r.receipt.Predicate.Exit
+	want := exit{Status: d.Exit, Outcome: outcomeFailed}
+	switch problems := d.Problems(); {
+	case orNull(d.StoppedBy) == "steps":
+		want.Outcome, want.Code = outcomeTimeout, new("E610")
+	case orNull(d.StoppedBy) == "size":
+		want.Outcome, want.Code = outcomeOutOfMemory, new("E611")
+	case d.Refused != nil && len(problems) > 0:
+		want.Outcome, want.Code = outcomeDidNotCompile, &problems[0].Code
+	case d.Error != nil && got.Outcome != outcomeOK:
+		// The document does not say whether an error was a refusal or came from loading.
+		want.Outcome, want.Code = got.Outcome, &d.Error.Code
+	case d.Error == nil && orNull(d.Exit) == "0":
+		want.Outcome = outcomeOK
+	}
+	return cmp.Or(
+		differ("the receipt's exit.outcome", want.Outcome, got.Outcome),
+		differ("the receipt's exit.code", orNull(want.Code), orNull(got.Code)),
+		differ("the receipt's exit.status", orNull(want.Status), orNull(got.Status)),
+	)
+}
+
+// streamTallies holds the stream against the receipt.
+func streamTallies(r *run, seen gate.Observation) *gate.Breach {
+	type event struct {
+		Event   string         `json:"event"`
+		Effect  string         `json:"effect"`
+		Receipt jsontext.Value `json:"receipt"`
+	}
+	var first, last event
+	effects, refusals := map[string]int{}, 0
+	for line := range bytes.Lines(seen[streams]) {
+		if line[0] == '"' {
+			continue // the place of a frame that is no event
+		}
+		var frame struct {
+			Event event `json:"event"`
+		}
+		if err := json.Unmarshal(line, &frame); err != nil {
+			return unreadable(err)
+		}
+		if last = frame.Event; first.Event == "" {
+			first = last
+		}
+		switch last.Event {
+		case "effect":
+			effects[last.Effect]++
+		case "refusal":
+			refusals++
+		}
+	}
+	recorded := 0
+	for _, refusal := range r.receipt.Predicate.Refusals {
+		recorded += refusal.Times
+	}
+	return cmp.Or(
+		differ("the first event", "start", first.Event),
+		differ("the last event", "end", last.Event),
+		differText("the last event's receipt", bytes.TrimSpace(seen[receipts]), last.Receipt),
+		differ("the stream's effects", r.receipt.Predicate.EffectsUsed, effects),
+		differ("the stream's refusals", recorded, refusals),
+	)
+}
+
+// reruns returns what follows from a run that stayed inside its limits. It
+// must go the same way with the limits off, as users run it, and with limits of
+// exactly what it spent. With either limit one lower, it must stop.
+func reruns(req protocol.Request, seen gate.Observation) []trial {
+	first, err := decodeRun(seen)
+	if err != nil || first.Document.Stopped != nil || first.StepsUsed == nil || first.SizeUsed == nil || *first.StepsUsed == 0 {
+		return nil
+	}
+	steps, size := *first.StepsUsed, *first.SizeUsed
+	rerun := func(name string, steps, size *int64, law gate.Law) trial {
+		req.Steps, req.Size = steps, size
+		return trial{Name: name, Request: req, Stages: []gate.Stage{runs, receipts, streams}, Laws: []gate.Law{law}}
+	}
+	exactSize := &size
+	if brokeContract(first) {
+		exactSize = req.Size // its message needs room, though it spends none
+	}
+	trials := []trial{
+		rerun("run with the limits off", nil, nil, sameRun(first)),
+		rerun("run at exactly its limits", &steps, exactSize, sameRun(first)),
+		rerun("run one step short", new(steps-1), nil, stoppedBy("steps", first)),
+	}
+	if size > 0 {
+		trials = append(trials, rerun("run one short of its size", nil, new(size-1), stoppedBy("size", first)))
+	}
+	return trials
+}
+
+func brokeContract(r *run) bool {
+	e := r.Document.Error
+	return e != nil && (e.Code == "E600" || e.Code == "E601" || e.Code == "E704")
+}
+
+func sameRun(first *run) gate.Law {
+	return runLaw(laws, "limits that are not passed change nothing", func(r *run, _ gate.Observation) *gate.Breach {
+		return cmp.Or(
+			differ("the ending", first.summary(), r.summary()),
+			differText("standard output", first.stdout, r.stdout),
+			differText("standard error", first.stderr, r.stderr),
+		)
+	})
+}
+
+func stoppedBy(limit string, first *run) gate.Law {
+	return runLaw(laws, "a limit below what a run spends stops it", func(r *run, _ gate.Observation) *gate.Breach {
+		return cmp.Or(
+			differ("document.stopped_by", limit, orNull(r.Document.StoppedBy)),
+			differText("standard output so far", first.stdout[:min(len(r.stdout), len(first.stdout))], r.stdout),
+		)
+	})
+}

@@ -1,0 +1,95 @@
+package corpus
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"lockstep/protocol"
+)
+
+// maxCaseFile is the length in bytes of the longest case file.
+const maxCaseFile = 64 << 20
+
+// Load returns the cases at paths. A file named *.txtar is a case file, and
+// any other is a program. A directory gives each *.txtar and *.vel below it.
+//
+// A program is read where it is, so that its imports are found, and is run in
+// the gate's own directory with the default budget, input and limits.
+func Load(paths ...string) ([]Case, error) {
+	var cases []Case
+	loaded := map[string]bool{}
+	for _, path := range paths {
+		files, err := filesAt(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			if loaded[file] {
+				continue
+			}
+			loaded[file] = true
+			more, err := loadFile(file)
+			if err != nil {
+				return nil, err
+			}
+			cases = append(cases, more...)
+		}
+	}
+	return cases, nil
+}
+
+// filesAt returns path, or the case files and programs below it.
+func filesAt(path string) ([]string, error) {
+	info, err := os.Stat(path)
+	if err != nil || !info.IsDir() {
+		return []string{path}, err
+	}
+	var files []string
+	// The final separator makes WalkDir enter a directory that is named by a link.
+	err = filepath.WalkDir(path+string(filepath.Separator), func(name string, entry fs.DirEntry, err error) error {
+		if ext := filepath.Ext(name); err == nil && !entry.IsDir() && (ext == ".vel" || ext == caseFileSuffix) {
+			files = append(files, name)
+		}
+		return err
+	})
+	if err == nil && len(files) == 0 {
+		err = fmt.Errorf("%s holds no .vel or %s file", path, caseFileSuffix)
+	}
+	return files, err
+}
+
+func loadFile(path string) ([]Case, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("cannot read %s: it is not a regular file", path)
+	}
+	file := protocol.ReadFile(path, maxCaseFile)
+	switch {
+	case file.Fault != "":
+		return nil, fmt.Errorf("cannot read %s: %s", path, file.Fault)
+	case len(file.Data) > maxCaseFile:
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, maxCaseFile>>20)
+	case !strings.HasSuffix(path, caseFileSuffix):
+		c, err := programCase(path, file.Data)
+		return []Case{c}, err
+	}
+	written, err := parseCaseFile(filepath.ToSlash(path), file.Data)
+	var cases []Case
+	for _, w := range written {
+		cases = append(cases, w.gateCase())
+	}
+	return cases, err
+}
+
+func programCase(path string, source []byte) (Case, error) {
+	abs, err := filepath.Abs(path)
+	g := defaults()
+	g.Entry, g.sources = abs, []protocol.File{{Path: abs, Data: source}}
+	return Case{
+		ID:      filepath.ToSlash(path),
+		Program: source,
+		Trials:  []trial{g.parseTrial(), g.checkTrial(), withReruns(g.runTrial())},
+	}, err
+}

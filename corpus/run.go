@@ -1,0 +1,165 @@
+package corpus
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+
+	"lockstep/gate"
+	"lockstep/protocol"
+)
+
+// A run is the observation of a run, decoded for laws and expectations.
+// Agreement never depends on it.
+type run struct {
+	protocol.RunReply
+	stdout, stderr []byte
+	receipt        *receipt // nil if the side wrote none
+}
+
+// A receipt holds the fields that laws and expectations read.
+type receipt struct {
+	Subject []struct {
+		Name string `json:"name"`
+	} `json:"subject"`
+	Predicate struct {
+		EffectsUsed map[string]int `json:"effects_used"`
+		Refusals    []struct {
+			Times int `json:"times"`
+		} `json:"refusals"`
+		Exit exit `json:"exit"`
+	} `json:"predicate"`
+}
+
+type exit struct {
+	Status  *int    `json:"status"`
+	Outcome string  `json:"outcome"`
+	Code    *string `json:"code"`
+}
+
+// The outcomes that a receipt can record.
+const (
+	outcomeOK            = "ok"
+	outcomeFailed        = "failed"
+	outcomeRefused       = "refused"
+	outcomeDidNotCompile = "did_not_compile"
+	outcomeTimeout       = "timeout"
+	outcomeOutOfMemory   = "out_of_memory"
+)
+
+func decodeRun(seen gate.Observation) (*run, error) {
+	r := new(run)
+	for line := range bytes.Lines(seen[runs]) {
+		frame := struct {
+			Out string             `json:"out"`
+			Err string             `json:"err"`
+			Ask *string            `json:"ask"`
+			End *protocol.RunReply `json:"end"`
+		}{End: &r.RunReply}
+		if err := json.Unmarshal(line, &frame); err != nil {
+			return nil, err
+		}
+		r.stdout, r.stderr = append(r.stdout, frame.Out...), append(r.stderr, frame.Err...)
+		if frame.Ask != nil {
+			r.stdout = append(r.stdout, *frame.Ask+" "...)
+		}
+	}
+	if err := json.Unmarshal(seen[receipts], &r.receipt); err != nil {
+		return nil, fmt.Errorf("the receipt: %w", err)
+	}
+	return r, nil
+}
+
+// decodeReply decodes a stage that is one end frame.
+func decodeReply[Reply any](stage []byte) (*Reply, error) {
+	var frame struct {
+		End Reply `json:"end"`
+	}
+	return &frame.End, json.Unmarshal(stage, &frame)
+}
+
+func (r *run) outcome() string {
+	if r.receipt == nil {
+		return ""
+	}
+	return r.receipt.Predicate.Exit.Outcome
+}
+
+// summary says how the run ended, in the words of a case file.
+func (r *run) summary() string {
+	d := &r.Document
+	switch problems := d.Problems(); {
+	case d.Raised != nil:
+		return "raised " + *d.Raised
+	case d.Stopped != nil && d.StoppedBy != nil:
+		return fmt.Sprintf("stopped %s %d", *d.StoppedBy, *d.Stopped)
+	case len(problems) > 0 && r.outcome() == outcomeDidNotCompile:
+		return "refused " + position(problems[0])
+	case len(problems) > 0:
+		return "error " + position(problems[0])
+	case d.Exit != nil:
+		return fmt.Sprintf("exit %d", *d.Exit)
+	}
+	return "no ending"
+}
+
+// position spells a problem as case files do: "E403 main.vel:3".
+func position(p protocol.Problem) string { return fmt.Sprintf("%s %s:%d", p.Code, p.File, p.Line) }
+
+// ending classifies a run for the report's count of programs.
+func ending(seen gate.Observation) gate.Ending {
+	r, err := decodeRun(seen)
+	switch {
+	case err != nil:
+		return gate.Unsettled
+	case r.Document.Stopped != nil:
+		return gate.Limited
+	}
+	switch r.outcome() {
+	case outcomeOK:
+		return gate.Finished
+	case outcomeRefused, outcomeDidNotCompile, "":
+		return gate.Refused
+	}
+	return gate.Failed
+}
+
+// runLaw makes a law of a test on decoded runs.
+func runLaw(stage gate.Stage, name string, test func(*run, gate.Observation) *gate.Breach) gate.Law {
+	return gate.Law{Stage: stage, Name: name, Check: func(seen gate.Observation) *gate.Breach {
+		r, err := decodeRun(seen)
+		if err != nil {
+			return unreadable(err)
+		}
+		return test(r, seen)
+	}}
+}
+
+func unreadable(err error) *gate.Breach {
+	return &gate.Breach{At: "the reply", Want: "the protocol's shape", Got: err.Error()}
+}
+
+// differ returns a breach unless got and want print the same.
+func differ[T any](at string, want, got T) *gate.Breach {
+	if w, g := fmt.Sprint(want), fmt.Sprint(got); w != g {
+		return &gate.Breach{At: at, Want: w, Got: g}
+	}
+	return nil
+}
+
+// differText returns a breach at the first difference of two texts, if any.
+func differText(what string, want, got []byte) *gate.Breach {
+	if at, w, g := gate.FirstDifference(want, got); at != "" {
+		return &gate.Breach{At: what + ", " + at, Want: w, Got: g}
+	}
+	return nil
+}
+
+// orNull prints a value that JSON may leave null.
+func orNull[T any](p *T) string {
+	if p == nil {
+		return "null"
+	}
+	return fmt.Sprint(*p)
+}
