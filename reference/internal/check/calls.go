@@ -1,0 +1,250 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"lockstep/lang"
+	"lockstep/reference/internal/builtin"
+	"lockstep/reference/internal/problem"
+	"lockstep/reference/internal/syntax"
+	"lockstep/reference/internal/types"
+	"lockstep/reference/internal/value"
+)
+
+// A callee is a builtin, a function of the program or, if neither, a variable.
+type callee struct {
+	name     string // as messages give it
+	effects  []string
+	canFail  bool
+	builtin  *builtin.Builtin
+	function *function
+	variable types.Type
+}
+
+// lookUp returns the builtin or function that a call of name means in f.
+func (f *function) lookUp(name string) (c callee, ok bool) {
+	if b := builtin.Named(name); b != nil {
+		c = callee{name: name, canFail: b.CanFail, builtin: b}
+		if b.Effect != "" {
+			c.effects = []string{b.Effect}
+		}
+		return c, true
+	}
+	if decl := f.program.FuncSeenFrom(f.decl.File, name); decl != nil {
+		fn := f.functions[decl]
+		return callee{name: decl.Name, effects: fn.uses, canFail: decl.CanFail, function: fn}, true
+	}
+	return callee{}, false
+}
+
+// global returns the callee of a call that is not of a variable.
+func (f *function) global(call *syntax.Call) callee {
+	c, ok := f.lookUp(call.Name)
+	if !ok {
+		panic(f.problem(call, lang.UnknownFunction(call.Name)))
+	}
+	return c
+}
+
+// A site is a call that is being checked.
+type site struct {
+	callee
+	in      *function
+	call    *syntax.Call
+	handled bool         // it is the operand of check or try
+	args    []types.Type // of the arguments typed so far
+}
+
+// newSite settles what a call means, and writes that into the tree.
+func (f *function) newSite(call *syntax.Call) *site {
+	s := &site{in: f, call: call}
+	if t, ok := f.locals[call.Name]; ok && t.Kind() == types.FuncKind && !call.Implied {
+		f.read(call, call.Name)
+		s.callee = callee{name: call.Name, variable: t}
+		return s
+	}
+	s.callee = f.global(call)
+	if f.mayCallLocal(call) { // so the effects phase passed over it
+		f.needEffects(call, s.callee, f.clause)
+	}
+	if call.Builtin = s.builtin != nil; !call.Builtin {
+		call.Func = s.function.decl
+	}
+	return s
+}
+
+// handledCall checks the call under the keyword, check or try, of the node at.
+// It returns the type of the result and the name of the callee.
+func (f *function) handledCall(at syntax.Node, keyword string, call *syntax.Call) (types.Type, string) {
+	s := f.newSite(call)
+	if !s.canFail && !s.picksFallibleForm() {
+		panic(f.problem(at, lang.CannotFail(keyword, s.name)))
+	}
+	s.handled = true
+	return s.check(), s.name
+}
+
+// picksFallibleForm reports whether the first argument selects a form of the
+// callee that can fail, as a map does for get. One that is ill-typed does not.
+func (s *site) picksFallibleForm() bool {
+	fallible := func(form builtin.Form) bool { return form.CanFail }
+	if s.builtin == nil || len(s.call.Args) == 0 || !slices.ContainsFunc(s.builtin.Forms, fallible) {
+		return false
+	}
+	if problem.Catch(func() { s.arg(0) }) != nil {
+		return false
+	}
+	form, _, _ := s.pickForm()
+	return form.CanFail
+}
+
+// check returns the type of the call.
+func (s *site) check() types.Type {
+	switch {
+	case s.function != nil && len(s.function.typeVars) > 0:
+		return s.generic()
+	case s.function != nil:
+		return s.fixed(s.function.params, s.function.result)
+	case s.builtin == nil:
+		return s.ofVariable()
+	case s.builtin.Rule == builtin.Container:
+		return s.container()
+	case s.builtin.Rule == builtin.Template:
+		return s.template()
+	}
+	return s.fixed(s.builtin.Forms[0].Params, s.builtin.Forms[0].Result)
+}
+
+func (s *site) fixed(params []types.Type, result types.Type) types.Type {
+	s.needHandler(s.canFail)
+	s.count(len(params))
+	for i, param := range params {
+		s.needValue(i)
+		if param.Kind() != types.VariableKind { // which takes any value
+			s.match(i, param)
+		}
+	}
+	return result
+}
+
+func (s *site) ofVariable() types.Type {
+	s.count(s.variable.Arity())
+	for i, param := range s.variable.Params() {
+		s.match(i, param)
+	}
+	return s.variable.Result()
+}
+
+func (s *site) generic() types.Type {
+	params := s.function.params
+	s.needHandler(s.canFail)
+	s.count(len(params))
+	bindings := types.Bindings{}
+	for i, param := range params {
+		switch bindings.Unify(param, s.arg(i)) {
+		case types.ErrBindsUnit:
+			panic(s.problem(lang.NoValue(s.place(i))))
+		case types.ErrMismatch:
+			panic(s.problem(lang.DoesNotUnify(s.place(i), param.String(), s.arg(i).String(), s.boundBy(params[:i]))))
+		}
+	}
+	return s.in.inferred(s.call, bindings.Apply(s.function.result))
+}
+
+// boundBy returns the type variables that the first arguments fixed, by name.
+func (s *site) boundBy(params []types.Type) (bound []lang.Binding) {
+	bindings := types.Bindings{}
+	for i, param := range params {
+		_ = bindings.Unify(param, s.arg(i)) // it did before
+	}
+	for variable, t := range bindings {
+		bound = append(bound, lang.Binding{Name: variable.Name(), Value: t.String()})
+	}
+	slices.SortFunc(bound, func(a, b lang.Binding) int { return cmp.Compare(a.Name, b.Name) })
+	return bound
+}
+
+func (s *site) container() types.Type {
+	s.count(len(s.builtin.Forms[0].Params))
+	form, bindings, ok := s.pickForm()
+	s.needHandler(s.canFail || form.CanFail)
+	switch {
+	case !ok && s.call.Implied:
+		panic(s.problem(lang.Mismatch(lang.LoopSource, lang.AnyList, s.arg(0).String())))
+	case !ok:
+		panic(s.problem(lang.Mismatch(s.place(0), s.builtin.Wants, s.arg(0).String())))
+	}
+	for i := 1; i < len(form.Params); i++ {
+		s.match(i, bindings.Apply(form.Params[i]))
+	}
+	return bindings.Apply(form.Result)
+}
+
+// pickForm returns the form of a container builtin that its first argument fits.
+func (s *site) pickForm() (form builtin.Form, bindings types.Bindings, ok bool) {
+	for _, form := range s.builtin.Forms {
+		if bindings := (types.Bindings{}); bindings.Unify(form.Params[0], s.arg(0)) == nil {
+			return form, bindings, true
+		}
+	}
+	return builtin.Form{}, nil, false
+}
+
+func (s *site) template() types.Type {
+	if len(s.call.Args) == 0 {
+		panic(s.problem(lang.FormatNeedsTemplate()))
+	}
+	s.match(0, types.Text)
+	values := len(s.call.Args) - 1
+	for i := range values {
+		s.needValue(1 + i)
+	}
+	if literal, ok := s.call.Args[0].(*syntax.Literal); ok {
+		if holes := strings.Count(value.Scalar(literal.Value), builtin.Hole); holes != values {
+			panic(s.problem(lang.FormatCount(holes, values)))
+		}
+	}
+	return s.builtin.Forms[0].Result
+}
+
+// arg returns the type of argument i. Each is typed once, when its turn comes.
+func (s *site) arg(i int) types.Type {
+	if i == len(s.args) {
+		s.args = append(s.args, s.in.expr(s.call.Args[i]))
+	}
+	return s.args[i]
+}
+
+func (s *site) needHandler(canFail bool) {
+	switch {
+	case !canFail || s.handled:
+	case s.call.Implied:
+		panic(s.problem(lang.LoopOverMap()))
+	default:
+		panic(s.problem(lang.Unhandled(s.name)))
+	}
+}
+
+func (s *site) count(wanted int) {
+	if len(s.call.Args) != wanted {
+		panic(s.problem(lang.ArgumentCount(s.name, wanted, len(s.call.Args))))
+	}
+}
+
+func (s *site) needValue(i int) {
+	if s.arg(i) == types.Unit {
+		panic(s.problem(lang.NoValue(s.place(i))))
+	}
+}
+
+func (s *site) match(i int, wanted types.Type) {
+	if found := s.arg(i); found != wanted {
+		panic(s.problem(lang.Mismatch(s.place(i), wanted.String(), found.String())))
+	}
+}
+
+func (s *site) place(i int) lang.Place { return lang.Argument(i+1, s.name) }
+
+func (s *site) problem(m lang.Message) *problem.Problem { return s.in.problem(s.call, m) }

@@ -1,0 +1,141 @@
+package receipt
+
+import (
+	"encoding/json"
+	"math/big"
+)
+
+// The identifiers of the formats.
+const (
+	statementType = "https://in-toto.io/Statement/v1"
+	predicateType = "https://sabline.dev/receipt/v1"
+	receiptSchema = "sabline.receipt/1"
+	streamSchema  = "sabline.audit-stream/1"
+	specification = "sabline-spec 0.13.0"
+)
+
+// A statement is a receipt: an unsigned in-toto Statement.
+type statement struct {
+	Type          string    `json:"_type"`
+	Subject       []subject `json:"subject"`
+	PredicateType string    `json:"predicateType"`
+	Predicate     predicate `json:"predicate"`
+}
+
+type subject struct {
+	Name   string `json:"name"`
+	Digest digest `json:"digest"`
+}
+
+type digest struct {
+	SHA256 string `json:"sha256"`
+}
+
+type predicate struct {
+	Schema            string          `json:"schema"`
+	Producer          producer        `json:"producer"`
+	Specification     string          `json:"specification"`
+	StartedAt         string          `json:"startedAt"`
+	WallTime          json.RawMessage `json:"wall_time_ms"`
+	Budget            string          `json:"budget"`
+	RunParameters     runParameters   `json:"run_parameters"`
+	EffectsUsed       map[string]int  `json:"effects_used"`
+	GrantsUsed        emptyList       `json:"grants_used"`
+	Refusals          []refusalTally  `json:"refusals"`
+	Declassifications emptyList       `json:"declassifications"`
+	Exit              Exit            `json:"exit"`
+	Complete          bool            `json:"complete"`
+}
+
+// An emptyList stands for records of things that no run of this runtime has.
+type emptyList [0]struct{}
+
+type producer struct {
+	Name    string `json:"name"`
+	URI     string `json:"uri"`
+	Version string `json:"version"`
+}
+
+// givenParameters are the run's parameters that the stream starts with.
+type givenParameters struct {
+	Seed         *big.Int `json:"seed"`
+	FreezeTime   *string  `json:"freeze_time"`
+	Timeout      *float64 `json:"timeout"`
+	MaxMemoryMB  *int     `json:"max_memory_mb"`
+	MaxReadBytes int64    `json:"max_read_bytes"`
+}
+
+type runParameters struct {
+	givenParameters
+	Confinement       string    `json:"confinement"`
+	ConfinementReason string    `json:"confinement_reason"`
+	ConfinementLayers emptyList `json:"confinement_layers"`
+	OSPolicySHA256    *string   `json:"os_policy_sha256"`
+	Ceilings          emptyList `json:"ceilings"`
+}
+
+type refusal struct {
+	Code    string `json:"code"`
+	Effect  string `json:"effect"`
+	Line    int    `json:"line"`
+	Stopped bool   `json:"stopped"`
+}
+
+type refusalTally struct {
+	refusal
+	Times int `json:"times"`
+}
+
+// Exit says how a run ended.
+type Exit struct {
+	Status  *int    `json:"status"`
+	Outcome Outcome `json:"outcome"`
+	Code    *string `json:"code"`
+}
+
+// An Outcome is a kind of ending.
+type Outcome string
+
+// The outcomes.
+const (
+	OK            Outcome = "ok"
+	Failed        Outcome = "failed"
+	DidNotCompile Outcome = "did_not_compile"
+	Refused       Outcome = "refused"
+	Timeout       Outcome = "timeout"
+	OutOfMemory   Outcome = "out_of_memory"
+)
+
+// The events of the audit stream.
+type (
+	startEvent struct {
+		Event         string          `json:"event"`
+		Schema        string          `json:"schema"`
+		Producer      producer        `json:"producer"`
+		StartedAt     string          `json:"startedAt"`
+		Budget        string          `json:"budget"`
+		RunParameters givenParameters `json:"run_parameters"`
+	}
+
+	subjectsEvent struct {
+		Event   string    `json:"event"`
+		Subject []subject `json:"subject"`
+	}
+
+	effectEvent struct {
+		Event   string `json:"event"`
+		Effect  string `json:"effect"`
+		Builtin string `json:"builtin"`
+		Line    int    `json:"line"`
+	}
+
+	refusalEvent struct {
+		Event string `json:"event"`
+		refusal
+	}
+
+	endEvent struct {
+		Event   string          `json:"event"`
+		Receipt json.RawMessage `json:"receipt"`
+	}
+)

@@ -1,0 +1,116 @@
+// Package receipt records what a run did: as it happens in the audit stream,
+// and at the end in a receipt. Neither holds a value that the program handled.
+package receipt
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"path"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"lockstep/protocol"
+	"lockstep/reference/internal/budget"
+	"lockstep/reference/internal/loader"
+)
+
+// defaultMaxRead is the limit on a file that a program reads, in bytes.
+const defaultMaxRead = 64 << 20
+
+// A Recorder keeps the record of one run. An error from any of its methods
+// means that the host is gone.
+type Recorder struct {
+	host      *protocol.Conn
+	started   time.Time
+	entry     string // the entry file's name
+	subjects  []subject
+	predicate predicate
+}
+
+// Start begins the record of a run by the named runtime.
+func Start(runtime string, req *protocol.Request, granted *budget.Budget, host *protocol.Conn) (*Recorder, error) {
+	r := &Recorder{host: host, started: time.Now(), entry: path.Clean(filepath.ToSlash(cmp.Or(req.Name, req.Path)))}
+	r.subjects = []subject{newSubject(r.entry, nil)}
+	r.predicate = predicate{
+		Schema:        receiptSchema,
+		Producer:      producer{runtime, protocol.ProducerURI, protocol.Release},
+		Specification: specification,
+		StartedAt:     r.started.UTC().Format("2006-01-02T15:04:05.000Z"),
+		Budget:        granted.String(),
+		RunParameters: runParameters{givenParameters: given(req), Confinement: "none", ConfinementReason: "not requested"},
+		EffectsUsed:   map[string]int{},
+		Complete:      true,
+	}
+	p := &r.predicate
+	return r, host.Event(startEvent{"start", streamSchema, p.Producer, p.StartedAt, p.Budget, p.RunParameters.givenParameters})
+}
+
+func given(req *protocol.Request) givenParameters {
+	g := givenParameters{Seed: req.Seed, MaxReadBytes: defaultMaxRead}
+	if req.FreezeTime != nil {
+		g.FreezeTime = new(time.Unix(*req.FreezeTime, 0).UTC().Format(time.RFC3339))
+	}
+	if req.MaxRead != nil {
+		g.MaxReadBytes = *req.MaxRead
+	}
+	return g
+}
+
+// Loaded records the files that were loaded, of which the entry file is the first.
+func (r *Recorder) Loaded(sources []loader.Source) error {
+	if len(sources) == 0 {
+		return nil
+	}
+	r.subjects[0] = newSubject(r.entry, sources[0].Data)
+	for _, source := range sources[1:] {
+		r.subjects = append(r.subjects, newSubject(r.importName(sources[0], source), source.Data))
+	}
+	return r.host.Event(subjectsEvent{"subjects", r.subjects})
+}
+
+// importName names a file by the way to it from the entry file.
+func (r *Recorder) importName(entry, source loader.Source) string {
+	if source.Library {
+		return source.Path
+	}
+	relative, err := filepath.Rel(filepath.Dir(entry.ID), source.ID)
+	if err != nil { // it is on another drive
+		return filepath.ToSlash(source.ID)
+	}
+	return path.Join(path.Dir(r.entry), filepath.ToSlash(relative))
+}
+
+func newSubject(name string, data []byte) subject {
+	sum := sha256.Sum256(data)
+	return subject{name, digest{hex.EncodeToString(sum[:])}}
+}
+
+// Effect records a call of a builtin whose effect the budget grants.
+func (r *Recorder) Effect(effect, builtin string, line int) error {
+	r.predicate.EffectsUsed[effect]++
+	return r.host.Event(effectEvent{"effect", effect, builtin, line})
+}
+
+// Refusal records that the budget ended the run.
+func (r *Recorder) Refusal(code, effect string, line int) error {
+	refused := refusal{code, effect, line, true}
+	r.predicate.Refusals = append(r.predicate.Refusals, refusalTally{refused, 1})
+	return r.host.Event(refusalEvent{"refusal", refused})
+}
+
+// Refused reports whether the budget ended the run.
+func (r *Recorder) Refused() bool { return len(r.predicate.Refusals) > 0 }
+
+// End closes the record and returns the receipt.
+func (r *Recorder) End(exit Exit) (json.RawMessage, error) {
+	r.predicate.Exit = exit
+	r.predicate.WallTime = strconv.AppendFloat(nil, time.Since(r.started).Seconds()*1000, 'f', 1, 64)
+	receipt, err := protocol.Marshal(statement{statementType, r.subjects, predicateType, r.predicate})
+	if err != nil {
+		return nil, err
+	}
+	return receipt, r.host.Event(endEvent{"end", receipt})
+}

@@ -1,0 +1,162 @@
+// Package types defines the static types and how a generic one is matched.
+package types
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"unique"
+)
+
+// A Type is a static type. Two types are the same exactly when they are ==,
+// which takes no longer for a large type than for a small one.
+type Type struct {
+	node unique.Handle[node]
+}
+
+// A Kind is the outermost form of a type.
+type Kind uint8
+
+// The kinds of type.
+const (
+	BasicKind Kind = iota
+	NamedKind
+	VariableKind
+	ListKind
+	MapKind
+	FuncKind
+	sequenceKind // a function's parameters: the first, and a sequence of the rest
+)
+
+// A node is a leaf with a name, or a pair of types:
+//
+//	list       none, item
+//	map        key, value
+//	function   parameters, result
+//	sequence   first, rest
+type node struct {
+	kind        Kind
+	name, owner string
+	left, right Type
+
+	// These follow from the fields above.
+	parts   int  // see Type.Parts
+	arity   int  // the length of a sequence
+	generic bool // it holds a variable
+}
+
+// The basic types. Unit is the type of a call with no result.
+var (
+	Int   = leaf(node{name: "Int", parts: 1})
+	Float = leaf(node{name: "Float", parts: 1})
+	Bool  = leaf(node{name: "Bool", parts: 1})
+	Text  = leaf(node{name: "Text", parts: 1})
+	Unit  = leaf(node{name: "Unit"})
+
+	none = leaf(node{kind: sequenceKind})
+)
+
+func leaf(n node) Type { return Type{unique.Make(n)} }
+
+func pair(kind Kind, left, right Type) Type {
+	l, r := left.node.Value(), right.node.Value()
+	n := node{kind: kind, left: left, right: right, parts: l.parts + r.parts, generic: l.generic || r.generic}
+	if kind == sequenceKind {
+		n.arity = r.arity + 1
+	} else {
+		n.parts++
+	}
+	return Type{unique.Make(n)}
+}
+
+// Named returns the type of a record, or of a name that means nothing.
+func Named(name string) Type { return leaf(node{kind: NamedKind, name: name, parts: 1}) }
+
+// Variable returns a type variable of the function owner.
+func Variable(owner, name string) Type {
+	return leaf(node{kind: VariableKind, name: name, owner: owner, parts: 1, generic: true})
+}
+
+// List returns List of item.
+func List(item Type) Type { return pair(ListKind, none, item) }
+
+// Map returns Map of key to value.
+func Map(key, value Type) Type { return pair(MapKind, key, value) }
+
+// Func returns fn(params) -> result.
+func Func(params []Type, result Type) Type {
+	sequence := none
+	for _, param := range slices.Backward(params) {
+		sequence = pair(sequenceKind, param, sequence)
+	}
+	return pair(FuncKind, sequence, result)
+}
+
+// Kind returns the outermost form of t.
+func (t Type) Kind() Kind { return t.node.Value().kind }
+
+// Name returns the name of a basic or named type, or of a variable.
+func (t Type) Name() string { return t.node.Value().name }
+
+// Parts returns the number of types met in writing t out.
+func (t Type) Parts() int { return t.node.Value().parts }
+
+// Arity returns the number of parameters of a function type.
+func (t Type) Arity() int { return t.node.Value().left.node.Value().arity }
+
+// Result returns the result of a function type.
+func (t Type) Result() Type { return t.node.Value().right }
+
+// Params yields the parameters of a function type, with their positions.
+func (t Type) Params() iter.Seq2[int, Type] {
+	return func(yield func(int, Type) bool) {
+		rest := t.node.Value().left
+		for i := 0; rest != none && yield(i, rest.node.Value().left); i++ {
+			rest = rest.node.Value().right
+		}
+	}
+}
+
+// maxSpelling is more of a type than any message shows.
+const maxSpelling = 1024
+
+// String spells t for a message. It stops soon after maxSpelling bytes.
+func (t Type) String() string {
+	var b strings.Builder
+	t.spell(&b)
+	return b.String()
+}
+
+func (t Type) spell(b *strings.Builder) {
+	if b.Len() > maxSpelling {
+		return
+	}
+	switch n := t.node.Value(); n.kind {
+	case ListKind:
+		b.WriteString("List of ")
+		n.right.spell(b)
+	case MapKind:
+		b.WriteString("Map of ")
+		n.left.spell(b)
+		b.WriteString(" to ")
+		n.right.spell(b)
+	case FuncKind:
+		b.WriteString("fn(")
+		n.left.spell(b)
+		b.WriteString(")")
+		if n.right != Unit {
+			b.WriteString(" -> ")
+			n.right.spell(b)
+		}
+	case sequenceKind:
+		if n.arity > 0 {
+			n.left.spell(b)
+		}
+		if n.arity > 1 {
+			b.WriteString(", ")
+			n.right.spell(b)
+		}
+	default:
+		b.WriteString(n.name[:min(len(n.name), maxSpelling)])
+	}
+}

@@ -1,0 +1,123 @@
+package reference
+
+import (
+	"lockstep/protocol"
+	"lockstep/reference/internal/builtin"
+	"lockstep/reference/internal/check"
+	"lockstep/reference/internal/interp"
+	"lockstep/reference/internal/loader"
+	"lockstep/reference/internal/meter"
+	"lockstep/reference/internal/problem"
+	"lockstep/reference/internal/receipt"
+)
+
+// documentVersion is the version of the run document's format.
+const documentVersion = 2
+
+// The codes with which a receipt records a limit.
+const (
+	outOfTime   = "E610"
+	outOfMemory = "E611"
+)
+
+func runOp(req *protocol.Request, host *protocol.Conn) protocol.RunReply {
+	spent := meter.New(req.Steps, req.Size)
+	reply, err := run(interp.Setting{Request: req, Host: host, Meter: spent})
+	if err != nil {
+		return protocol.RunReply{} // the host is gone, and the server knows
+	}
+	reply.Document.Run = documentVersion
+	if req.Steps != nil {
+		reply.StepsUsed = &spent.StepsUsed
+	}
+	if req.Size != nil {
+		reply.SizeUsed = &spent.SizeUsed
+	}
+	return reply
+}
+
+// run gives s its budget and its recorder, and runs the program between the
+// two ends of the record. An error means that the host is gone.
+func run(s interp.Setting) (reply protocol.RunReply, err error) {
+	if s.Budget, err = budgetOf(s.Request); err != nil {
+		return protocol.RunReply{Document: protocol.Document{Raised: new("BudgetError")}, Invalid: err.Error()}, nil
+	}
+	if s.Recorder, err = receipt.Start(name, s.Request, s.Budget, s.Host); err != nil {
+		return reply, err
+	}
+	end, err := execute(s)
+	if err != nil {
+		return reply, err
+	}
+	reply.Document = end.document
+	reply.Receipt, err = s.Recorder.End(end.exit)
+	return reply, err
+}
+
+// An ending is how a run ended, as the document and the receipt each tell it.
+type ending struct {
+	document protocol.Document
+	exit     receipt.Exit
+}
+
+// execute loads, checks and runs a program.
+func execute(s interp.Setting) (ending, error) {
+	program, sources, bad := loader.Load(s.Request)
+	if err := s.Recorder.Loaded(sources); err != nil {
+		return ending{}, err
+	}
+	if bad != nil {
+		return failed(receipt.DidNotCompile, bad), nil
+	}
+	if problems := check.Runnable(program); len(problems) > 0 {
+		return rejected(problems), nil
+	}
+	switch err := interp.Run(program, s).(type) {
+	case nil:
+		return exited(0), nil
+	case builtin.Exit:
+		return exited(int(err)), nil
+	case *meter.Stop:
+		return stopped(err), nil
+	case *problem.Problem:
+		switch {
+		case s.Recorder.Refused():
+			return failed(receipt.Refused, err), nil
+		case err.Code == outOfMemory:
+			return failed(receipt.OutOfMemory, err), nil
+		}
+		return failed(receipt.Failed, err), nil
+	default:
+		return ending{}, err
+	}
+}
+
+func exited(status int) ending {
+	exit := receipt.Exit{Status: &status, Outcome: receipt.OK}
+	if status != 0 {
+		exit.Outcome = receipt.Failed
+	}
+	return ending{protocol.Document{Exit: &status}, exit}
+}
+
+func failed(outcome receipt.Outcome, p *problem.Problem) ending {
+	return ending{
+		protocol.Document{Exit: new(1), Error: new(onWire(p))},
+		receipt.Exit{Status: new(1), Outcome: outcome, Code: &p.Code},
+	}
+}
+
+func rejected(problems []*problem.Problem) ending {
+	return ending{
+		protocol.Document{Exit: new(1), Refused: new(allOnWire(problems))},
+		receipt.Exit{Status: new(1), Outcome: receipt.DidNotCompile, Code: &problems[0].Code},
+	}
+}
+
+func stopped(stop *meter.Stop) ending {
+	exit := receipt.Exit{Outcome: receipt.Timeout, Code: new(outOfTime)}
+	if stop.Limit == meter.Size {
+		exit = receipt.Exit{Outcome: receipt.OutOfMemory, Code: new(outOfMemory)}
+	}
+	return ending{protocol.Document{Stopped: &stop.Line, StoppedBy: new(string(stop.Limit))}, exit}
+}
