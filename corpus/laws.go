@@ -3,6 +3,7 @@ package corpus
 import (
 	"bytes"
 	"cmp"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -108,8 +109,8 @@ func reruns(req protocol.Request, seen gate.Observation) []trial {
 		return trial{Name: name, Request: req, Stages: []gate.Stage{runs, receipts, streams}, Laws: []gate.Law{law}}
 	}
 	exactSize := &size
-	if brokeContract(first) {
-		exactSize = req.Size // its message needs room, though it spends none
+	if mayHaveMeasured(first) {
+		exactSize = req.Size
 	}
 	trials := []trial{
 		rerun("run with the limits off", nil, nil, sameRun(first)),
@@ -122,9 +123,12 @@ func reruns(req protocol.Request, seen gate.Observation) []trial {
 	return trials
 }
 
-func brokeContract(r *run) bool {
+// mayHaveMeasured reports whether r ended in an error that can need room under
+// the size limit without spending it: a broken contract, or a value too deep or
+// too long to write.
+func mayHaveMeasured(r *run) bool {
 	e := r.Document.Error
-	return e != nil && (e.Code == "E600" || e.Code == "E601" || e.Code == "E704")
+	return e != nil && slices.Contains([]string{"E600", "E601", "E704", "E609", "E611"}, e.Code)
 }
 
 func sameRun(first *run) gate.Law {

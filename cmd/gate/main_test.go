@@ -1,0 +1,15 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"lockstep/internal/testenv"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"gate": main, "saboteur": sabotage})
+}
+
+func TestScripts(t *testing.T) { testenv.Scripts(t) }

@@ -1,0 +1,82 @@
+package corpus
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+)
+
+const sampleFile = `lockstep.cases/1
+Commentary.
+
+-- case one --
+error = "E403 main.vel:1"
+args = []
+-- main.vel --
+fn main() { 1 / 0 }
+
+-- lib/a.vel (quoted) --
+"\xff\r\n"
+"no line feed"
+-- stdout --
+
+-- case two --
+allow = "rand, io"
+canonical = "io,rand"
+`
+
+func TestACaseFileIsRead(t *testing.T) {
+	cases, err := parseCaseFile("sample.txtar", []byte(sampleFile))
+	if err != nil || len(cases) != 2 {
+		t.Fatalf("got %d cases, %v", len(cases), err)
+	}
+	one, two := cases[0], cases[1]
+	if one.id != "sample/one" || one.summary() != "error E403 main.vel:1" || len(one.Args) != 0 || one.Steps != 20_000 {
+		t.Errorf("the first case is %+v", one)
+	}
+	if got := string(one.program()) + string(one.files[1].Data); got != "fn main() { 1 / 0 }\n\xff\r\nno line feed" {
+		t.Errorf("its files hold %q", got)
+	}
+	if !two.isBudget() || *two.Allow != "rand, io" || *two.Canonical != "io,rand" {
+		t.Errorf("the second case is %+v", two)
+	}
+}
+
+func TestACaseFileMayBeSavedInAnyUsualWay(t *testing.T) {
+	want, _ := parseCaseFile("sample.txtar", []byte(sampleFile))
+	for name, text := range map[string]string{
+		"CRLF":               strings.ReplaceAll(sampleFile, "\n", "\r\n"),
+		"a byte-order mark":  "\uFEFF" + sampleFile,
+		"no final line feed": strings.TrimSuffix(sampleFile, "\n"),
+		"blank lines":        "\n" + strings.ReplaceAll(sampleFile, "\n-- ", "\n\n\n-- ") + "\n\n",
+	} {
+		if got, err := parseCaseFile("sample.txtar", []byte(text)); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("with %s, the cases differ (%v)", name, err)
+		}
+	}
+}
+
+func TestABadCaseFileNamesTheCause(t *testing.T) {
+	const head, program = "lockstep.cases/1\n-- case a --\n", "-- main.vel --\n"
+	for text, cause := range map[string]string{
+		"":                               "first line is lockstep.cases/1",
+		"lockstep.cases/2\n":             `not "lockstep.cases/2"`,
+		"lockstep.cases/1\n":             "no '-- case NAME --'",
+		"lockstep.cases/1\n" + program:   "comes before any",
+		head + program + "-- case a --":  "two sections",
+		head + program + program:         "two sections",
+		head + "\neror = 1\n" + program:  `line 2: unknown key "eror"`,
+		head + "exit = 'x'\n" + program:  "line 1",
+		head + "-- ../a.vel --":          "not a clean relative path",
+		head + "-- a (quoted) --\nx":     "not a Go string literal",
+		head:                             "a case with no files is a budget",
+		head + "error='E1'\n" + program:  `"E403 main.vel:3"`,
+		head + "message='x'\n" + program: "message needs",
+
+		head + "exit=1\nstopped='size 1'\n" + program: "only one of",
+	} {
+		if _, err := parseCaseFile("f.txtar", []byte(text)); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%q: got %v, want an error that says %s", text, err, cause)
+		}
+	}
+}

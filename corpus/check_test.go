@@ -1,0 +1,72 @@
+package corpus
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"lockstep/gate"
+	"lockstep/internal/runtimes"
+	"lockstep/protocol"
+	"lockstep/reports"
+)
+
+func TestMain(m *testing.M) {
+	runtimes.ServeIfChild()
+	os.Exit(m.Run())
+}
+
+// check puts cases to the built-in pair.
+func check(t *testing.T, cases []Case) *gate.Result {
+	return gate.Check(t.Context(), gate.Config[protocol.Request]{
+		Left:  Side{Command: must(runtimes.Command(runtimes.Reference))},
+		Right: Side{Command: must(runtimes.Command(runtimes.Fast))},
+		Masks: Masks(), Stages: Stages(), Timeout: 6 * gate.DefaultTimeout,
+	}, cases)
+}
+
+func expectGreen(t *testing.T, cases []Case) {
+	t.Helper()
+	if result := check(t, cases); result.Verdict != gate.Green {
+		var report strings.Builder
+		reports.Terminal(&report, result)
+		t.Error(&report)
+	}
+}
+
+func TestTheRuntimesPassTheCorpus(t *testing.T) { expectGreen(t, must(Builtin())) }
+
+func TestEveryKindOfExpectationCanFail(t *testing.T) {
+	const (
+		program = "-- main.vel --\nfn main() uses io { print(1) 1 / 0 }\n"
+		ending  = "error = 'E403 main.vel:1'\n"
+		output  = "-- stdout --\n1\n"
+	)
+	for text, at := range map[string]string{
+		ending + program + output:                              "",
+		program + output:                                       "the ending",
+		"error = 'E403 main.vel:2'\n" + program + output:       "the ending",
+		"refused = 'E403 main.vel:1'\n" + program + output:     "the problems",
+		ending + program:                                       "standard output, line 1",
+		ending + program + output + "-- stderr --\n1\n":        "standard error, line 1",
+		ending + program + output + "-- tree --\nfn\n":         "the tree, line 1",
+		ending + "check = ['E000 a:1']\n" + program + output:   "the problems",
+		ending + "message = 'no'\n" + program + output:         "the message",
+		ending + "steps_used = 2\n" + program + output:         "steps_used",
+		ending + "size_used = 2\n" + program + output:          "size_used",
+		ending + "effects_used = {io=2}\n" + program + output:  "effects_used",
+		ending + "subjects = ['a.vel']\n" + program + output:   "the subjects",
+		"allow = 'io'\ncanonical = 'rand'\n":                   "the canonical text",
+		"allow = 'io'\ninvalid = true\n":                       "the canonical text",
+		"allow = 'oi'\ninvalid = true\nmessage = 'not that'\n": "the message",
+	} {
+		w := must(parseCaseFile("wrong.txtar", []byte("lockstep.cases/1\n-- case a --\n"+text)))[0]
+		got := ""
+		if findings := check(t, []Case{w.gateCase()}).Findings; len(findings) > 0 {
+			got = findings[0].At
+		}
+		if got != at {
+			t.Errorf("the first finding is at %q, want %q, for\n%s", got, at, text)
+		}
+	}
+}

@@ -1,0 +1,66 @@
+// Package layout holds the tests of the project as a whole.
+package layout
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"lockstep/internal/testenv"
+)
+
+// mayReach lists, for each top-level directory, the others that its code may
+// depend on, directly or not. Each directory below internal counts by itself.
+var mayReach = map[string]string{
+	"protocol":   "",
+	"lang":       "",
+	"reference":  "protocol lang",
+	"fastrt":     "protocol lang",
+	"gate":       "internal/jsonspan internal/printable",
+	"reports":    "gate internal/jsonspan internal/printable",
+	"host":       "protocol internal/client internal/proc",
+	"corpus":     "gate protocol internal/client internal/jsonspan internal/printable internal/proc internal/userfile",
+	"injections": "corpus gate protocol internal/client internal/jsonspan internal/printable internal/proc internal/userfile",
+}
+
+// part returns the directory that stands for a package in mayReach.
+func part(importPath string) (dir string, ours bool) {
+	steps := strings.Split(importPath, "/")
+	if steps[0] != "lockstep" {
+		return "", false
+	}
+	if steps[1] == "internal" {
+		return "internal/" + steps[2], true
+	}
+	return steps[1], true
+}
+
+func goCommand(t *testing.T, args ...string) *exec.Cmd {
+	cmd := exec.Command(testenv.Program(t, "go"), args...)
+	cmd.Dir = testenv.Root(t)
+	return cmd
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	listing, err := goCommand(t, "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, "./...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(listing)) {
+		paths := strings.Fields(line)
+		from, _ := part(paths[0])
+		if from == "cmd" || strings.HasPrefix(from, "internal/") {
+			continue
+		}
+		allowed, known := mayReach[from]
+		if !known {
+			t.Errorf("%s has no row in mayReach", from)
+		}
+		for _, path := range paths[1:] {
+			if to, ours := part(path); ours && to != from && !slices.Contains(strings.Fields(allowed), to) {
+				t.Errorf("%s depends on %s", paths[0], path)
+			}
+		}
+	}
+}
