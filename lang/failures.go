@@ -38,3 +38,12 @@ func BadSlice(from, to, length int64) string {
 func BadPosition(position, length int64) string {
 	return fmt.Sprintf("cannot set position %d in a list of %s", position, count(length, "item"))
 }
+
+// NotHex is why hex_decode fails on text that is not pairs of hex digits.
+func NotHex() string { return "the text is not hex" }
+
+// NotBase64 is why base64_decode fails on text that is not padded base64.
+func NotBase64() string { return "the text is not base64" }
+
+// DecodedNotText is why either decoder fails on bytes that are not UTF-8.
+func DecodedNotText() string { return "the decoded bytes are not UTF-8 text" }

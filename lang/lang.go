@@ -5,7 +5,7 @@
 // says which. A runtime decides that the situation holds and supplies the
 // values; the catalogue only words them. Functions that return a [Message] are
 // coded errors. Those that return a string are the reasons of catchable
-// failures, or say why a budget does not parse.
+// failures, or say what is wrong with a budget or with a file that sets one.
 //
 // Values are given like this:
 //
@@ -32,7 +32,7 @@ type Message struct {
 // StdlibDir is the directory by which the standard library's files are named.
 const StdlibDir = "<stdlib>/"
 
-//go:embed stdlib/std.vel
+//go:embed stdlib/*.vel
 var stdlib embed.FS
 
 // Stdlib returns the source of the standard library file with the given base

@@ -36,6 +36,24 @@ func OutOfRange(builtin string, position, length int64) Message {
 		fix("positions run from 0 to one less than the length")
 }
 
+// SecretOutOfRange stands for [OutOfRange] where an argument's type is a Secret.
+func SecretOutOfRange(builtin string) Message {
+	return say("E602", "%s: position %s is out of range for length %[2]s", builtin, Redacted).
+		fix("positions run from 0 to one less than the length")
+}
+
+// BadRandomBound reports random(n) with n below 1.
+func BadRandomBound(n int64) Message {
+	return say("E405", "random needs a bound of at least 1, not %d", n).
+		fix("random(n) gives a number from 0 to n - 1")
+}
+
+// NoMessages reports hmac_sha256_chain of an empty list.
+func NoMessages() Message {
+	return say("E609", "hmac_sha256_chain needs at least one message").
+		fix("test the list's length first")
+}
+
 // NoAnswer reports "ask" at the end of input.
 func NoAnswer() Message {
 	return say("E607", "ask reached the end of input").

@@ -126,6 +126,13 @@ func ImportUnreadable(path, fault string) Message {
 	return m
 }
 
+// OutsideImportRoot reports an import whose candidate path is not a .vel file
+// under the root, which is spelled as in the request.
+func OutsideImportRoot(path, root string) Message {
+	return say("E515", "cannot import %s: only .vel files under %s may be imported", path, root).
+		fix("move the file under that directory; links are followed before this test")
+}
+
 // NotUTF8 reports a source file that is not UTF-8.
 func NotUTF8(path string) Message {
 	return say("E512", "%s is not UTF-8 text", path).

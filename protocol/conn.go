@@ -64,7 +64,7 @@ func (c *Conn) ReadLine() (string, error) {
 	if c.input != nil {
 		return c.cutLine(), c.err
 	}
-	line, _, err := c.exchange("read", "line")
+	line, _, err := c.askForLine("read", "line")
 	return line, err
 }
 
@@ -75,7 +75,7 @@ func (c *Conn) Ask(prompt string) (line string, ok bool, err error) {
 		line = c.cutLine()
 		return strings.TrimSuffix(line, "\n"), line != "", c.Out(prompt + " ")
 	}
-	return c.exchange("ask", prompt)
+	return c.askForLine("ask", prompt)
 }
 
 // cutLine takes the next line, with its line feed, off the request's input.
@@ -87,25 +87,40 @@ func (c *Conn) cutLine() string {
 	return ""
 }
 
-// exchange sends a frame and waits for the line that answers it. An answer of
-// any other shape is the end of input.
-func (c *Conn) exchange(kind, value string) (line string, ok bool, err error) {
+// askForLine sends a frame that a line answers. An answer of any other shape is
+// the end of input.
+func (c *Conn) askForLine(kind, value string) (line string, ok bool, err error) {
+	if response := c.exchange(kind, value); response.Line != nil {
+		return *response.Line, true, nil
+	}
+	return "", false, c.err
+}
+
+// Call has the host do a piece of work that the runtime has already allowed.
+func (c *Conn) Call(call Call) (Answer, error) {
+	if response := c.exchange("call", call); response.Answer != nil {
+		return *response.Answer, nil
+	}
+	return Answer{Fail: "the host's answer is malformed"}, c.err
+}
+
+// exchange sends a frame and waits for the response, which is empty if it is
+// malformed or never comes.
+func (c *Conn) exchange(kind string, value any) (response Response) {
 	if c.send(kind, value) == nil {
 		c.err = c.w.flush()
 	}
 	if c.err != nil {
-		return "", false, c.err
+		return Response{}
 	}
 	frame, err := c.r.Next()
 	if err != nil {
 		c.err = fmt.Errorf("%w: %w", ErrHostGone, err)
-		return "", false, c.err
 	}
-	var answer Line
-	if json.Unmarshal(frame, &answer, jsontext.AllowInvalidUTF8(true)) != nil || answer.Line == nil {
-		return "", false, nil
+	if err != nil || json.Unmarshal(frame, &response, jsontext.AllowInvalidUTF8(true)) != nil {
+		return Response{}
 	}
-	return *answer.Line, true, nil
+	return response
 }
 
 func (c *Conn) send(kind string, value any) error {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 )
@@ -20,12 +21,12 @@ type File struct {
 func ReadFile(path string, limit int64) File {
 	f, err := os.Open(path)
 	if err != nil {
-		return File{Path: path, Fault: fault(err)}
+		return File{Path: path, Fault: Fault(err)}
 	}
 	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, limit+1))
+	data, err := io.ReadAll(io.LimitReader(f, min(limit, math.MaxInt64-1)+1))
 	if err != nil {
-		return File{Path: path, Fault: fault(err)}
+		return File{Path: path, Fault: Fault(err)}
 	}
 	return File{Path: path, Data: data}
 }
@@ -55,8 +56,8 @@ func (r *Request) Source(path string) File {
 	return f
 }
 
-// fault returns the cause of err without the path, which messages name themselves.
-func fault(err error) string {
+// Fault returns the cause of err without the path, which messages name themselves.
+func Fault(err error) string {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}

@@ -24,6 +24,9 @@ const (
 
 	// MaxSource is the length in bytes of the longest source file.
 	MaxSource = 16 << 20
+
+	// MaxPolicy is the length in bytes of the longest ceiling, profile or manifest.
+	MaxPolicy = 1 << 20
 )
 
 // An Op is what a request asks for.
@@ -46,7 +49,8 @@ type Hello struct {
 	Ops      []Op   `json:"ops"`
 }
 
-// Line is the host's answer to a "read" or "ask" frame.
-type Line struct {
-	Line *string `json:"line"` // nil at the end of input
+// A Response is what the host writes back to a "read", "ask" or "call" frame.
+type Response struct {
+	Line   *string `json:"line,omitzero"` // nil at the end of input
+	Answer *Answer `json:"answer,omitzero"`
 }

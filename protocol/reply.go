@@ -29,17 +29,16 @@ type Node struct {
 // CheckReply ends a "check" request.
 type CheckReply struct {
 	Problems []Problem `json:"problems"`
-}
-
-// BudgetReply ends a "budget" request. Exactly one field is set.
-type BudgetReply struct {
-	Canonical *string `json:"canonical,omitzero"`
-	Invalid   string  `json:"invalid,omitzero"` // why the budget does not parse
+	// Audit and Loops are set if the request asked for the audit.
+	Audit *Audit `json:"audit,omitzero"`
+	Loops []Loop `json:"loops,omitempty"`
 }
 
 // TablesReply ends a "tables" request.
 type TablesReply struct {
 	Builtins []Builtin `json:"builtins"` // sorted by name
+	// Currencies gives each currency's number of minor digits.
+	Currencies map[string]int `json:"currencies"`
 }
 
 // A Builtin is one row of a runtime's table of builtins.
@@ -53,9 +52,9 @@ type Builtin struct {
 type RunReply struct {
 	Document Document `json:"document"`
 	// Receipt is the run's in-toto Statement, which each runtime writes for
-	// itself. It is null if the budget did not parse.
+	// itself. It is null if Invalid is set.
 	Receipt json.RawMessage `json:"receipt"`
-	// Invalid says why the budget did not parse.
+	// Invalid says what is wrong with the budget, the profile or the manifest.
 	Invalid string `json:"invalid,omitzero"`
 	// StepsUsed and SizeUsed are set exactly when the request set that limit.
 	StepsUsed *int64 `json:"steps_used,omitzero"`

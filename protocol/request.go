@@ -20,13 +20,38 @@ type Request struct {
 	Name string `json:"name,omitzero"`
 	// Sources stand in for the files at their paths.
 	Sources []File `json:"sources,omitzero"`
+	// ImportRoot, if set, is the directory that imports must stay under.
+	ImportRoot string `json:"import_root,omitzero"`
 
-	// Allow is the budget; nil means "io". Deny is taken away from it.
+	// Strict makes a check refuse each loop that is not shown to end.
+	Strict bool `json:"strict,omitzero"`
+	// Audit asks a check for the program's audit and its loops.
+	Audit bool `json:"audit,omitzero"`
+
+	// Allow is the budget; nil means the profile's, or else "io". Deny is taken
+	// away from it.
 	Allow *string `json:"allow,omitzero"`
 	Deny  string  `json:"deny,omitzero"`
+	// Profile names a built-in profile, and ProfileFile holds another. Allow may
+	// only narrow a profile. At most one of the two is set.
+	Profile     string `json:"profile,omitzero"`
+	ProfileFile *File  `json:"profile_file,omitzero"`
+	// Ceilings are the organisation's ceilings, in the order to ask them.
+	Ceilings []File `json:"ceilings,omitzero"`
+	// Manifest says which tools are offered.
+	Manifest *File `json:"manifest,omitzero"`
+	// Home is the directory that "~" stands for in the credential locations.
+	Home string `json:"home,omitzero"`
+
+	// Meet, in a budget request, narrows the budget to its meet with this one.
+	Meet *string `json:"meet,omitzero"`
+	// Within, in a budget request, asks whether this budget covers the result.
+	Within *string `json:"within,omitzero"`
 
 	// Args is what args() gives.
 	Args []string `json:"args,omitzero"`
+	// Env is the environment, for env() and for proxies.
+	Env map[string]string `json:"env,omitzero"`
 	// Input is the whole standard input. When it is nil the runtime asks the
 	// host for each line.
 	Input *string `json:"input,omitzero"`
@@ -50,15 +75,19 @@ const (
 	maxFreezeTime = 253402300799
 )
 
-// validate reports why no runtime could answer r.
+// validate reports why no runtime could answer r, and gives it a Dir if it may
+// go without one.
 func (r *Request) validate() error {
-	if r.Op == OpParse || r.Op == OpCheck || r.Op == OpRun {
-		if r.Path == "" {
-			return errors.New(`"path" is missing`)
-		}
-		if !filepath.IsAbs(r.Dir) {
-			return fmt.Errorf(`"dir" must be an absolute path, not %q`, r.Dir)
-		}
+	hasProgram := r.Op == OpParse || r.Op == OpCheck || r.Op == OpRun
+	if r.Dir == "" && !hasProgram {
+		r.Dir = string(filepath.Separator)
+	} else if hasProgram && r.Path == "" {
+		return errors.New(`"path" is missing`)
+	} else if !filepath.IsAbs(r.Dir) {
+		return fmt.Errorf(`"dir" must be an absolute path, not %q`, r.Dir)
+	}
+	if r.Profile != "" && r.ProfileFile != nil {
+		return errors.New(`"profile" and "profile_file" may not both be set`)
 	}
 	for _, limit := range []*int64{r.Steps, r.Size, r.MaxRead} {
 		if limit != nil && *limit < 0 {
