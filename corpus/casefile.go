@@ -2,18 +2,22 @@ package corpus
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"lockstep/gate"
 	"lockstep/internal/userfile"
+	"lockstep/protocol"
 )
 
 const (
@@ -68,36 +72,77 @@ func (w *written) readSettings(section txtar.File) error {
 	return nil
 }
 
-// quotedSuffix ends the name of a section whose lines are Go string literals.
-const quotedSuffix = " (quoted)"
+// The endings of a section's name that say what it holds.
+const (
+	quotedSuffix  = " (quoted)" // its lines are Go string literals; this ending comes last
+	writtenSuffix = " (written)"
+	linkSuffix    = " (link)"
+	dirSuffix     = "/"
+)
 
 func (w *written) readSection(section txtar.File) error {
-	name, quoted := strings.CutSuffix(section.Name, quotedSuffix)
+	data, err := contents(section)
+	if err != nil {
+		return err
+	}
+	switch name := strings.TrimSuffix(section.Name, quotedSuffix); name {
+	case "stdout":
+		w.stdout = data
+	case "stderr":
+		w.stderr = data
+	case "tree":
+		w.tree = data
+	case "receipt":
+		w.receipt, err = canonicalObject(name, data)
+	case "audit":
+		w.audit, err = canonicalObject(name, data)
+	default:
+		err = w.addFile(name, data)
+	}
+	return err
+}
+
+func contents(section txtar.File) ([]byte, error) {
 	data := []byte{}
-	if text := bytes.TrimRight(section.Data, "\n"); len(text) > 0 && !quoted {
-		data = slices.Concat(text, []byte("\n"))
+	if !strings.HasSuffix(section.Name, quotedSuffix) {
+		if text := bytes.TrimRight(section.Data, "\n"); len(text) > 0 {
+			data = slices.Concat(text, []byte("\n"))
+		}
+		return data, nil
 	}
 	for line := range strings.Lines(string(section.Data)) {
-		if line = strings.TrimSpace(line); quoted && line != "" {
+		if line = strings.TrimSpace(line); line != "" {
 			text, err := strconv.Unquote(line)
 			if err != nil {
-				return fmt.Errorf("in %s, %.60s is not a Go string literal", section.Name, line)
+				return nil, fmt.Errorf("in %s, %.60s is not a Go string literal", section.Name, line)
 			}
 			data = append(data, text...)
 		}
 	}
-	switch {
-	case name == "stdout":
-		w.stdout = data
-	case name == "stderr":
-		w.stderr = data
-	case name == "tree":
-		w.tree = data
-	case !fs.ValidPath(name) || name == ".":
-		return fmt.Errorf("the file name %q is not a clean relative path", name)
-	default:
-		w.files = append(w.files, gate.File{Name: name, Data: data})
+	return data, nil
+}
+
+func canonicalObject(section string, data []byte) ([]byte, error) {
+	canonical, err := protocol.Marshal(jsontext.Value(data))
+	if err != nil || canonical[0] != '{' {
+		return nil, fmt.Errorf("the %s section is not a JSON object: %v", section, cmp.Or(errors.Unwrap(err), errors.New("it is another value")))
 	}
+	return canonical, nil
+}
+
+func (w *written) addFile(name string, data []byte) error {
+	f, list := gate.File{Name: name, Data: data}, &w.files
+	if path, ok := strings.CutSuffix(name, writtenSuffix); ok {
+		f.Name, list = path, &w.wrote
+	} else if path, ok := strings.CutSuffix(name, linkSuffix); ok {
+		f = gate.File{Name: path, Data: bytes.TrimSpace(data), Type: fs.ModeSymlink}
+	} else if path, ok := strings.CutSuffix(name, dirSuffix); ok {
+		f = gate.File{Name: path, Type: fs.ModeDir}
+	}
+	if !fs.ValidPath(f.Name) || f.Name == "." {
+		return fmt.Errorf("the file name %q is not a clean relative path", f.Name)
+	}
+	*list = append(*list, f)
 	return nil
 }
 
@@ -114,8 +159,6 @@ func (w *written) validate() error {
 			endings++
 		}
 	}
-	expectsRun := w.stdout != nil || w.stderr != nil || w.tree != nil || w.Check != nil ||
-		w.StepsUsed != nil || w.SizeUsed != nil || w.EffectsUsed != nil || w.Subjects != nil
 	switch {
 	case endings > 1:
 		return errors.New("only one of refused, error, stopped, exit, canonical and invalid may be set")
@@ -125,12 +168,16 @@ func (w *written) validate() error {
 		return errors.New(`write stopped as "steps 3" or "size 3"`)
 	case w.Steps < 0 || w.Size < 0:
 		return errors.New("steps and size may not be negative")
-	case w.Message != nil && w.Refused == "" && w.Error == "" && !(w.Invalid && w.isBudget()):
-		return errors.New("message needs refused, error or an invalid budget")
-	case w.isBudget() && (expectsRun || w.Canonical == nil && !w.Invalid):
-		return errors.New("a case with no files is a budget, and expects only canonical or invalid")
-	case !w.isBudget() && w.Canonical != nil:
-		return errors.New("canonical belongs in a case with no files")
+	case w.Message != nil && w.Refused == "" && w.Error == "" && !w.Invalid:
+		return errors.New("message needs refused, error or invalid")
+	case w.Profile != "" && w.ProfileFile != "":
+		return errors.New("only one of profile and profile_file may be set")
+	case w.isBudget() && !reflect.ValueOf(w.ofProgram).IsZero():
+		return errors.New("a budget has no run, so it expects only canonical, outside, invalid and message")
+	case !w.isBudget() && (w.Meet != nil || w.Within != nil || w.Outside != ""):
+		return errors.New("meet, within and outside belong to a budget, which expects canonical")
+	case !w.isBudget() && len(w.files) == 0:
+		return errors.New("it needs a program, or canonical or invalid to be a budget")
 	}
 	return nil
 }

@@ -69,7 +69,7 @@ func TestABadCaseFileNamesTheCause(t *testing.T) {
 		head + "exit = 'x'\n" + program:  "line 1",
 		head + "-- ../a.vel --":          "not a clean relative path",
 		head + "-- a (quoted) --\nx":     "not a Go string literal",
-		head:                             "a case with no files is a budget",
+		head:                             "it needs a program",
 		head + "error='E1'\n" + program:  `"E403 main.vel:3"`,
 		head + "message='x'\n" + program: "message needs",
 

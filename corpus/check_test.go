@@ -7,7 +7,6 @@ import (
 
 	"lockstep/gate"
 	"lockstep/internal/runtimes"
-	"lockstep/protocol"
 	"lockstep/reports"
 )
 
@@ -18,7 +17,7 @@ func TestMain(m *testing.M) {
 
 // check puts cases to the built-in pair.
 func check(t *testing.T, cases []Case) *gate.Result {
-	return gate.Check(t.Context(), gate.Config[protocol.Request]{
+	return gate.Check(t.Context(), gate.Config[Request]{
 		Left:  Side{Command: must(runtimes.Command(runtimes.Reference))},
 		Right: Side{Command: must(runtimes.Command(runtimes.Fast))},
 		Masks: Masks(), Stages: Stages(), Timeout: 6 * gate.DefaultTimeout,
@@ -62,7 +61,7 @@ func TestEveryKindOfExpectationCanFail(t *testing.T) {
 	} {
 		w := must(parseCaseFile("wrong.txtar", []byte("lockstep.cases/1\n-- case a --\n"+text)))[0]
 		got := ""
-		if findings := check(t, []Case{w.gateCase()}).Findings; len(findings) > 0 {
+		if findings := check(t, []Case{w.asCase()}).Findings; len(findings) > 0 {
 			got = findings[0].At
 		}
 		if got != at {

@@ -18,17 +18,21 @@ import (
 )
 
 // A Case is a case for sides that speak the exec protocol.
-type Case = gate.Case[protocol.Request]
+type Case = gate.Case[Request]
 
-type trial = gate.Trial[protocol.Request]
+type trial = gate.Trial[Request]
 
 // The stages. The last two count what is held against one side at a time.
 const (
 	parsers      gate.Stage = "parsers"
 	checks       gate.Stage = "checks"
+	audits       gate.Stage = "audits"
 	budgets      gate.Stage = "budgets"
+	ceilings     gate.Stage = "ceilings"
 	tables       gate.Stage = "tables"
 	runs         gate.Stage = "runs"
+	calls        gate.Stage = "calls"
+	files        gate.Stage = "files"
 	receipts     gate.Stage = "receipts"
 	streams      gate.Stage = "streams"
 	expectations gate.Stage = "expectations"
@@ -37,7 +41,7 @@ const (
 
 // Stages returns every stage, in the order of a report.
 func Stages() []gate.Stage {
-	return []gate.Stage{parsers, checks, budgets, tables, runs, receipts, streams, expectations, laws}
+	return []gate.Stage{parsers, checks, audits, budgets, ceilings, tables, runs, calls, files, receipts, streams, expectations, laws}
 }
 
 // maskedFields are the only fields that two runtimes may write differently.
@@ -63,8 +67,8 @@ func Masks() []gate.Mask {
 //go:embed cases/*.txtar bench/*.vel bench/*.tiny.out bench/sizes.tsv
 var embedded embed.FS
 
-// Builtin returns the built-in corpus: the written cases, then those derived
-// from them. It is the same every time.
+// Builtin returns the built-in corpus: the written cases, those built from
+// tables, then those derived from the written ones. It is the same every time.
 func Builtin() ([]Case, error) {
 	small, err := embeddedCases()
 	if err != nil {
@@ -76,9 +80,10 @@ func Builtin() ([]Case, error) {
 	}
 	cases := []Case{tablesCase()}
 	for _, w := range slices.Concat(small, benchmarks, boundCases()) {
-		cases = append(cases, w.gateCase())
+		cases = append(cases, w.asCase())
 	}
-	return slices.Concat(cases, budgetCases(), derive(slices.Concat(small, benchmarks))), nil
+	cases = slices.Concat(cases, ceilingCases(), relayCases(), budgetCases(seeded("budgets")), lawCases(seeded("laws"), 200))
+	return append(cases, derive(slices.Concat(small, benchmarks))...), nil
 }
 
 // embeddedCases reads the embedded case files.
@@ -134,7 +139,7 @@ func benchmarkCases() ([]*written, error) {
 func tablesCase() Case {
 	return Case{ID: "tables", Trials: []trial{{
 		Name:    "tables",
-		Request: protocol.Request{Op: protocol.OpTables},
+		Request: Request{Request: protocol.Request{Op: protocol.OpTables}},
 		Stages:  []gate.Stage{tables},
 	}}}
 }

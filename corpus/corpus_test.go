@@ -120,6 +120,6 @@ func ExampleBuiltin() {
 	}
 	// Output:
 	// parse [parsers]
-	// check [checks]
-	// run [runs receipts streams]
+	// check [checks audits]
+	// run [runs calls files receipts streams]
 }

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"math/rand/v2"
@@ -84,6 +85,9 @@ func places(tokens []string, fits func(string) bool) []int {
 	return found
 }
 
+// seeded returns the same random numbers whenever it is given the same name.
+func seeded(name string) *rand.Rand { return rand.New(rand.NewChaCha8(sha256.Sum256([]byte(name)))) }
+
 func pick[T any](r *rand.Rand, from []T) T { return from[r.IntN(len(from))] }
 
 // derive returns edited copies of the written programs, each new. They expect
@@ -97,7 +101,7 @@ func derive(from []*written) []Case {
 	var cases []Case
 	for _, w := range from {
 		tokens := roughToken.FindAllString(string(w.program()), -1)
-		r := rand.New(rand.NewChaCha8(sha256.Sum256([]byte(w.id))))
+		r := seeded(w.id)
 		for _, e := range edits {
 			fitting := places(tokens, e.fits)
 			for try := range min(e.tries, len(fitting)) {
@@ -113,11 +117,15 @@ func derive(from []*written) []Case {
 }
 
 // edited is w with another entry file and no expectations. An edit can make a
-// loop endless, so the limits are never above the defaults.
+// loop endless, so the limits are never above the defaults. It can also make any
+// text a path, so a program that writes files is not run.
 func (w *written) edited(id string, source []byte) Case {
 	g := w.given
 	g.Steps, g.Size = min(g.Steps, defaults().Steps), min(g.Size, defaults().Size)
 	g.sources = []protocol.File{{Path: g.Entry, Data: source}}
-	others := slices.DeleteFunc(slices.Clone(w.files), func(f gate.File) bool { return f.Name == g.Entry })
-	return Case{ID: id, Program: source, Files: others, OwnBudget: g.ownBudget(), Trials: g.trials()}
+	g.files = slices.DeleteFunc(slices.Clone(w.files), func(f gate.File) bool { return f.Name == g.Entry })
+	if slices.ContainsFunc(w.files, func(f gate.File) bool { return bytes.Contains(f.Data, []byte("write_file")) }) {
+		return g.gateCase(id, g.parseTrial(), g.checkTrial())
+	}
+	return g.gateCase(id, g.parseTrial(), g.checkTrial(), g.runTrial())
 }

@@ -68,5 +68,5 @@ func TestASourceOverTheLimitIsRefused(t *testing.T) {
 	}
 	at, past := padded("at", protocol.MaxSource), padded("past", protocol.MaxSource+1)
 	at.stdout, past.Refused = []byte("ok\n"), "E102 main.vel:1"
-	expectGreen(t, []Case{at.gateCase(), past.gateCase()})
+	expectGreen(t, []Case{at.asCase(), past.asCase()})
 }

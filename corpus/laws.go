@@ -3,13 +3,10 @@ package corpus
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"slices"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"lockstep/gate"
-	"lockstep/protocol"
 )
 
 // recordsTally is the law that a run's three records tell one story.
@@ -55,29 +52,16 @@ func exitTallies(r *run) *gate.Breach {
 
 // streamTallies holds the stream against the receipt.
 func streamTallies(r *run, seen gate.Observation) *gate.Breach {
-	type event struct {
-		Event   string         `json:"event"`
-		Effect  string         `json:"effect"`
-		Receipt jsontext.Value `json:"receipt"`
+	events, err := decodeEvents(seen)
+	if err != nil || len(events) == 0 {
+		return unreadable(cmp.Or(err, errors.New("there are no events")))
 	}
-	var first, last event
+	first, last := events[0], events[len(events)-1]
 	effects, refusals := map[string]int{}, 0
-	for line := range bytes.Lines(seen[streams]) {
-		if line[0] == '"' {
-			continue // the place of a frame that is no event
-		}
-		var frame struct {
-			Event event `json:"event"`
-		}
-		if err := json.Unmarshal(line, &frame); err != nil {
-			return unreadable(err)
-		}
-		if last = frame.Event; first.Event == "" {
-			first = last
-		}
-		switch last.Event {
+	for _, e := range events {
+		switch e.Event {
 		case "effect":
-			effects[last.Effect]++
+			effects[e.Effect]++
 		case "refusal":
 			refusals++
 		}
@@ -95,10 +79,17 @@ func streamTallies(r *run, seen gate.Observation) *gate.Breach {
 	)
 }
 
+// withReruns makes a run that the limits did not stop go on to its [reruns].
+func withReruns(t trial) trial {
+	t.Then = func(seen gate.Observation) []trial { return reruns(t, seen) }
+	return t
+}
+
 // reruns returns what follows from a run that stayed inside its limits. It
 // must go the same way with the limits off, as users run it, and with limits of
 // exactly what it spent. With either limit one lower, it must stop.
-func reruns(req protocol.Request, seen gate.Observation) []trial {
+func reruns(t trial, seen gate.Observation) []trial {
+	req := t.Request
 	first, err := decodeRun(seen)
 	if err != nil || first.Document.Stopped != nil || first.StepsUsed == nil || first.SizeUsed == nil || *first.StepsUsed == 0 {
 		return nil
@@ -106,7 +97,7 @@ func reruns(req protocol.Request, seen gate.Observation) []trial {
 	steps, size := *first.StepsUsed, *first.SizeUsed
 	rerun := func(name string, steps, size *int64, law gate.Law) trial {
 		req.Steps, req.Size = steps, size
-		return trial{Name: name, Request: req, Stages: []gate.Stage{runs, receipts, streams}, Laws: []gate.Law{law}}
+		return trial{Name: name, Request: req, Stages: t.Stages, Laws: []gate.Law{law}}
 	}
 	exactSize := &size
 	if mayHaveMeasured(first) {

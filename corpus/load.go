@@ -78,7 +78,7 @@ func loadFile(path string) ([]Case, error) {
 	written, err := parseCaseFile(filepath.ToSlash(path), file.Data)
 	var cases []Case
 	for _, w := range written {
-		cases = append(cases, w.gateCase())
+		cases = append(cases, w.asCase())
 	}
 	return cases, err
 }
@@ -87,9 +87,5 @@ func programCase(path string, source []byte) (Case, error) {
 	abs, err := filepath.Abs(path)
 	g := defaults()
 	g.Entry, g.sources = abs, []protocol.File{{Path: abs, Data: source}}
-	return Case{
-		ID:      filepath.ToSlash(path),
-		Program: source,
-		Trials:  []trial{g.parseTrial(), g.checkTrial(), withReruns(g.runTrial())},
-	}, err
+	return g.gateCase(filepath.ToSlash(path), g.parseTrial(), g.checkTrial(), withReruns(g.runTrial())), err
 }

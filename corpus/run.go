@@ -2,9 +2,14 @@ package corpus
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"net"
+	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"lockstep/gate"
 	"lockstep/protocol"
@@ -15,6 +20,7 @@ import (
 type run struct {
 	protocol.RunReply
 	stdout, stderr []byte
+	calls          []string // as case files spell them
 	receipt        *receipt // nil if the side wrote none
 }
 
@@ -65,10 +71,57 @@ func decodeRun(seen gate.Observation) (*run, error) {
 			r.stdout = append(r.stdout, *frame.Ask+" "...)
 		}
 	}
+	for line := range bytes.Lines(seen[calls]) {
+		var frame struct {
+			Call protocol.Call `json:"call"`
+		}
+		if err := json.Unmarshal(line, &frame); err != nil {
+			return nil, err
+		}
+		r.calls = append(r.calls, spell(frame.Call))
+	}
 	if err := json.Unmarshal(seen[receipts], &r.receipt); err != nil {
 		return nil, fmt.Errorf("the receipt: %w", err)
 	}
 	return r, nil
+}
+
+// spell says what a call asks for, in the words of a case file.
+func spell(call protocol.Call) string {
+	address := func(o protocol.Origin) string { return net.JoinHostPort(o.Host, strconv.Itoa(o.Port)) }
+	switch h, py := call.HTTP, call.Python; {
+	case h != nil && h.Proxy != nil:
+		return fmt.Sprintf("%s %s://%s%s via %s", h.Method, h.Scheme, address(h.Origin), h.Target, address(h.Proxy.Origin))
+	case h != nil:
+		return fmt.Sprintf("%s %s://%s%s", h.Method, h.Scheme, address(h.Origin), h.Target)
+	case py != nil:
+		return strings.TrimSpace(fmt.Sprintf("%s %s %s", py.Builtin, cmp.Or(py.Module, fmt.Sprint("#", py.Handle)), py.Name))
+	}
+	return fmt.Sprintf("tool %s %s", call.Tool.Name, call.Tool.Arguments)
+}
+
+// An event holds the fields of a stream's event that laws and expectations read.
+type event struct {
+	Event   string         `json:"event"`
+	Effect  string         `json:"effect"`
+	Receipt jsontext.Value `json:"receipt"`
+}
+
+func decodeEvents(seen gate.Observation) ([]event, error) {
+	var events []event
+	for line := range bytes.Lines(seen[streams]) {
+		if line[0] == '"' {
+			continue // the place of a frame that is no event
+		}
+		var frame struct {
+			Event event `json:"event"`
+		}
+		if err := json.Unmarshal(line, &frame); err != nil {
+			return nil, err
+		}
+		events = append(events, frame.Event)
+	}
+	return events, nil
 }
 
 // decodeReply decodes a stage that is one end frame.

@@ -1,17 +1,45 @@
 package corpus
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"lockstep/gate"
 	"lockstep/internal/client"
-	"lockstep/internal/jsonspan"
 	"lockstep/protocol"
 )
+
+// A Request is what a [Side] is asked. In its budgets, arguments, environment
+// and directories, gate.RootMark stands for the directory of the trial.
+type Request struct {
+	protocol.Request
+	// Answers are what the host gives to tool and Python calls, in order.
+	Answers []protocol.Answer
+}
+
+// in returns the request as it is sent for a trial in dir.
+func (r Request) in(dir string) *protocol.Request {
+	fill := func(text string) string { return strings.ReplaceAll(text, gate.RootMark, dir) }
+	req := &r.Request
+	req.Dir, req.Home, req.ImportRoot = dir, fill(req.Home), fill(req.ImportRoot)
+	for _, budget := range []**string{&req.Allow, &req.Meet, &req.Within} {
+		if *budget != nil {
+			*budget = new(fill(**budget))
+		}
+	}
+	req.Args, req.Env = slices.Clone(req.Args), maps.Clone(req.Env)
+	for i, arg := range req.Args {
+		req.Args[i] = fill(arg)
+	}
+	for name, value := range req.Env {
+		req.Env[name] = fill(value)
+	}
+	return req
+}
 
 // A Side is a command that speaks the exec protocol.
 type Side struct {
@@ -21,54 +49,77 @@ type Side struct {
 }
 
 // stageOf gives, for each op that a side must offer, the stage of its reply.
-var stageOf = []struct {
-	op    protocol.Op
-	stage gate.Stage
-}{
-	{protocol.OpParse, parsers},
-	{protocol.OpCheck, checks},
-	{protocol.OpBudget, budgets},
-	{protocol.OpTables, tables},
-	{protocol.OpRun, runs},
+var stageOf = map[protocol.Op]gate.Stage{
+	protocol.OpParse:  parsers,
+	protocol.OpCheck:  checks,
+	protocol.OpBudget: budgets,
+	protocol.OpTables: tables,
+	protocol.OpRun:    runs,
+}
+
+func replyStage(req *protocol.Request) gate.Stage {
+	if req.Op == protocol.OpBudget && len(req.Ceilings) > 0 {
+		return ceilings
+	}
+	return stageOf[req.Op]
 }
 
 // Start starts the command, and fails if it does not offer every op.
-func (s Side) Start(ctx context.Context) (gate.Session[protocol.Request], error) {
+func (s Side) Start(ctx context.Context) (gate.Session[Request], error) {
 	process, err := client.Start(ctx, s.Command)
 	if err != nil {
 		return nil, err
 	}
-	for _, need := range stageOf {
-		if !process.Offers(need.op) {
+	for _, op := range slices.Sorted(maps.Keys(stageOf)) {
+		if !process.Offers(op) {
 			process.Kill()
-			return nil, fmt.Errorf("it does not offer the op %q, so the %s cannot be compared", need.op, need.stage)
+			return nil, fmt.Errorf("it does not offer the op %q, so the %s cannot be compared", op, stageOf[op])
 		}
 	}
-	return &session{Process: process, label: s.Label}, nil
+	web, err := startStandIn()
+	if err != nil {
+		process.Kill()
+		return nil, fmt.Errorf("starting its stand-in server: %w", err)
+	}
+	return &session{process, web, s.Label}, nil
 }
 
 type session struct {
-	*client.Process
-	label string
+	process *client.Process
+	web     *standIn
+	label   string
 }
 
 func (s *session) Identity() gate.Identity {
-	return gate.Identity{Name: s.Hello.Name, Version: s.Hello.Version, Command: s.label}
+	return gate.Identity{Name: s.process.Hello.Name, Version: s.process.Hello.Version, Command: s.label}
 }
 
-// Observe sends req and sorts every byte of the reply into a stage.
+func (s *session) Close() error {
+	s.web.close()
+	return s.process.Close()
+}
+
+// Observe sends a request and sorts every byte of the reply into a stage.
 //
 // A run with no limits goes as it does for a user: the side asks for each line
 // of input, where otherwise the request carries it all.
-func (s *session) Observe(ctx context.Context, dir string, req protocol.Request) (gate.Observation, error) {
-	req.Dir = dir
-	t := transcript{op: req.Op, seen: gate.Observation{}}
+func (s *session) Observe(ctx context.Context, dir string, request Request) (gate.Observation, error) {
+	req := request.in(dir)
+	t, host := transcript{req: req, seen: gate.Observation{}}, scriptedHost{web: s.web, answers: request.Answers}
 	if req.Input != nil && req.Steps == nil && req.Size == nil {
-		t.input, req.Input = *req.Input, nil
+		host.input, req.Input = *req.Input, nil
 	}
-	err := s.Do(ctx, &req, t.take)
+	err := s.process.Do(ctx, req, func(f client.Frame) (protocol.Response, error) {
+		if err := t.take(f); err != nil {
+			return protocol.Response{}, err
+		}
+		return host.respond(ctx, f)
+	})
 	if errors.Is(err, client.ErrGarbled) {
-		err = garbled{err}
+		return nil, garbled{err}
+	}
+	if err == nil && req.Op == protocol.OpRun {
+		t.seen[files], err = listFiles(dir)
 	}
 	return t.seen, err
 }
@@ -77,71 +128,3 @@ func (s *session) Observe(ctx context.Context, dir string, req protocol.Request)
 type garbled struct{ error }
 
 func (garbled) Is(target error) bool { return target == gate.ErrGarbled }
-
-// maxTranscript bounds what a side may write before its end frame. A run under
-// the default limits writes under a tenth of it.
-const maxTranscript = 512 << 20
-
-// A transcript collects the frames of one reply.
-type transcript struct {
-	op    protocol.Op
-	input string // what is left to answer "read" and "ask" with
-	seen  gate.Observation
-	size  int
-}
-
-// receiptStandIn holds the receipt's place in the runs stage.
-const receiptStandIn = `"(in the receipts)"`
-
-func (t *transcript) take(f client.Frame) (*string, error) {
-	switch f.Kind {
-	case client.End:
-		return nil, t.end(f)
-	case client.Event:
-		t.write(streams, f.Raw)
-	default:
-		t.write(runs, f.Raw)
-		// The stream keeps the frame's place, so that their order is compared too.
-		t.write(streams, []byte(`"`+f.Kind+`"`))
-	}
-	if t.size += len(f.Raw); t.size > maxTranscript {
-		return nil, fmt.Errorf("%w: it wrote more than %d MiB in one reply", client.ErrGarbled, maxTranscript>>20)
-	}
-	if f.Kind != client.Read && f.Kind != client.Ask {
-		return nil, nil
-	}
-	for line := range strings.Lines(t.input) {
-		t.input = t.input[len(line):]
-		return client.Answer(f.Kind, line), nil
-	}
-	return nil, nil
-}
-
-func (t *transcript) end(f client.Frame) error {
-	// Two sides that both refuse a request have compared nothing.
-	if bytes.HasPrefix(f.Body, []byte(`{"rejected":`)) {
-		return fmt.Errorf("%w: it rejected the request: %.500s", client.ErrGarbled, f.Body)
-	}
-	if t.op == protocol.OpRun {
-		for _, span := range jsonspan.Find(f.Raw, []string{"end", "receipt"}) {
-			t.write(receipts, f.Raw[span.Start:span.End])
-			t.write(runs, f.Raw[:span.Start], []byte(receiptStandIn), f.Raw[span.End:])
-			return nil
-		}
-	}
-	for _, reply := range stageOf {
-		if reply.op == t.op {
-			t.write(reply.stage, f.Raw)
-		}
-	}
-	return nil
-}
-
-// write adds one line, made of parts, to a stage.
-func (t *transcript) write(stage gate.Stage, parts ...[]byte) {
-	text := t.seen[stage]
-	for _, part := range parts {
-		text = append(text, part...)
-	}
-	t.seen[stage] = append(text, '\n')
-}

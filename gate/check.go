@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 )
@@ -112,6 +113,9 @@ func (c *check[R]) run(ctx context.Context) error {
 	}
 	if err != nil {
 		return fmt.Errorf("resolving the scratch directory: %w", err)
+	}
+	if strings.ContainsFunc(scratch, needsEscape) {
+		return fmt.Errorf("sides would escape the scratch path %q, hiding it from the gate; set TMPDIR to a plainer one", scratch)
 	}
 
 	ctx, c.stop = context.WithCancel(ctx)

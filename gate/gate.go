@@ -13,6 +13,7 @@ package gate
 import (
 	"context"
 	"errors"
+	"io/fs"
 )
 
 // A Stage is one kind of observation, or the name under which a kind of law is
@@ -42,6 +43,8 @@ type Case[R any] struct {
 type File struct {
 	Name string
 	Data []byte
+	// Type is 0, fs.ModeDir, or fs.ModeSymlink for a link whose target is Data.
+	Type fs.FileMode
 }
 
 // A Trial is one request, and how to judge what the sides make of it.

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"lockstep/internal/printable"
 )
@@ -168,32 +166,4 @@ func (w *worker[R]) close(side int) error {
 	}
 	w.sessions[side] = nil
 	return session.Close()
-}
-
-// layOut makes dir hold exactly files.
-func layOut(dir string, files []File) error {
-	entries, err := os.ReadDir(dir)
-	if errors.Is(err, os.ErrNotExist) {
-		err = os.Mkdir(dir, 0o777)
-	}
-	for _, entry := range entries {
-		err = errors.Join(err, os.RemoveAll(filepath.Join(dir, entry.Name())))
-	}
-	if err != nil {
-		return err
-	}
-	for _, f := range files {
-		name, err := filepath.Localize(f.Name)
-		if err != nil {
-			return fmt.Errorf("%q is not a path inside the case's directory", f.Name)
-		}
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			return err
-		}
-		if err := os.WriteFile(path, f.Data, 0o666); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"lockstep/internal/client"
+	"lockstep/protocol"
 )
 
 // maxLine is the length in bytes of the longest line of standard input. Even
@@ -50,7 +51,7 @@ func scanWholeLines(data []byte, atEOF bool) (int, []byte, error) {
 }
 
 // take handles one frame. Output is held back only while more is waiting.
-func (c *console) take(f client.Frame) (*string, error) {
+func (c *console) take(f client.Frame) (none protocol.Response, err error) {
 	switch f.Kind {
 	case client.Event:
 		if c.event != nil {
@@ -59,15 +60,15 @@ func (c *console) take(f client.Frame) (*string, error) {
 	case client.Out:
 		c.text = f.Text(c.text[:0])
 		if _, err := c.stdout.Write(c.text); err != nil {
-			return nil, c.flush()
+			return none, c.flush()
 		}
 	case client.Err:
 		if err := c.flush(); err != nil {
-			return nil, err
+			return none, err
 		}
 		c.text = f.Text(c.text[:0])
 		if _, err := c.stderr.Write(c.text); err != nil {
-			return nil, fmt.Errorf("writing standard error: %w", err)
+			return none, fmt.Errorf("writing standard error: %w", err)
 		}
 	case client.Ask:
 		c.stdout.Write(append(f.Text(nil), ' ')) // answer flushes, and reports a failure
@@ -76,9 +77,9 @@ func (c *console) take(f client.Frame) (*string, error) {
 		return c.answer(f.Kind)
 	}
 	if c.idle() {
-		return nil, c.flush()
+		return none, c.flush()
 	}
-	return nil, nil
+	return none, nil
 }
 
 func (c *console) flush() error {
@@ -90,24 +91,24 @@ func (c *console) flush() error {
 
 // answer reads a line. Nothing can interrupt a Reader, so if the context ends
 // first the read is left to finish by itself.
-func (c *console) answer(kind client.Kind) (*string, error) {
+func (c *console) answer(kind client.Kind) (none protocol.Response, err error) {
 	if err := c.flush(); err != nil {
-		return nil, err
+		return none, err
 	}
 	scanned := make(chan bool, 1)
 	go func() { scanned <- c.stdin.Scan() }()
 	select {
 	case <-c.ctx.Done():
-		return nil, context.Cause(c.ctx)
+		return none, context.Cause(c.ctx)
 	case ok := <-scanned:
 		switch err := c.stdin.Err(); {
 		case ok:
-			return client.Answer(kind, c.stdin.Text()), nil
+			return client.Line(kind, c.stdin.Text()), nil
 		case err == bufio.ErrTooLong:
-			return nil, fmt.Errorf("a line of standard input is longer than the limit of %d MiB", maxLine>>20)
+			return none, fmt.Errorf("a line of standard input is longer than the limit of %d MiB", maxLine>>20)
 		case err != nil:
-			return nil, fmt.Errorf("reading standard input: %w", err)
+			return none, fmt.Errorf("reading standard input: %w", err)
 		}
-		return nil, nil
+		return none, nil
 	}
 }

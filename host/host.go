@@ -3,6 +3,10 @@
 //
 // [Start] a runtime, [Load] a program, and call [Runtime.Run] as often as
 // needed. Nothing of one run reaches the next.
+//
+// Every run is held to the ceilings that are installed when it starts: the
+// file at [SystemCeiling], and the one that SABLINE_CEILING names. There is no
+// way to run without them.
 package host
 
 import (
@@ -20,7 +24,8 @@ import (
 // A Runtime is a waiting child process. It serves one call at a time. After an
 // error other than a [BudgetError] it may have been stopped, so close it.
 type Runtime struct {
-	process *client.Process
+	process       *client.Process
+	systemCeiling string
 }
 
 // Start starts a command that speaks the exec protocol, such as the one built
@@ -30,17 +35,19 @@ func Start(ctx context.Context, command ...string) (*Runtime, error) {
 	if err != nil {
 		return nil, fmt.Errorf("starting the runtime: %w", err)
 	}
-	return &Runtime{process}, nil
+	return &Runtime{process, SystemCeiling()}, nil
 }
 
 // Close ends the runtime's process.
 func (r *Runtime) Close() error { return r.process.Close() }
 
-// A Program is an entry file, and the directory from which its path and its
-// imports are found.
+// A Program is an entry file, and the directory from which its path, its
+// imports and the paths in its budget are found.
 type Program struct {
 	Dir   string // absolute
 	Entry protocol.File
+	// ImportRoot, if set, is the directory that imports must stay under.
+	ImportRoot string
 }
 
 // Load reads the program at path, from the working directory. A file that
@@ -51,55 +58,39 @@ func Load(path string) (Program, error) {
 }
 
 func (p Program) request(op protocol.Op) *protocol.Request {
-	return &protocol.Request{Op: op, Dir: p.Dir, Path: p.Entry.Path, Sources: []protocol.File{p.Entry}}
+	return &protocol.Request{Op: op, Dir: p.Dir, Path: p.Entry.Path, Sources: []protocol.File{p.Entry}, ImportRoot: p.ImportRoot}
 }
 
-// Check returns the problems of a program, which need not have a main.
-func (r *Runtime) Check(ctx context.Context, program Program) ([]protocol.Problem, error) {
-	reply, err := call[protocol.CheckReply](ctx, r, program.request(protocol.OpCheck), nil)
-	return reply.Problems, err
+// CheckOptions ask more of a check.
+type CheckOptions struct {
+	Strict bool // refuse each loop that is not shown to end
+	Audit  bool // also give the audit, and each loop's verdict
 }
 
-// A Budget is what a run may do. The zero Budget grants io alone.
-type Budget struct {
-	Allow *string // the grants, comma-separated, or "all"; nil means "io"
-	Deny  string  // effects to take away from Allow
-}
-
-// A BudgetError says why a budget does not parse.
-type BudgetError struct {
-	Reason string
-}
-
-func (e *BudgetError) Error() string { return e.Reason }
-
-// Canonical returns the canonical text of a budget, or a [*BudgetError].
-func (r *Runtime) Canonical(ctx context.Context, budget Budget) (string, error) {
-	req := &protocol.Request{Op: protocol.OpBudget, Allow: budget.Allow, Deny: budget.Deny}
-	reply, err := call[protocol.BudgetReply](ctx, r, req, nil)
-	switch {
-	case err != nil:
-		return "", err
-	case reply.Canonical == nil:
-		return "", &BudgetError{reply.Invalid}
-	}
-	return *reply.Canonical, nil
+// Check looks for problems in a program, which need not have a main.
+func (r *Runtime) Check(ctx context.Context, program Program, opts CheckOptions) (*protocol.CheckReply, error) {
+	req := program.request(protocol.OpCheck)
+	req.Strict, req.Audit = opts.Strict, opts.Audit
+	return call[protocol.CheckReply](ctx, r, req, nil)
 }
 
 // call sends req, passes the frames before the end to during, and decodes the end.
-func call[Reply any](ctx context.Context, r *Runtime, req *protocol.Request, during client.Handler) (reply Reply, err error) {
+func call[Reply any](ctx context.Context, r *Runtime, req *protocol.Request, during client.Handler) (*Reply, error) {
+	var reply Reply
 	var rejection protocol.Rejection
-	err = r.process.Do(ctx, req, func(f client.Frame) (*string, error) {
+	err := r.process.Do(ctx, req, func(f client.Frame) (protocol.Response, error) {
 		if f.Kind != client.End {
 			return during(f)
 		}
-		return nil, errors.Join(json.Unmarshal(f.Body, &rejection), json.Unmarshal(f.Body, &reply))
+		return protocol.Response{}, errors.Join(json.Unmarshal(f.Body, &rejection), json.Unmarshal(f.Body, &reply))
 	})
 	switch {
 	case errors.Is(err, client.ErrExited) || errors.Is(err, client.ErrGarbled):
-		err = fmt.Errorf("the runtime %w", err)
-	case err == nil && rejection.Rejected != "":
-		err = fmt.Errorf("the runtime rejected the request: %s", rejection.Rejected)
+		return nil, fmt.Errorf("the runtime %w", err)
+	case err != nil:
+		return nil, err
+	case rejection.Rejected != "":
+		return nil, fmt.Errorf("the runtime rejected the request: %s", rejection.Rejected)
 	}
-	return reply, err
+	return &reply, nil
 }

@@ -74,8 +74,8 @@ func TestABadBudgetLeavesTheRuntimeUsable(t *testing.T) {
 	if _, ok := errors.AsType[*host.BudgetError](err); !ok {
 		t.Errorf("got %v, want a BudgetError", err)
 	}
-	if problems, err := runtime.Check(t.Context(), program("x")); err != nil || len(problems) != 1 || problems[0].Code != "E402" {
-		t.Errorf("got %v, %v; want E402", problems, err)
+	if reply, err := runtime.Check(t.Context(), program("x"), host.CheckOptions{}); err != nil || reply.Problems[0].Code != "E402" {
+		t.Errorf("got %v, %v; want E402", reply, err)
 	}
 }
 

@@ -87,7 +87,7 @@ func CeilingBroken(path, why string) Message {
 
 // UnknownProfile is why a profile that is not built in cannot be used.
 func UnknownProfile(name string) string {
-	return fmt.Sprintf("unknown profile '%s': the profiles are locked-down, default and trusted", clip(name))
+	return fmt.Sprintf("unknown profile '%s': the profiles are locked-down, default and trusted; give a file as ./NAME", clip(name))
 }
 
 // BadProfile is why a profile's file cannot be used.

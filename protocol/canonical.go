@@ -24,12 +24,12 @@ func Marshal(v any) ([]byte, error) {
 	if err := value.Format(jsontext.ReorderRawObjects(true)); err != nil {
 		return nil, err
 	}
-	return escapeToASCII(value), nil
+	return EscapeToASCII(value), nil
 }
 
-// escapeToASCII replaces every character past '~' in valid JSON, where such a
+// EscapeToASCII replaces every character past '~' in valid JSON, where such a
 // character can only be inside a string, with its \u escapes.
-func escapeToASCII(b []byte) []byte {
+func EscapeToASCII(b []byte) []byte {
 	first := slices.IndexFunc(b, func(c byte) bool { return c > '~' })
 	if first < 0 {
 		return b

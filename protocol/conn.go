@@ -43,7 +43,7 @@ func (c *Conn) text(kind, text string) error {
 		}
 		// AppendQuote fails only to say that it replaced invalid UTF-8.
 		c.scratch, _ = jsontext.AppendQuote(c.scratch[:0], text[:n])
-		c.err = c.w.write(kind, escapeToASCII(c.scratch))
+		c.err = c.w.write(kind, EscapeToASCII(c.scratch))
 		text = text[n:]
 	}
 	return c.err

@@ -31,12 +31,20 @@ func ReadFile(path string, limit int64) File {
 	return File{Path: path, Data: data}
 }
 
+// ReadRegularFile is [ReadFile] for a path that nobody stands by to feed: it
+// refuses a pipe or a device, which could block for ever.
+func ReadRegularFile(path string, limit int64) File {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return File{Path: path, Fault: "not a regular file"}
+	}
+	return ReadFile(path, limit)
+}
+
 // Source returns the source file that the program spells as path: the entry of
 // r.Sources with exactly that spelling, or else the file on disk, from r.Dir.
 // A file longer than [MaxSource] shows as in [ReadFile].
 //
-// Only regular files are read from disk. A pipe could block for ever, and
-// /dev/stdin is the protocol itself.
+// Only regular files are read from disk: /dev/stdin is the protocol itself.
 func (r *Request) Source(path string) File {
 	for _, f := range r.Sources {
 		if f.Path == path {
@@ -48,10 +56,7 @@ func (r *Request) Source(path string) File {
 		// Not filepath.Join, which would fold ".." before links are followed.
 		onDisk = r.Dir + string(filepath.Separator) + path
 	}
-	if info, err := os.Stat(onDisk); err == nil && !info.Mode().IsRegular() {
-		return File{Path: path, Fault: "not a regular file"}
-	}
-	f := ReadFile(onDisk, MaxSource)
+	f := ReadRegularFile(onDisk, MaxSource)
 	f.Path = path
 	return f
 }

@@ -51,6 +51,6 @@ type Hello struct {
 
 // A Response is what the host writes back to a "read", "ask" or "call" frame.
 type Response struct {
-	Line   *string `json:"line,omitzero"` // nil at the end of input
+	Line   *string `json:"line,omitzero"` // for input; nil at its end
 	Answer *Answer `json:"answer,omitzero"`
 }

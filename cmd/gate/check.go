@@ -19,7 +19,6 @@ import (
 	"lockstep/internal/atomicfile"
 	"lockstep/internal/cli"
 	"lockstep/internal/runtimes"
-	"lockstep/protocol"
 	"lockstep/reports"
 )
 
@@ -88,7 +87,7 @@ func (c *check) run(ctx context.Context, std cli.Streams, paths []string) (int, 
 }
 
 // config checks the flags, and turns them into the gate's terms.
-func (c *check) config(paths []string) (cfg gate.Config[protocol.Request], err error) {
+func (c *check) config(paths []string) (cfg gate.Config[corpus.Request], err error) {
 	switch {
 	case c.jobs < 0 || c.jobs > maxJobs:
 		return cfg, fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
@@ -100,7 +99,7 @@ func (c *check) config(paths []string) (cfg gate.Config[protocol.Request], err e
 	if _, err := os.Stat(filepath.Dir(c.jsonPath)); err != nil {
 		return cfg, fmt.Errorf("--json: %w", err)
 	}
-	cfg = gate.Config[protocol.Request]{
+	cfg = gate.Config[corpus.Request]{
 		Masks: corpus.Masks(), Stages: corpus.Stages(),
 		Jobs: c.jobs, Timeout: c.timeout, MaxFindings: c.maxFindings,
 		Reproduce: func(id string) string { return c.reproduce(id, paths) },

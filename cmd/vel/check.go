@@ -26,35 +26,46 @@ Example:
 }
 
 func setUpCheck(flags *pflag.FlagSet) cli.Action {
-	start := runtimeFlag(flags)
+	load := programFlags(flags)
+	strict := flags.Bool("strict", false, "also refuse each loop that is not shown to end")
 	asJSON := flags.Bool("json", false, "write the problems to standard output as JSON")
-	return func(ctx context.Context, std cli.Streams, operands []string) (int, error) {
-		if len(operands) != 1 || operands[0] == "" {
-			return 0, errors.New("check takes one file; see 'vel check --help'")
-		}
-		program, err := host.Load(operands[0])
+	return withRuntime(flags, func(ctx context.Context, s session, operands []string) (int, error) {
+		program, err := load(operands)
 		if err != nil {
 			return 0, err
 		}
-		runtime, err := start(ctx)
+		reply, err := s.Check(ctx, program, host.CheckOptions{Strict: *strict})
 		if err != nil {
 			return 0, err
 		}
-		defer runtime.Close()
-		problems, err := runtime.Check(ctx, program)
-		switch {
-		case err != nil:
+		switch problems := reply.Problems; {
 		case *asJSON:
-			err = writeJSON(std.Out, struct {
+			err = writeJSON(s.Out, struct {
 				Schema   string             `json:"schema"`
 				OK       bool               `json:"ok"`
 				Problems []protocol.Problem `json:"problems"`
 			}{"lockstep.check/1", len(problems) == 0, problems})
 		case len(problems) == 0:
-			_, err = fmt.Fprintf(std.Out, "%s: ok\n", printable.Line(operands[0]))
+			_, err = fmt.Fprintf(s.Out, "%s: ok\n", printable.Line(operands[0]))
 		default:
-			showProblems(std.Err, program, problems)
+			showProblems(s.Err, program, problems)
 		}
-		return min(len(problems), 1), err
+		return min(len(reply.Problems), 1), err
+	})
+}
+
+// programFlags declares --import-root, and returns what loads the one operand.
+func programFlags(flags *pflag.FlagSet) func(operands []string) (host.Program, error) {
+	root := flags.String("import-root", "", "refuse imports from outside `DIR`")
+	return func(operands []string) (host.Program, error) {
+		if len(operands) != 1 || operands[0] == "" {
+			return host.Program{}, fmt.Errorf("give one file; see '%s --help'", flags.Name())
+		}
+		if flags.Changed("import-root") && *root == "" {
+			return host.Program{}, errors.New("--import-root needs a directory")
+		}
+		program, err := host.Load(operands[0])
+		program.ImportRoot = *root
+		return program, err
 	}
 }

@@ -1,4 +1,4 @@
-// Command vel checks and runs Sabline programs.
+// Command vel checks, audits and runs Sabline programs.
 package main
 
 import (
@@ -16,20 +16,36 @@ func main() {
 	runtimes.ServeIfChild()
 	os.Exit(cli.Program{
 		Name:       "vel",
-		About:      "vel checks and runs Sabline programs.",
-		Commands:   []cli.Command{runCommand(), checkCommand()},
+		About:      "vel checks, audits and runs Sabline programs.",
+		Commands:   []cli.Command{runCommand(), checkCommand(), auditCommand(), budgetCommand(), ceilingCommand()},
 		BareStatus: 1,
 	}.Main())
 }
 
-// runtimeFlag declares --runtime, and returns what starts the one chosen.
-func runtimeFlag(flags *pflag.FlagSet) func(context.Context) (*host.Runtime, error) {
+// A session is one use of a command: its streams, and a runtime to ask.
+type session struct {
+	cli.Streams
+	*host.Runtime
+	dir string // the working directory
+}
+
+// withRuntime declares --runtime, and runs action with the one chosen.
+func withRuntime(flags *pflag.FlagSet, action func(ctx context.Context, s session, operands []string) (int, error)) cli.Action {
 	name := flags.String("runtime", runtimes.Fast, "the runtime to use: `fast` or reference")
-	return func(ctx context.Context) (*host.Runtime, error) {
+	return func(ctx context.Context, std cli.Streams, operands []string) (int, error) {
 		command, err := runtimes.Command(*name)
 		if err != nil {
-			return nil, err
+			return 0, err
 		}
-		return host.Start(ctx, command...)
+		dir, err := os.Getwd()
+		if err != nil {
+			return 0, err
+		}
+		runtime, err := host.Start(ctx, command...)
+		if err != nil {
+			return 0, err
+		}
+		defer runtime.Close()
+		return action(ctx, session{std, runtime, dir}, operands)
 	}
 }

@@ -28,7 +28,7 @@ func showProblems(w io.Writer, program host.Program, problems []protocol.Problem
 			return
 		}
 		fmt.Fprintf(w, "error[%s] %s\n", p.Code, printable.Line(p.Message))
-		if p.File != "" {
+		if p.File != "" && p.Line > 0 {
 			fmt.Fprintf(w, "  --> %s, line %d\n", printable.Line(p.File), p.Line)
 		}
 		if text := sourceLine(program, p.File, p.Line); strings.TrimSpace(text) != "" {
@@ -47,7 +47,7 @@ func sourceLine(program host.Program, file string, line int) string {
 	var source []byte
 	if name, inLibrary := strings.CutPrefix(file, lang.StdlibDir); inLibrary {
 		source, _ = lang.Stdlib(name)
-	} else if file != "" {
+	} else if file != "" && line > 0 {
 		source = files.Source(file).Data
 	}
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(string(source), "\uFEFF"))

@@ -21,10 +21,15 @@ type records struct {
 }
 
 // openRecords opens the files whose paths are not empty. An old receipt stays
-// whole until there is a new one.
-func openRecords(receiptPath, streamPath, programPath string) (*records, error) {
-	if sameFile(receiptPath, programPath) || sameFile(streamPath, programPath) || sameFile(receiptPath, streamPath) {
-		return nil, errors.New("the program, --receipt and --audit-stream must be three different files")
+// whole until there is a new one. Neither may be one of the run's inputs.
+func openRecords(receiptPath, streamPath string, inputs []string) (*records, error) {
+	if sameFile(receiptPath, streamPath) {
+		return nil, errors.New("--receipt and --audit-stream must be different files")
+	}
+	for _, input := range inputs {
+		if sameFile(receiptPath, input) || sameFile(streamPath, input) {
+			return nil, fmt.Errorf("--receipt or --audit-stream would overwrite %s, which the run needs", input)
+		}
 	}
 	r := new(records)
 	if streamPath != "" {

@@ -1,15 +1,19 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
 	"lockstep/host"
 	"lockstep/internal/cli"
+	"lockstep/internal/door"
 	"lockstep/internal/printable"
 	"lockstep/lang"
 	"lockstep/protocol"
@@ -26,7 +30,7 @@ func runCommand() cli.Command {
 2 for a bad command line or a receipt or stream that could not be written.
 
 Example:
-  vel run report.vel --receipt receipt.json -- 2027 march`,
+  vel run report.vel --allow io,fs:read:data --receipt receipt.json -- 2027 march`,
 		Setup: setUpRun,
 	}
 }
@@ -34,18 +38,21 @@ Example:
 // A run is what the flags of "vel run" ask for.
 type run struct {
 	host.Options
-	start           func(context.Context) (*host.Runtime, error)
+	load            func(operands []string) (host.Program, error)
 	receipt, stream string
+	toolTimeout     uint32 // seconds
 	asJSON          bool
 }
 
 func setUpRun(flags *pflag.FlagSet) cli.Action {
-	r := &run{start: runtimeFlag(flags)}
-	flags.Func("allow", "the `BUDGET`: effects parted by commas, or all (default io)", parseInto(&r.Budget.Allow, parseText))
-	flags.Func("deny", "`EFFECTS` to take away from the budget", func(effects string) error {
-		r.Budget.Deny += "," + effects // a second --deny must not undo the first
+	r := new(run)
+	budgetFlags(flags, &r.Budget)
+	flags.Func("tools", "offer the tools of the manifest `FILE`, served over standard input and output", func(path string) error {
+		r.Budget.Manifest = host.ReadPolicy(path)
 		return nil
 	})
+	flags.Uint32Var(&r.toolTimeout, "tool-timeout", 120, "wait this many `SECONDS` for a tool's reply")
+	r.load = programFlags(flags)
 	flags.StringVar(&r.receipt, "receipt", "", "write the run's receipt to `FILE`")
 	flags.StringVar(&r.stream, "audit-stream", "", "write the run's events to `FILE` as they happen")
 	flags.Func("seed", "seed randomness with `N`", parseInto(&r.Seed, parseSeed))
@@ -55,59 +62,88 @@ func setUpRun(flags *pflag.FlagSet) cli.Action {
 	flags.Func("max-size", "stop once the values made add up to more than `N`", parseInto(&r.MaxSize, parseCount))
 	flags.BoolVar(&r.asJSON, "json", false, "write an error to standard error as JSON")
 
-	return func(ctx context.Context, std cli.Streams, operands []string) (int, error) {
-		if len(operands) == 0 || operands[0] == "" {
+	return withRuntime(flags, func(ctx context.Context, s session, operands []string) (int, error) {
+		switch {
+		case len(operands) == 0 || operands[0] == "":
 			return 0, errors.New("run needs a file; see 'vel run --help'")
+		case r.toolTimeout == 0:
+			return 0, errors.New("--tool-timeout must be at least 1")
 		}
-		r.Args, r.Stdin, r.Stdout, r.Stderr = operands[1:], std.In, std.Out, std.Err
-		status, err := r.execute(ctx, operands[0])
+		r.Args, r.Env, r.Stdin, r.Stdout, r.Stderr = operands[1:], os.Environ(), s.In, s.Out, s.Err
+		status, err := r.start(ctx, s, operands[0])
 		if ctx.Err() != nil {
 			return interrupted, nil
 		}
 		return status, err
-	}
+	})
 }
 
-func (r *run) execute(ctx context.Context, path string) (int, error) {
-	program, err := host.Load(path)
-	if err != nil {
-		return 0, err
-	}
-	runtime, err := r.start(ctx)
-	if err != nil {
-		return 0, err
-	}
-	defer runtime.Close()
-
+// start readies all that a run needs, and runs it.
+func (r *run) start(ctx context.Context, s session, path string) (int, error) {
 	// A bad budget is a usage error, and must leave no record behind.
-	budget, err := runtime.Canonical(ctx, r.Budget)
+	settled, err := s.Settle(ctx, host.Query{Dir: s.dir, Budget: r.Budget})
 	if err != nil {
 		return 0, err
 	}
-	if allow := r.Budget.Allow; allow != nil && strings.TrimSpace(*allow) == "all" {
-		fmt.Fprintf(r.Stderr, "vel: note: --allow all lets this run use %s\n", budget)
+	// A run that a ceiling refuses goes as far as its receipt, with its program unread.
+	program := host.Program{Dir: s.dir, Entry: protocol.File{Path: path, Fault: "a ceiling refused the run"}}
+	if settled.Refusal == nil {
+		if program, err = r.load([]string{path}); err != nil {
+			return 0, err
+		}
+		if allow := r.Budget.Allow; allow != nil && strings.TrimSpace(*allow) == "all" {
+			fmt.Fprintf(s.Err, "vel: note: --allow all lets this run use %s\n", *settled.Canonical)
+		}
 	}
-	records, err := openRecords(r.receipt, r.stream, path)
+	records, err := openRecords(r.receipt, r.stream, r.inputs(path, settled))
 	if err != nil {
 		return 0, err
 	}
 	if r.stream != "" {
 		r.Event = records.writeEvent
 	}
+	if r.Budget.Manifest == nil {
+		status, _, err := r.execute(ctx, s, program, records)
+		return status, err
+	}
 
-	reply, err := runtime.Run(ctx, program, r.Options)
+	tools, err := door.Open(s.In, s.Out, time.Duration(r.toolTimeout)*time.Second, *settled.Canonical, settled.Tools)
 	if err != nil {
 		records.abandon()
 		return 0, err
 	}
-	status := r.report(program, &reply.Document)
-	if err := records.finish(reply.Receipt); err != nil {
-		fmt.Fprintf(r.Stderr, "vel: %s\n", printable.Lines(err.Error(), "vel: "))
-		if status == 0 {
-			status = cli.Trouble
+	r.Stdin, r.Stdout, r.Tool = nil, tools, tools.Call
+	status, receipt, err := r.execute(ctx, s, program, records)
+	return status, cmp.Or(err, tools.Close(status, receipt))
+}
+
+// inputs returns the paths of the files that the run is made from.
+func (r *run) inputs(program string, settled *protocol.BudgetReply) []string {
+	paths := []string{program}
+	for _, file := range []*protocol.File{r.Budget.ProfileFile, r.Budget.Manifest} {
+		if file != nil {
+			paths = append(paths, file.Path)
 		}
 	}
-	return status, nil
+	for _, ceiling := range settled.Ceilings {
+		paths = append(paths, ceiling.Path)
+	}
+	return append(paths, host.SystemCeiling())
+}
+
+// execute runs the program, reports how it ended, and closes its records.
+func (r *run) execute(ctx context.Context, s session, program host.Program, records *records) (status int, receipt []byte, err error) {
+	reply, err := s.Run(ctx, program, r.Options)
+	if err != nil {
+		records.abandon()
+		return cli.Trouble, nil, err
+	}
+	status = r.report(program, &reply.Document)
+	if err := records.finish(reply.Receipt); err != nil {
+		fmt.Fprintf(s.Err, "vel: %s\n", printable.Lines(err.Error(), "vel: "))
+		status = cmp.Or(status, cli.Trouble)
+	}
+	return status, reply.Receipt, nil
 }
 
 // report shows what ended the run, if anything did, and returns the exit status.

@@ -107,8 +107,8 @@ func (p *Process) greet() error {
 func (p *Process) Offers(op protocol.Op) bool { return slices.Contains(p.Hello.Ops, op) }
 
 // A Handler takes each frame of a reply, the last being the End. It returns
-// the answer to a Read or an Ask, nil meaning the end of input.
-type Handler func(Frame) (line *string, err error)
+// the response to a Read, an Ask or a Call.
+type Handler func(Frame) (protocol.Response, error)
 
 // Do sends req and passes the frames of the reply to handle. If it fails, for
 // whatever reason, the runtime has been stopped.
@@ -125,12 +125,12 @@ func (p *Process) Do(ctx context.Context, req *protocol.Request, handle Handler)
 			if frame.Kind == Hello || req.Op != protocol.OpRun && frame.Kind != End {
 				return garbled(fmt.Sprintf("this frame has no place in the reply to %q", req.Op), frame.Raw)
 			}
-			line, err := handle(frame)
+			response, err := handle(frame)
 			if err != nil || frame.Kind == End {
 				return err
 			}
-			if frame.Kind == Read || frame.Kind == Ask {
-				if err := p.send(protocol.Line{Line: line}); err != nil {
+			if frame.Kind == Read || frame.Kind == Ask || frame.Kind == Call {
+				if err := p.send(response); err != nil {
 					return err
 				}
 			}

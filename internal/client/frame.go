@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"lockstep/protocol"
@@ -22,13 +23,14 @@ const (
 	Err   Kind = "err"
 	Read  Kind = "read"
 	Ask   Kind = "ask"
+	Call  Kind = "call"
 	Event Kind = "event"
 	End   Kind = "end"
 )
 
 var (
 	textKinds   = []Kind{Out, Err, Read, Ask}
-	objectKinds = []Kind{Event, End, Hello}
+	objectKinds = []Kind{Call, Event, End, Hello}
 )
 
 // A Frame is one line from a runtime. Its bytes are good until the next is read.
@@ -42,6 +44,14 @@ type Frame struct {
 func (f Frame) Text(dst []byte) []byte {
 	dst, _ = jsontext.AppendUnquote(dst, f.Body) // the body was validated as a string
 	return dst
+}
+
+// Call returns the body of a Call frame.
+func (f Frame) Call() (call protocol.Call, err error) {
+	if json.Unmarshal(f.Body, &call) != nil || call.HTTP == nil && call.Tool == nil && call.Python == nil {
+		return call, garbled("this is no call", f.Raw)
+	}
+	return call, nil
 }
 
 // A frameReader reads lines and checks that each is a frame.
@@ -110,14 +120,14 @@ func (h *head) Write(b []byte) (int, error) {
 
 func (h *head) String() string { return strings.TrimSpace(string(h.kept)) }
 
-// Answer turns a line of input, with its line feed if it has one, into the
-// answer to a Read or an Ask. The empty line is the end of input.
-func Answer(kind Kind, line string) *string {
+// Line turns a line of input, with its line feed if it has one, into the
+// response to a Read or an Ask. The empty line is the end of input.
+func Line(kind Kind, line string) protocol.Response {
 	if line == "" {
-		return nil
+		return protocol.Response{}
 	}
 	if kind == Ask {
 		line = strings.TrimSuffix(line, "\n")
 	}
-	return &line
+	return protocol.Response{Line: &line}
 }

@@ -123,3 +123,35 @@ func pathTo(dec *jsontext.Decoder, depth int) string {
 	}
 	return path.String()
 }
+
+// Value returns the first value at path in text, or nil.
+func Value(text []byte, path ...string) []byte {
+	for _, span := range Find(text, path) {
+		return text[span.Start:span.End]
+	}
+	return nil
+}
+
+// Parts returns the items of an array, or the keys and values of an object, as
+// far as text is JSON. Any other value has none.
+func Parts(text []byte) (keys []string, values [][]byte) {
+	dec := jsontext.NewDecoder(bytes.NewBuffer(text))
+	open, _ := dec.ReadToken() // on an error it is of no kind
+	for kind := open.Kind(); kind == '{' || kind == '['; {
+		var key jsontext.Token
+		if kind == '{' {
+			if key, _ = dec.ReadToken(); key.Kind() != '"' {
+				break
+			}
+			key = key.Clone()
+		}
+		value, err := dec.ReadValue()
+		if err != nil {
+			break
+		}
+		if values = append(values, value.Clone()); kind == '{' {
+			keys = append(keys, key.String())
+		}
+	}
+	return keys, values
+}

@@ -1,0 +1,54 @@
+package gate
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+)
+
+// layOut makes dir hold exactly files. It writes nothing outside dir, whatever
+// their names and links.
+func layOut(dir string, files []File) error {
+	root, err := os.OpenRoot(dir)
+	if errors.Is(err, fs.ErrNotExist) && os.Mkdir(dir, 0o777) == nil {
+		root, err = os.OpenRoot(dir)
+	}
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	entries, err := fs.ReadDir(root.FS(), ".")
+	for _, entry := range entries {
+		err = errors.Join(err, root.RemoveAll(entry.Name()))
+	}
+	if err != nil {
+		return err
+	}
+	for _, f := range files {
+		if err := f.create(root); err != nil {
+			return fmt.Errorf("making %q: %w", f.Name, err)
+		}
+	}
+	return nil
+}
+
+func (f File) create(root *os.Root) error {
+	if parent := path.Dir(f.Name); parent != "." {
+		if err := root.MkdirAll(parent, 0o777); err != nil {
+			return err
+		}
+	}
+	switch f.Type {
+	case fs.ModeDir:
+		return root.MkdirAll(f.Name, 0o777)
+	case fs.ModeSymlink:
+		return root.Symlink(strings.ReplaceAll(string(f.Data), RootMark, root.Name()), f.Name)
+	}
+	return root.WriteFile(f.Name, f.Data, 0o666)
+}
+
+// needsEscape reports whether a side might not write r as itself in a path.
+func needsEscape(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"%,@[]`, r) }

@@ -1,0 +1,74 @@
+package host
+
+import (
+	"context"
+	"os"
+	"os/user"
+
+	"lockstep/protocol"
+)
+
+// A Budget is what a run may do. The zero Budget grants io alone.
+type Budget struct {
+	// Allow is the grants, comma-separated, or "all". Nil means the profile's,
+	// or else "io". With a profile it may only narrow it.
+	Allow *string
+	// Deny is the effects to take away.
+	Deny string
+	// Profile names a built-in profile, and ProfileFile holds another.
+	Profile     string
+	ProfileFile *protocol.File
+	// Manifest says which tools are offered, and bounds their use.
+	Manifest *protocol.File
+}
+
+// ReadPolicy reads a profile or a manifest. A file that cannot be read is no
+// error here: using it gives a [*BudgetError].
+func ReadPolicy(path string) *protocol.File { return new(protocol.ReadFile(path, protocol.MaxPolicy)) }
+
+// A BudgetError says why a [Budget] cannot be used.
+type BudgetError struct {
+	Reason string
+}
+
+func (e *BudgetError) Error() string { return e.Reason }
+
+// bind puts a budget in req, with all that the caller has no say in.
+func (r *Runtime) bind(req *protocol.Request, b Budget) {
+	req.Allow, req.Deny, req.Profile, req.ProfileFile, req.Manifest = b.Allow, b.Deny, b.Profile, b.ProfileFile, b.Manifest
+	req.Ceilings, req.Home = installedCeilings(r.systemCeiling), home()
+}
+
+// home returns the directory whose credentials are guarded. A service often
+// has no HOME, and its account's keys must be guarded all the same.
+func home() string {
+	dir, err := os.UserHomeDir()
+	if err != nil {
+		if account, err := user.Current(); err == nil {
+			return account.HomeDir
+		}
+	}
+	return dir
+}
+
+// A Query is a question about a budget.
+type Query struct {
+	Dir    string // absolute; where relative paths start
+	Budget Budget
+	// Meet, if set, narrows the budget to its meet with this one.
+	Meet *string
+	// Within, if set, asks whether this budget covers the result.
+	Within *string
+}
+
+// Settle returns the budget that a run would get, and what the installed
+// ceilings make of it, or a [*BudgetError].
+func (r *Runtime) Settle(ctx context.Context, q Query) (*protocol.BudgetReply, error) {
+	req := &protocol.Request{Op: protocol.OpBudget, Dir: q.Dir, Meet: q.Meet, Within: q.Within}
+	r.bind(req, q.Budget)
+	reply, err := call[protocol.BudgetReply](ctx, r, req, nil)
+	if err == nil && (reply.Canonical == nil || reply.Grants == nil) {
+		return nil, &BudgetError{reply.Invalid}
+	}
+	return reply, err
+}
