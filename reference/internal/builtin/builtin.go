@@ -47,11 +47,11 @@ type Form struct {
 	CanFail bool // this form can fail, though the builtin as a whole is not marked so
 }
 
-// The type variables of the table.
+// The type variables of the table, which belong to no function.
 var (
-	anyT = types.Variable("", "T")
-	anyK = types.Variable("", "K")
-	anyV = types.Variable("", "V")
+	anyT = types.Variable(-1, "T")
+	anyK = types.Variable(-1, "K")
+	anyV = types.Variable(-1, "V")
 )
 
 // takes starts a form with no result.

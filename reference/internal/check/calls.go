@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -135,35 +134,6 @@ func (s *site) ofVariable() types.Type {
 		s.match(i, param)
 	}
 	return s.variable.Result()
-}
-
-func (s *site) generic() types.Type {
-	params := s.function.params
-	s.needHandler(s.canFail)
-	s.count(len(params))
-	bindings := types.Bindings{}
-	for i, param := range params {
-		switch bindings.Unify(param, s.arg(i)) {
-		case types.ErrBindsUnit:
-			panic(s.problem(lang.NoValue(s.place(i))))
-		case types.ErrMismatch:
-			panic(s.problem(lang.DoesNotUnify(s.place(i), param.String(), s.arg(i).String(), s.boundBy(params[:i]))))
-		}
-	}
-	return s.in.inferred(s.call, bindings.Apply(s.function.result))
-}
-
-// boundBy returns the type variables that the first arguments fixed, by name.
-func (s *site) boundBy(params []types.Type) (bound []lang.Binding) {
-	bindings := types.Bindings{}
-	for i, param := range params {
-		_ = bindings.Unify(param, s.arg(i)) // it did before
-	}
-	for variable, t := range bindings {
-		bound = append(bound, lang.Binding{Name: variable.Name(), Value: t.String()})
-	}
-	slices.SortFunc(bound, func(a, b lang.Binding) int { return cmp.Compare(a.Name, b.Name) })
-	return bound
 }
 
 func (s *site) container() types.Type {

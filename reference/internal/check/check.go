@@ -59,6 +59,7 @@ type checker struct {
 	program   *loader.Program
 	functions map[*syntax.Func]*function
 	records   map[string]*record
+	instances map[instanceKey]instance
 
 	problems []*problem.Problem
 	reported map[finding]bool
@@ -76,10 +77,11 @@ func newChecker(program *loader.Program) *checker {
 		program:   program,
 		functions: make(map[*syntax.Func]*function, len(program.Funcs)),
 		records:   map[string]*record{},
+		instances: map[instanceKey]instance{},
 		reported:  map[finding]bool{},
 	}
-	for _, fn := range program.Funcs {
-		c.functions[fn] = c.newFunction(fn)
+	for i, fn := range program.Funcs {
+		c.functions[fn] = c.newFunction(i, fn)
 	}
 	return c
 }

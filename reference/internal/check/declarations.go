@@ -68,7 +68,11 @@ func atRecord(decl *syntax.Record, m lang.Message) *problem.Problem {
 func (f *function) declare() {
 	f.declareTypeVariables()
 	for _, param := range f.decl.Params {
-		f.params = append(f.params, f.written(f.decl, lang.Parameter(f.decl.Name, param.Name), param.Type))
+		t, valid := f.resolve(param.Type, f.typeVars)
+		if !valid {
+			panic(atFunc(f.decl, lang.InvalidType(lang.Parameter(f.decl.Name, param.Name), param.Type.String())))
+		}
+		f.params = append(f.params, t)
 	}
 	f.result = types.Unit
 	if f.decl.Result != nil {
@@ -93,7 +97,7 @@ func (f *function) declareTypeVariables() {
 		if !mentioned[name] {
 			f.report(atFunc(f.decl, lang.TypeVariableUnused(f.decl.Name, name)))
 		}
-		f.typeVars[name] = types.Variable(f.decl.Name, name)
+		f.typeVars[name] = types.Variable(f.number, name)
 	}
 }
 

@@ -223,7 +223,9 @@ func (f *function) recordValue(e *syntax.New) types.Type {
 			panic(f.problem(e, lang.FieldGivenTwice(e.Record, name)))
 		}
 		given[name] = true
-		f.match(e, lang.Field(e.Record, name), wanted, f.expr(e.Values[i]))
+		if found := f.expr(e.Values[i]); found != wanted {
+			panic(f.problem(e, lang.Mismatch(lang.Field(e.Record, name), wanted.String(), found.String())))
+		}
 	}
 	if len(given) < len(r.order) {
 		panic(f.problem(e, lang.FieldsMissing(e.Record, r.missing(given))))

@@ -13,9 +13,10 @@ import (
 // A function is what the checker knows of one function or lambda.
 type function struct {
 	*checker
-	decl  *syntax.Func
-	uses  []string        // sorted, without repeats
-	bound map[string]bool // see boundNames
+	number int // its position in program order
+	decl   *syntax.Func
+	uses   []string        // sorted, without repeats
+	bound  map[string]bool // see boundNames
 
 	// The signature.
 	typeVars map[string]types.Type
@@ -30,10 +31,10 @@ type function struct {
 	retyped bool                  // some name has been given a second type
 }
 
-func (c *checker) newFunction(decl *syntax.Func) *function {
+func (c *checker) newFunction(number int, decl *syntax.Func) *function {
 	uses := slices.Clone(decl.Uses)
 	slices.Sort(uses)
-	return &function{checker: c, decl: decl, uses: slices.Compact(uses), bound: c.boundNames(decl)}
+	return &function{checker: c, number: number, decl: decl, uses: slices.Compact(uses), bound: c.boundNames(decl)}
 }
 
 // problem returns the problem m at a node of f.

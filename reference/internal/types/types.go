@@ -36,7 +36,8 @@ const (
 //	sequence   first, rest
 type node struct {
 	kind        Kind
-	name, owner string
+	name        string
+	owner       int // of a variable
 	left, right Type
 
 	// These follow from the fields above.
@@ -72,8 +73,8 @@ func pair(kind Kind, left, right Type) Type {
 // Named returns the type of a record, or of a name that means nothing.
 func Named(name string) Type { return leaf(node{kind: NamedKind, name: name, parts: 1}) }
 
-// Variable returns a type variable of the function owner.
-func Variable(owner, name string) Type {
+// Variable returns a type variable of the function numbered owner.
+func Variable(owner int, name string) Type {
 	return leaf(node{kind: VariableKind, name: name, owner: owner, parts: 1, generic: true})
 }
 
