@@ -1,14 +1,92 @@
-// Package fastrt is Sabline's bytecode runtime.
+// Package fastrt is Sabline's bytecode runtime. Call [Serve].
+//
+// A program goes through the packages under internal in this order: syntax,
+// load, check, compile, vm. docs/fastrt.md explains the design.
 package fastrt
 
 import (
 	"io"
+	"strconv"
 
+	"lockstep/fastrt/internal/budget"
+	"lockstep/fastrt/internal/builtin"
+	"lockstep/fastrt/internal/check"
+	"lockstep/fastrt/internal/load"
+	"lockstep/fastrt/internal/syntax"
+	"lockstep/fastrt/internal/vm"
 	"lockstep/protocol"
 )
 
+const name = "lockstep-fastrt"
+
 // Serve answers the exec protocol's requests on in, until in ends.
 func Serve(in io.Reader, out io.Writer) error {
-	server := protocol.Server{Name: "lockstep-fastrt", Version: protocol.Release}
+	server := protocol.Server{
+		Name:    name,
+		Version: protocol.Release,
+		Parse:   serveParse,
+		Check:   serveCheck,
+		Budget:  serveBudget,
+		Tables:  serveTables,
+		Run:     serveRun,
+	}
 	return server.Serve(in, out)
+}
+
+func serveParse(req *protocol.Request) protocol.ParseReply {
+	file, problem := load.Entry(req)
+	if problem != nil {
+		return protocol.ParseReply{Problem: problem}
+	}
+	return protocol.ParseReply{Tree: appendRows(nil, file.Decls, 0)}
+}
+
+// appendRows lists nodes and all below them as the protocol shows a tree.
+func appendRows(rows []protocol.Node, nodes []*syntax.Node, depth int) []protocol.Node {
+	for _, n := range nodes {
+		text, kids := n.Text, n.Kids
+		switch {
+		case n.Kind.IsType():
+			text, kids = n.Spelling(), nil
+		case n.Kind.IsClause():
+			text = syntax.ClauseText(n)
+		case n.Kind == syntax.Float:
+			value, _ := strconv.ParseFloat(text, 64) // too large is an infinity
+			text = string(vm.AppendFloat(nil, value))
+		}
+		rows = append(rows, protocol.Node{Depth: depth, Kind: n.Kind.String(), Line: int(n.Line), Text: text})
+		rows = appendRows(rows, kids, depth+1)
+	}
+	return rows
+}
+
+func serveCheck(req *protocol.Request) protocol.CheckReply {
+	program, problem := load.Load(req)
+	if problem != nil {
+		return protocol.CheckReply{Problems: []protocol.Problem{*problem}}
+	}
+	return protocol.CheckReply{Problems: check.File(program)}
+}
+
+func serveBudget(req *protocol.Request) protocol.BudgetReply {
+	granted, err := budgetOf(req)
+	if err != nil {
+		return protocol.BudgetReply{Invalid: err.Error()}
+	}
+	return protocol.BudgetReply{Canonical: new(granted.String())}
+}
+
+func budgetOf(req *protocol.Request) (*budget.Budget, error) {
+	if req.Allow == nil {
+		return budget.Parse("io", req.Deny)
+	}
+	return budget.Parse(*req.Allow, req.Deny)
+}
+
+func serveTables() protocol.TablesReply {
+	var reply protocol.TablesReply
+	for _, b := range builtin.All() {
+		reply.Builtins = append(reply.Builtins, protocol.Builtin{Name: b.Name, Effect: b.Effect, CanFail: b.Fallible})
+	}
+	return reply
 }

@@ -1,0 +1,145 @@
+// Package audit writes the record of a run: its audit stream as it goes, and
+// its receipt at the end. Call [Start].
+package audit
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"path"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"lockstep/fastrt/internal/load"
+	"lockstep/protocol"
+)
+
+const defaultMaxRead = 64 << 20
+
+// A Log is the record of one run.
+//
+// Only [Log.Effect] reports that the host has gone, since only there could the
+// run go on. The connection keeps the error for the server either way.
+type Log struct {
+	host      *protocol.Conn
+	req       *protocol.Request
+	started   time.Time
+	statement statement
+}
+
+// Start begins the record of the run that req asks for, under the budget with
+// the given canonical text.
+func Start(runtime string, req *protocol.Request, host *protocol.Conn, budget string) *Log {
+	l := &Log{host: host, req: req, started: time.Now()}
+	given := parameters{Seed: req.Seed, MaxReadBytes: defaultMaxRead}
+	if req.MaxRead != nil {
+		given.MaxReadBytes = *req.MaxRead
+	}
+	if req.FreezeTime != nil {
+		given.FreezeTime = new(time.Unix(*req.FreezeTime, 0).UTC().Format(time.RFC3339))
+	}
+	head := heading{
+		Producer:  producer{runtime, protocol.ProducerURI, protocol.Release},
+		StartedAt: l.started.UTC().Format("2006-01-02T15:04:05.000Z"),
+		Budget:    budget,
+	}
+	l.statement = statement{
+		Type:          "https://in-toto.io/Statement/v1",
+		PredicateType: "https://sabline.dev/receipt/v1",
+		Predicate: predicate{
+			Schema:        "sabline.receipt/1",
+			heading:       head,
+			Specification: "sabline-spec 0.13.0",
+			RunParameters: runParameters{parameters: given, Confinement: "none", ConfinementReason: "not requested"},
+			EffectsUsed:   map[string]int{},
+			Complete:      true,
+		},
+	}
+	host.Event(startEvent{"start", "sabline.audit-stream/1", head, given})
+	return l
+}
+
+// Subjects records the files that were loaded, the entry file first.
+func (l *Log) Subjects(files []*load.File) {
+	entry := l.req.Path
+	if l.req.Name != "" {
+		entry = l.req.Name
+	}
+	entry = path.Clean(filepath.ToSlash(entry))
+	if len(files) == 0 {
+		l.statement.Subject = []subject{subjectOf(entry, nil)}
+		return
+	}
+	subjects := []subject{subjectOf(entry, files[0].Data)}
+	for _, file := range files[1:] {
+		name := file.ID
+		if relative, err := filepath.Rel(filepath.Dir(files[0].ID), file.ID); err == nil && !file.InLibrary() {
+			name = path.Join(path.Dir(entry), filepath.ToSlash(relative))
+		}
+		subjects = append(subjects, subjectOf(name, file.Data))
+	}
+	l.statement.Subject = subjects
+	l.host.Event(subjectsEvent{"subjects", subjects})
+}
+
+func subjectOf(name string, data []byte) subject {
+	sum := sha256.Sum256(data)
+	return subject{name, digest{hex.EncodeToString(sum[:])}}
+}
+
+// Effect records that a builtin passed the effect check.
+func (l *Log) Effect(effect, builtin string, line int32) error {
+	l.statement.Predicate.EffectsUsed[effect]++
+	if !l.req.Stream {
+		return nil
+	}
+	return l.host.Event(effectEvent{"effect", effect, builtin, line})
+}
+
+// Refusal records the refusal that ends the run.
+func (l *Log) Refusal(code, effect string, line int32) {
+	r := refusal{code, effect, line, true}
+	l.statement.Predicate.Refusals = append(l.statement.Predicate.Refusals, refusalTally{r, 1})
+	l.host.Event(refusalEvent{"refusal", r})
+}
+
+// End returns the receipt of a run that ended as doc says. ran is whether the
+// program got past loading and checking.
+func (l *Log) End(doc *protocol.Document, ran bool) json.RawMessage {
+	p := &l.statement.Predicate
+	p.Exit = exitOf(doc, ran, len(p.Refusals) > 0)
+	p.WallTimeMS = strconv.AppendFloat(nil, time.Since(l.started).Seconds()*1000, 'f', 1, 64)
+	receipt, err := protocol.Marshal(&l.statement)
+	if err != nil {
+		panic(err) // every value of these types can be encoded
+	}
+	l.host.Event(endEvent{"end", receipt})
+	return receipt
+}
+
+// The codes of the limits on time and on memory.
+const (
+	timeoutCode = "E610"
+	memoryCode  = "E611"
+)
+
+func exitOf(doc *protocol.Document, ran, refused bool) exit {
+	e := exit{Status: doc.Exit, Outcome: "failed"}
+	if problems := doc.Problems(); len(problems) > 0 {
+		e.Code = &problems[0].Code
+	}
+	switch {
+	case doc.StoppedBy != nil && *doc.StoppedBy == "steps":
+		e.Outcome, e.Code = "timeout", new(timeoutCode)
+	case doc.StoppedBy != nil, e.Code != nil && *e.Code == memoryCode:
+		e.Outcome, e.Code = "out_of_memory", new(memoryCode)
+	case refused:
+		e.Outcome = "refused"
+	case !ran:
+		e.Outcome = "did_not_compile"
+	case *doc.Exit == 0:
+		e.Outcome = "ok"
+	}
+	return e
+}

@@ -1,0 +1,176 @@
+// Package check applies Sabline's static rules to a loaded program, and lowers
+// it to package ir. Call [File] or [Program].
+package check
+
+import (
+	"cmp"
+	"slices"
+
+	"lockstep/fastrt/internal/ir"
+	"lockstep/fastrt/internal/load"
+	"lockstep/fastrt/internal/syntax"
+	"lockstep/fastrt/internal/types"
+	"lockstep/lang"
+	"lockstep/protocol"
+)
+
+// File checks a program that need not have a main, and returns its problems in
+// the order found.
+func File(program *load.Program) []protocol.Problem {
+	c := newChecker(program)
+	c.checkMainParams()
+	c.checkMainInfallible()
+	c.checkEffects()
+	if len(c.problems) == 0 {
+		c.checkTypes()
+	}
+	return c.problems
+}
+
+// Program checks a program that is to be run. It returns its main, or else its
+// problems by file and line.
+func Program(program *load.Program) (*ir.Func, []protocol.Problem) {
+	c := newChecker(program)
+	c.checkEffects()
+	if fatal := c.checkTypes(); fatal {
+		return nil, c.problems[len(c.problems)-1:]
+	}
+	main := c.byName["main"]
+	switch {
+	case len(c.problems) > 0:
+	case main == nil:
+		c.report(program.Files[0], 1, lang.NoMain())
+	default:
+		c.checkMainParams()
+	}
+	if len(c.problems) == 0 {
+		return &main.Func, nil
+	}
+	slices.SortStableFunc(c.problems, func(a, b protocol.Problem) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
+	return nil, c.problems
+}
+
+type checker struct {
+	program *load.Program
+	funcs   []*function // in program order
+	byName  map[string]*function
+	lambdas map[*syntax.Node]*function
+	aliases map[string]bool // those that prefix some function
+
+	types        types.Table
+	records      map[string]*types.Type
+	fields       map[field]int // positions in declared order
+	funcInRecord bool          // whether any record has a function value in a field
+	instances    map[instance]*types.Type
+
+	problems []protocol.Problem
+	reported map[problemKey]bool
+}
+
+type field struct {
+	record *types.Type
+	name   string
+}
+
+type problemKey struct {
+	file          *load.File
+	line          int32
+	code, message string
+}
+
+func newChecker(program *load.Program) *checker {
+	c := &checker{
+		program:   program,
+		byName:    make(map[string]*function, len(program.Funcs)),
+		lambdas:   map[*syntax.Node]*function{},
+		aliases:   map[string]bool{},
+		records:   map[string]*types.Type{},
+		fields:    map[field]int{},
+		instances: map[instance]*types.Type{},
+		reported:  map[problemKey]bool{},
+	}
+	for _, decl := range program.Funcs {
+		fn := newFunction(decl)
+		c.funcs = append(c.funcs, fn)
+		if decl.Node.Kind == syntax.Lambda {
+			c.lambdas[decl.Node] = fn
+		} else {
+			c.byName[fn.Name] = fn
+		}
+		if prefix := decl.File.Prefix; prefix != "" {
+			c.aliases[prefix[:len(prefix)-1]] = true
+		}
+	}
+	return c
+}
+
+// report adds a problem, unless the very same one has been reported.
+func (c *checker) report(file *load.File, line int32, m lang.Message) {
+	if key := (problemKey{file, line, m.Code, m.Text}); !c.reported[key] {
+		c.reported[key] = true
+		c.problems = append(c.problems, *load.Problem(m, file.Path, line))
+	}
+}
+
+// A fault abandons the piece of a function that is being checked. It travels
+// as a panic, to the nearest [attempt].
+type fault struct {
+	line    int32
+	message lang.Message
+	unbound string // the name, if the fault is an unknown variable
+}
+
+func faultAt(line int32, m lang.Message) *fault { return &fault{line: line, message: m} }
+
+// attempt runs check and returns the fault that abandoned it, if any.
+func attempt(check func()) (f *fault) {
+	defer func() {
+		if r := recover(); r != nil {
+			var ok bool
+			if f, ok = r.(*fault); !ok {
+				panic(r)
+			}
+		}
+	}()
+	check()
+	return nil
+}
+
+func (c *checker) checkMainParams() {
+	if main := c.byName["main"]; main != nil && len(main.params) > 0 {
+		c.report(main.file, main.Line, lang.MainHasParameters(len(main.params)))
+	}
+}
+
+func (c *checker) checkMainInfallible() {
+	if main := c.byName["main"]; main != nil && main.fallible {
+		c.report(main.file, main.Line, lang.MainCanFail())
+	}
+}
+
+// checkTypes runs the type phases. If one ends them early, its problem is the
+// last in the list.
+func (c *checker) checkTypes() (fatal bool) {
+	c.declareRecords()
+	for _, fn := range c.funcs {
+		if !c.declareSignature(fn) {
+			return true
+		}
+	}
+	c.checkMainInfallible()
+	for _, fn := range c.funcs {
+		if len(fn.outside) == 0 { // any other is checked where it stands
+			c.newScope(fn).checkAll()
+		}
+	}
+	if len(c.problems) == 0 {
+		for _, fn := range c.funcs {
+			if read := fn.retyped; read != nil {
+				c.report(fn.file, read.Line(), lang.Retyped(read.Var.Name, read.Type().String()))
+			}
+		}
+	}
+	return false
+}

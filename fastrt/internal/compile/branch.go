@@ -1,0 +1,135 @@
+package compile
+
+import (
+	"lockstep/fastrt/internal/ir"
+	"lockstep/fastrt/internal/types"
+	"lockstep/fastrt/internal/vm"
+)
+
+// truth evaluates the condition e into dst.
+func (f *function) truth(dst reg, e ir.Expr) {
+	no := f.newLabel()
+	f.branch(e, false, no)
+	f.emit(vm.Instr{Op: vm.OpNumber, A: dst, K: 1})
+	f.alternative(no, func() { f.emit(vm.Instr{Op: vm.OpNumber, A: dst, K: 0}) })
+}
+
+// branch jumps to the label if e comes out as sense, and otherwise goes on.
+func (f *function) branch(e ir.Expr, sense bool, to label) {
+	defer f.release(f.top)
+	switch e := e.(type) {
+	case *ir.Number:
+		if e.Bits == vm.Bool(sense) {
+			f.jump(to)
+		}
+	case *ir.Unary:
+		f.branch(e.X, !sense, to)
+	case *ir.Binary:
+		switch decides := e.Op == "or"; { // the outcome of X that skips Y
+		case e.Op != "and" && e.Op != "or":
+			f.compare(e, sense, to)
+		case decides == sense:
+			f.branch(e.X, sense, to)
+			f.branch(e.Y, sense, to)
+		default:
+			skip := f.newLabel()
+			f.branch(e.X, decides, skip)
+			f.branch(e.Y, sense, to)
+			f.place(skip)
+		}
+	default:
+		f.emit(vm.Instr{Op: vm.OpIfEqK, A: f.operand(e), K: vm.Bool(sense), C: int32(to)})
+	}
+}
+
+// A relation is a comparison operator and its instructions.
+type relation struct {
+	opposite, mirror string // "not (a < b)" is "a >= b" for Ints; "a < b" is "b > a"
+	// swapped says that ints and floats want the operands the other way round.
+	swapped                    bool
+	ints, intK, floats, floatK vm.Op // those with a K have an immediate
+}
+
+var relations = map[string]relation{
+	"==": {"!=", "==", false, vm.OpIfEq, vm.OpIfEqK, vm.OpIfEqF, 0},
+	"!=": {"==", "!=", false, vm.OpIfNe, vm.OpIfNeK, 0, 0},
+	"<":  {">=", ">", false, vm.OpIfLt, vm.OpIfLtK, vm.OpIfLtF, vm.OpIfLtFK},
+	"<=": {">", ">=", false, vm.OpIfLe, vm.OpIfLeK, vm.OpIfLeF, vm.OpIfLeFK},
+	">":  {"<=", "<", true, vm.OpIfLt, vm.OpIfGtK, vm.OpIfLtF, vm.OpIfGtFK},
+	">=": {"<", "<=", true, vm.OpIfLe, vm.OpIfGeK, vm.OpIfLeF, vm.OpIfGeFK},
+}
+
+func (f *function) compare(e *ir.Binary, sense bool, to label) {
+	op, x, y, t := e.Op, e.X, e.Y, e.X.Type()
+	if _, ok := constant(x); ok {
+		op, x, y = relations[op].mirror, y, x
+	}
+	// Bring the test to a form that has an instruction. A NaN makes both an
+	// ordering and its opposite false, so those of Floats stay as they are.
+	whole := t == types.Int || t == types.Bool
+	if whole && !sense || !whole && op == "!=" || t == types.Text && (op == "<=" || op == ">=") {
+		op, sense = relations[op].opposite, !sense
+	}
+	r := relations[op]
+	in := vm.Instr{Sense: sense, A: f.operand(x), C: int32(to)}
+	k, isConstant := constant(y)
+	switch sized := lengthOf(y); {
+	case whole && isConstant:
+		in.Op, in.K = r.intK, k
+	case isConstant && op != "==":
+		in.Op, in.K = r.floatK, k
+	case op == "<" && sized != nil:
+		in.Op, in.B = vm.OpIfLtLength, f.operand(sized)
+	default:
+		if in.Op, in.B = r.between(t, op), f.operand(y); r.swapped {
+			in.A, in.B = in.B, in.A
+		}
+	}
+	if !f.fuseIncrement(in) {
+		f.emitAt(e, in)
+	}
+}
+
+// between returns the instruction that tests two registers of type t.
+func (r relation) between(t *types.Type, op string) vm.Op {
+	switch {
+	case t == types.Int || t == types.Bool:
+		return r.ints
+	case t == types.Float:
+		return r.floats
+	case t != types.Text:
+		return vm.OpIfEqual
+	case op == "==":
+		return vm.OpIfEqText
+	}
+	return vm.OpIfLtText
+}
+
+// lengthOf returns x if e is length(x), and otherwise nil.
+func lengthOf(e ir.Expr) ir.Expr {
+	if source, ok := e.(*ir.Source); ok && !source.Steady {
+		e = source.X
+	}
+	if call, ok := e.(*ir.Builtin); ok && call.Builtin.Op == vm.OpLength {
+		return call.Args[0]
+	}
+	return nil
+}
+
+var afterIncrement = map[vm.Op]vm.Op{vm.OpIfLt: vm.OpNext, vm.OpIfLtK: vm.OpNextK, vm.OpIfLtLength: vm.OpNextLength}
+
+// fuseIncrement folds test into the latest instruction if that adds 1 to what
+// it tests, as at the end of most loops. The line stays that of the addition,
+// which alone can go wrong.
+func (f *function) fuseIncrement(test vm.Instr) bool {
+	fused, ok := afterIncrement[test.Op]
+	if !ok || f.pc() == f.Entry || f.pc() == f.labelled {
+		return false
+	}
+	latest := &f.out.Code[f.pc()-1]
+	if *latest != (vm.Instr{Op: vm.OpAddK, A: test.A, B: test.A, K: 1}) {
+		return false
+	}
+	*latest, latest.Op = test, fused
+	return true
+}

@@ -1,0 +1,132 @@
+package compile
+
+import (
+	"lockstep/fastrt/internal/builtin"
+	"lockstep/fastrt/internal/ir"
+	"lockstep/fastrt/internal/types"
+	"lockstep/fastrt/internal/vm"
+)
+
+// A loan is an argument that is a variable holding an object.
+type loan struct {
+	pc    int // of its move
+	param int
+	from  reg
+}
+
+// arguments evaluates args into the registers from base on. It tags each for
+// which tagged is true. The objects of variables are moved without being marked
+// as shared, so the caller must account for each of those loans.
+func (f *function) arguments(args []ir.Expr, tagged func(i int) bool) (base reg, loans []loan) {
+	base = f.temps(max(reg(len(args)), 1))
+	for i, arg := range args {
+		r := base + reg(i)
+		f.release(r + 1)
+		if read, ok := arg.(*ir.Read); ok && !isScalar(arg.Type()) {
+			from := f.operand(read)
+			loans = append(loans, loan{f.pc(), i, from})
+			f.emit(vm.Instr{Op: vm.OpMove, A: r, B: from})
+		} else if f.into(r, arg); tagged(i) {
+			f.tag(r, arg.Type())
+		}
+	}
+	return base, loans
+}
+
+func (f *function) call(dst reg, e *ir.Call) {
+	callee := f.function(e.Func)
+	base, loans := f.arguments(e.Args, func(i int) bool { return e.Func.Type.Args[i].Kind == types.KindVar })
+	f.step(e.Line())
+	for _, l := range loans {
+		f.handovers = append(f.handovers, handover{pc: l.pc, to: &callee.owns[l.param], until: f.pc()})
+	}
+	f.calls = append(f.calls, callSite{f.pc(), callee})
+	f.emit(vm.Instr{Op: vm.OpCall, A: dst, B: base})
+}
+
+// apply calls a function value. It is never generic, and may own any argument.
+func (f *function) apply(dst reg, e *ir.Apply) {
+	base := f.temps(max(reg(len(e.Args)), 1))
+	for i, arg := range e.Args {
+		f.release(base + reg(i) + 1)
+		f.into(base+reg(i), arg)
+	}
+	callee := f.operand(e.Callee)
+	f.step(e.Line())
+	f.emit(vm.Instr{Op: vm.OpApply, A: dst, B: base, C: callee})
+}
+
+func (f *function) builtin(dst reg, e *ir.Builtin) {
+	switch b := e.Builtin; {
+	case b.Native():
+		f.nativeCall(dst, e)
+	case b.Params[len(b.Params)-1] == builtin.Predicate:
+		f.quantifier(dst, e, b.Name == "any_of")
+	default:
+		f.instruction(dst, e)
+	}
+}
+
+func (f *function) nativeCall(dst reg, e *ir.Builtin) {
+	b := e.Builtin
+	base, loans := f.arguments(e.Args, func(i int) bool { return b.Templated || b.Params[i] == builtin.Any })
+	for _, l := range loans {
+		f.use(l.from)
+	}
+	f.emitAt(e, vm.Instr{Op: vm.OpNative, A: dst, B: base, C: int32(len(e.Args)), K: f.native(b)})
+}
+
+// instruction compiles a builtin that is one instruction.
+func (f *function) instruction(dst reg, e *ir.Builtin) {
+	b, first := e.Builtin, e.Args[0].Type()
+	operands := [3]reg{f.operandFor(dst, e.Args[0])}
+	for i, arg := range e.Args[1:] {
+		operands[i+1] = f.operand(arg)
+	}
+	in := vm.Instr{Op: b.Op, A: dst, B: operands[0], C: operands[1], K: int64(operands[2])}
+	if in.Op == vm.OpGet && first.Kind == types.KindMap {
+		in.Op = vm.OpLookup
+	}
+	if len(first.Args) > 0 {
+		in = forKind(in, kindOf(first.Last()))
+	}
+	if f.line = e.Line(); b.Result == builtin.Same {
+		f.hand(in)
+	} else {
+		f.emit(in)
+	}
+	if b.Result == builtin.Same || b.Result == builtin.KeyList {
+		f.charge(dst)
+	}
+}
+
+var onScalars = map[vm.Op]vm.Op{vm.OpGet: vm.OpGetNum, vm.OpPush: vm.OpPushNum, vm.OpSet: vm.OpSetNum}
+
+// forKind fits an instruction to a container whose items are of the given kind.
+func forKind(in vm.Instr, kind vm.Kind) vm.Instr {
+	if op, ok := onScalars[in.Op]; ok && kind.Scalar() {
+		in.Op = op
+	}
+	in.Kind = kind
+	return in
+}
+
+// quantifier expands all_of or any_of to a loop, which ends at the first item
+// for which the predicate gives decides.
+func (f *function) quantifier(dst reg, e *ir.Builtin, decides bool) {
+	list, predicate := f.operand(e.Args[0]), f.operand(e.Args[1])
+	answer, i, item := f.temp(), f.temp(), f.temp()
+	turn, test, done := f.newLabel(), f.newLabel(), f.newLabel()
+	f.emit(vm.Instr{Op: vm.OpNumber, A: answer, K: vm.Bool(!decides)})
+	f.emit(vm.Instr{Op: vm.OpNumber, A: i, K: -1})
+	f.jump(test)
+	f.place(turn)
+	f.emit(forKind(vm.Instr{Op: vm.OpGet, A: item, B: list, C: i}, kindOf(e.Args[0].Type().Last())))
+	f.step(e.Line())
+	f.emit(vm.Instr{Op: vm.OpApply, A: answer, B: item, C: predicate})
+	f.emit(vm.Instr{Op: vm.OpIfEqK, A: answer, K: vm.Bool(decides), C: int32(done)})
+	f.place(test)
+	f.emit(vm.Instr{Op: vm.OpNextLength, A: i, B: list, C: int32(turn)})
+	f.place(done)
+	f.move(dst, answer, types.Bool)
+}

@@ -1,0 +1,125 @@
+// Package compile turns a checked program into code for package vm. Call
+// [Program].
+package compile
+
+import (
+	"lockstep/fastrt/internal/builtin"
+	"lockstep/fastrt/internal/ir"
+	"lockstep/fastrt/internal/types"
+	"lockstep/fastrt/internal/vm"
+)
+
+// Options say what a run needs of its code.
+type Options struct {
+	// Steps and Size say which limits are on. One that is off costs nothing.
+	Steps, Size bool
+	// Bind gives the code of a native builtin.
+	Bind func(*builtin.Builtin) vm.Native
+}
+
+// Program compiles main and whatever it can reach.
+func Program(main *ir.Func, options Options) *vm.Program {
+	c := &compiler{
+		Options: options,
+		byIR:    map[*ir.Func]*function{},
+		texts:   map[string]int64{},
+		natives: map[*builtin.Builtin]int64{},
+		layouts: map[*types.Type]*layout{},
+	}
+	start := c.function(&ir.Func{Name: main.Name, File: main.File})
+	start.into(start.temp(), &ir.Call{Head: ir.At(main.Line, main.Type.Last()), Func: main})
+	start.emit(vm.Instr{Op: vm.OpHalt})
+	start.finish()
+	for i := 1; i < len(c.funcs); i++ { // compiling one may add others
+		c.funcs[i].compile()
+	}
+	c.inferOwners()
+	for _, f := range c.funcs {
+		f.settleHandovers()
+		f.link()
+	}
+	return &c.out
+}
+
+type compiler struct {
+	Options
+	out     vm.Program
+	funcs   []*function // in the order of their code
+	byIR    map[*ir.Func]*function
+	texts   map[string]int64 // indexes in out.Consts
+	natives map[*builtin.Builtin]int64
+	layouts map[*types.Type]*layout
+}
+
+// function returns what fn compiles to, adding it to the program if it is new.
+func (c *compiler) function(fn *ir.Func) *function {
+	f := c.byIR[fn]
+	if f == nil {
+		f = &function{compiler: c, ir: fn, Func: vm.Func{Name: fn.Name, File: fn.File}, owns: make([]ownership, len(fn.Vars))}
+		c.byIR[fn], c.funcs, c.out.Funcs = f, append(c.funcs, f), append(c.out.Funcs, &f.Func)
+	}
+	return f
+}
+
+// add appends item to one of the program's tables, and returns its index.
+func add[T any](table *[]T, item T) int64 {
+	*table = append(*table, item)
+	return int64(len(*table) - 1)
+}
+
+func (c *compiler) text(s string) int64 {
+	index, ok := c.texts[s]
+	if !ok {
+		index = add(&c.out.Consts, vm.NewText(s).Ref)
+		c.texts[s] = index
+	}
+	return index
+}
+
+func (c *compiler) native(b *builtin.Builtin) int64 {
+	index, ok := c.natives[b]
+	if !ok {
+		index = add(&c.out.Natives, c.Bind(b))
+		c.natives[b] = index
+	}
+	return index
+}
+
+// A layout gives each field of a record its place.
+type layout struct {
+	fields     []vm.Field
+	nums, refs int32 // how many fields each bank has
+}
+
+func (c *compiler) layout(record *types.Type) *layout {
+	l := c.layouts[record]
+	if l == nil {
+		l = new(layout)
+		for _, field := range record.Fields {
+			kind, count := kindOf(field.Type), &l.refs
+			if kind.Scalar() {
+				count = &l.nums
+			}
+			l.fields = append(l.fields, vm.Field{Name: field.Name, Kind: kind, Index: *count})
+			*count++
+		}
+		c.layouts[record] = l
+	}
+	return l
+}
+
+var kinds = [...]vm.Kind{
+	types.KindUnit:   vm.KindInt, // a number that nothing reads
+	types.KindInt:    vm.KindInt,
+	types.KindFloat:  vm.KindFloat,
+	types.KindBool:   vm.KindBool,
+	types.KindText:   vm.KindText,
+	types.KindList:   vm.KindList,
+	types.KindMap:    vm.KindMap,
+	types.KindFunc:   vm.KindFunc,
+	types.KindRecord: vm.KindRecord,
+	types.KindVar:    vm.KindAny,
+}
+
+func kindOf(t *types.Type) vm.Kind { return kinds[t.Kind] }
+func isScalar(t *types.Type) bool  { return kindOf(t).Scalar() }

@@ -1,0 +1,116 @@
+package compile
+
+import (
+	"lockstep/fastrt/internal/ir"
+	"lockstep/fastrt/internal/vm"
+)
+
+// A reg is a register. A function's come in this order: its variables, by slot;
+// their flags and entry values, where needed; then a stack of temporaries.
+type reg = int32
+
+// A label is a place in a function's code. The zero label is no place.
+type label int32
+
+// A function is the state of compiling one function.
+type function struct {
+	*compiler
+	vm.Func
+	ir *ir.Func
+
+	homes []reg // by slot: where each variable is
+	flags []reg // by slot: where a flagged variable's flag is
+	vars  reg   // how many registers hold variables, entry values included
+	top   reg   // the first free register
+
+	line    int32 // of the next instruction
+	handler label // where a failure goes; none if it leaves the function
+	exit    label // where "return" goes; none if it returns at once
+
+	labels   []int // positions in out.Code, by label less 1
+	labelled int   // the position of the latest label
+	calls    []callSite
+
+	memos    map[*ir.Source]reg
+	selected selection
+
+	owns      []ownership // by slot
+	handovers []handover
+	uses      []use
+}
+
+type callSite struct {
+	pc     int
+	callee *function
+}
+
+// pc returns the position of the next instruction.
+func (f *function) pc() int { return len(f.out.Code) }
+
+// emit appends an instruction. Until [function.finish], a jump's C is a label.
+func (f *function) emit(in vm.Instr) {
+	site := vm.Site{Line: f.line}
+	if in.Op.Format().Fails {
+		site.Handler = int32(f.handler)
+	}
+	f.out.Code, f.out.Sites = append(f.out.Code, in), append(f.out.Sites, site)
+}
+
+// emitAt appends the instruction that carries out e.
+func (f *function) emitAt(e ir.Expr, in vm.Instr) {
+	f.line = e.Line()
+	f.emit(in)
+}
+
+func (f *function) newLabel() label { return label(add(&f.labels, -1) + 1) }
+
+func (f *function) place(l label) { f.labels[l-1], f.labelled = f.pc(), f.pc() }
+
+func (f *function) jump(to label) { f.emit(vm.Instr{Op: vm.OpJump, C: int32(to)}) }
+
+// temp takes the next free register.
+func (f *function) temp() reg { return f.temps(1) }
+
+func (f *function) temps(n reg) reg {
+	f.top += n
+	f.Frame = max(f.Frame, f.top)
+	return f.top - n
+}
+
+// release frees the registers from top on.
+func (f *function) release(top reg) { f.top = top }
+
+// step counts a step at line, if steps are limited.
+func (f *function) step(line int32) {
+	if f.line = line; f.Steps {
+		f.emit(vm.Instr{Op: vm.OpStep})
+	}
+}
+
+// charge counts the size of the object in r, if size is limited.
+func (f *function) charge(r reg) {
+	if f.Size {
+		f.emit(vm.Instr{Op: vm.OpCharge, A: r})
+	}
+}
+
+// finish turns labels into distances.
+func (f *function) finish() {
+	f.End = f.pc()
+	for pc := f.Entry; pc < f.End; pc++ {
+		if in := &f.out.Code[pc]; in.Op.Format().C == vm.Jumps {
+			in.C = int32(f.labels[in.C-1] - pc)
+		}
+		if site := &f.out.Sites[pc]; site.Handler != 0 {
+			site.Handler = int32(f.labels[site.Handler-1] - pc)
+		}
+	}
+}
+
+// link completes the calls, once every function has its place and its frame.
+func (f *function) link() {
+	for _, call := range f.calls {
+		in := &f.out.Code[call.pc]
+		in.C, in.K = int32(call.callee.Entry-call.pc), int64(in.B+call.callee.Frame)
+	}
+}

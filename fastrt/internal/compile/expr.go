@@ -1,0 +1,312 @@
+package compile
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"lockstep/fastrt/internal/ir"
+	"lockstep/fastrt/internal/types"
+	"lockstep/fastrt/internal/vm"
+)
+
+// operand returns a register that holds e: its own if it is a variable, and
+// otherwise a new temporary.
+func (f *function) operand(e ir.Expr) reg { return f.operandFor(-1, e) }
+
+// operandFor is operand for the first operand of an instruction that will write
+// dst. If that is a temporary, it serves for both.
+func (f *function) operandFor(dst reg, e ir.Expr) reg {
+	switch e := e.(type) {
+	case *ir.Read:
+		if e.Unsure {
+			f.emitAt(e, vm.Instr{Op: vm.OpNeedSet, A: f.flags[e.Var.Slot], K: f.text(e.Var.Name)})
+		}
+		return f.homes[e.Var.Slot]
+	case *ir.Source:
+		if e.Steady {
+			return f.recall(e)
+		}
+		return f.operandFor(dst, e.X)
+	}
+	r := f.scratch(dst)
+	f.into(r, e)
+	return r
+}
+
+// scratch returns dst if it is a temporary, and otherwise a new one.
+func (f *function) scratch(dst reg) reg {
+	if dst < f.vars {
+		return f.temp()
+	}
+	return dst
+}
+
+// into evaluates e into dst. A variable's register is written only once nothing
+// more can be read from it, and not at all if e fails.
+func (f *function) into(dst reg, e ir.Expr) {
+	defer f.release(f.top)
+	if bits, ok := constant(e); ok {
+		f.emit(vm.Instr{Op: vm.OpNumber, A: dst, K: bits})
+		return
+	}
+	switch e := e.(type) {
+	case *ir.Text:
+		f.emit(vm.Instr{Op: vm.OpConst, A: dst, K: f.text(e.Value)})
+	case *ir.Read:
+		f.move(dst, f.operand(e), e.Type())
+	case *ir.Unary:
+		f.unary(dst, e)
+	case *ir.Binary:
+		f.binary(dst, e)
+	case *ir.List:
+		f.list(dst, e)
+	case *ir.Map:
+		f.mapValue(dst, e)
+	case *ir.Record:
+		f.record(dst, e)
+	case *ir.Select:
+		f.selectField(dst, e)
+	case *ir.Closure:
+		f.closure(dst, e)
+	case *ir.Call:
+		f.call(dst, e)
+	case *ir.Apply:
+		f.apply(dst, e)
+	case *ir.Builtin:
+		f.builtin(dst, e)
+	}
+}
+
+// constant returns the bits of e if it is a scalar literal, perhaps negated.
+func constant(e ir.Expr) (bits int64, ok bool) {
+	switch e := e.(type) {
+	case *ir.Number:
+		return e.Bits, true
+	case *ir.Source:
+		return constant(e.X)
+	case *ir.Unary:
+		if literal, ok := e.X.(*ir.Number); ok && e.Op == "-" {
+			if e.Type() == types.Float {
+				return literal.Bits ^ floatSign, true
+			}
+			return vm.Sub(0, literal.Bits)
+		}
+	}
+	return 0, false
+}
+
+const floatSign = math.MinInt64
+
+func (f *function) move(dst, src reg, t *types.Type) {
+	switch {
+	case dst == src:
+	case isScalar(t):
+		f.emit(vm.Instr{Op: vm.OpMoveNum, A: dst, B: src})
+	default:
+		f.hand(vm.Instr{Op: vm.OpMove, A: dst, B: src})
+	}
+}
+
+// tag makes the value in r, of type t, say what it is.
+func (f *function) tag(r reg, t *types.Type) reg {
+	if isScalar(t) {
+		f.emit(vm.Instr{Op: vm.OpTag, A: r, Kind: kindOf(t)})
+	}
+	return r
+}
+
+func (f *function) unary(dst reg, e *ir.Unary) {
+	switch e.Type() {
+	case types.Bool:
+		f.truth(dst, e)
+	case types.Float:
+		f.emitAt(e, vm.Instr{Op: vm.OpNegF, A: dst, B: f.operandFor(dst, e.X)})
+	default:
+		f.emitAt(e, vm.Instr{Op: vm.OpNeg, A: dst, B: f.operandFor(dst, e.X)})
+	}
+}
+
+// arithmetic has each operator's instructions for Ints and for Floats.
+var arithmetic = map[string]struct {
+	ints, floats vm.Op
+	commutes     bool
+}{
+	"+": {vm.OpAdd, vm.OpAddF, true},
+	"-": {vm.OpSub, vm.OpSubF, false},
+	"*": {vm.OpMul, vm.OpMulF, true},
+	"/": {vm.OpDiv, vm.OpDivF, false},
+	"%": {ints: vm.OpMod},
+}
+
+func (f *function) binary(dst reg, e *ir.Binary) {
+	switch e.Type() {
+	case types.Bool:
+		f.truth(dst, e)
+		return
+	case types.Text:
+		f.concat(dst, e)
+		return
+	}
+	row, x, y := arithmetic[e.Op], e.X, e.Y
+	in := vm.Instr{Op: row.ints, A: dst}
+	if e.Type() == types.Float {
+		in.Op = row.floats
+	}
+	if _, ok := constant(x); ok && row.commutes {
+		x, y = y, x
+	}
+	if in.B = f.operandFor(dst, x); !immediate(&in, y) {
+		in.C = f.operand(y)
+	}
+	f.emitAt(e, in)
+}
+
+// immediate gives in the form that has y built in, if there is one.
+func immediate(in *vm.Instr, y ir.Expr) bool {
+	k, ok := constant(y)
+	switch powerOfTwo := k > 0 && k&(k-1) == 0; {
+	case !ok:
+		return false
+	case in.Op == vm.OpAdd:
+		in.Op = vm.OpAddK
+	case in.Op == vm.OpSub:
+		in.Op = vm.OpSubK
+	case in.Op == vm.OpMul:
+		in.Op = vm.OpMulK
+	case in.Op == vm.OpDiv && powerOfTwo: // a shift rounds down too
+		in.Op, k = vm.OpShift, int64(bits.TrailingZeros64(uint64(k)))
+	case in.Op == vm.OpMod && powerOfTwo:
+		in.Op, k = vm.OpMask, k-1
+	case in.Op == vm.OpDiv && k > 0:
+		in.Op = vm.OpDivK
+	case in.Op == vm.OpMod && k > 0:
+		in.Op = vm.OpModK
+	case in.Op == vm.OpAddF:
+		in.Op = vm.OpAddFK
+	case in.Op == vm.OpSubF:
+		in.Op, k = vm.OpAddFK, k^floatSign
+	case in.Op == vm.OpMulF:
+		in.Op = vm.OpMulFK
+	default:
+		return false
+	}
+	in.K = k
+	return true
+}
+
+func (f *function) concat(dst reg, e *ir.Binary) {
+	in := vm.Instr{Op: vm.OpConcat, A: dst, B: f.operandFor(dst, e.X), C: f.operand(e.Y)}
+	if e.X.Type() != e.Y.Type() {
+		in.Op = vm.OpJoin
+		f.tag(in.B, e.X.Type())
+		f.tag(in.C, e.Y.Type())
+	}
+	f.line = e.Line()
+	f.hand(in)
+}
+
+// list builds a list an item at a time, so that a long one needs no long frame.
+func (f *function) list(dst reg, e *ir.List) {
+	r, kind := f.scratch(dst), kindOf(e.Type().Last())
+	empty := vm.Instr{Op: vm.OpList, A: r, Kind: kind}
+	if kind != vm.KindAny { // whose bank is known only from the first item
+		empty.K = int64(len(e.Items))
+	}
+	f.emit(empty)
+	for _, item := range e.Items {
+		top := f.top
+		f.emit(forKind(vm.Instr{Op: vm.OpPush, A: r, B: r, C: f.operand(item)}, kind))
+		f.release(top)
+	}
+	f.built(dst, r, e)
+}
+
+func (f *function) mapValue(dst reg, e *ir.Map) {
+	r, kind := f.scratch(dst), kindOf(e.Type().Last())
+	f.emit(vm.Instr{Op: vm.OpMap, A: r, Kind: kindOf(e.Type().Args[0])})
+	for entry := range slices.Chunk(e.Items, 2) {
+		top := f.top
+		f.emit(vm.Instr{Op: vm.OpPut, Kind: kind, A: r, B: r, C: f.operand(entry[0]), K: int64(f.operand(entry[1]))})
+		f.release(top)
+	}
+	f.built(dst, r, e)
+}
+
+// built charges for the literal e, which is in r, and moves it to dst.
+func (f *function) built(dst, r reg, e ir.Expr) {
+	f.line = e.Line()
+	f.charge(r)
+	f.move(dst, r, e.Type())
+}
+
+// A selection is the latest reading of a field from a variable of each type.
+type selection map[*types.Type]struct {
+	from reg
+	pc   int
+}
+
+func (f *function) selectField(dst reg, e *ir.Select) {
+	field := f.layout(e.X.Type()).fields[e.Field]
+	in := vm.Instr{Op: vm.OpFieldRef, A: dst, B: f.operandFor(dst, e.X), K: int64(field.Index)}
+	if field.Kind.Scalar() {
+		in.Op = vm.OpFieldNum
+	}
+	if read, ok := e.X.(*ir.Read); ok && !read.Unsure {
+		if f.selected == nil {
+			f.selected = selection{}
+		}
+		latest := f.selected[read.Type()]
+		latest.from, latest.pc = in.B, f.pc()
+		f.selected[read.Type()] = latest
+	}
+	f.emit(in)
+}
+
+// record builds a record. If its fields draw on a variable of the same type, it
+// is likely an update, and may reuse that variable's record.
+func (f *function) record(dst reg, e *ir.Record) {
+	layout, start := f.layout(e.Type()), f.pc()
+	shape := &vm.Shape{
+		Name: e.Type().Name, Fields: layout.fields, Order: e.Fields,
+		Nums: make([]reg, layout.nums), Refs: make([]reg, layout.refs),
+	}
+	for i, value := range e.Values {
+		if field := layout.fields[e.Fields[i]]; field.Kind.Scalar() {
+			shape.Nums[field.Index] = f.operand(value)
+		} else {
+			shape.Refs[field.Index] = f.operand(value)
+		}
+	}
+	in := vm.Instr{Op: vm.OpRecord, A: dst, K: f.shape(shape)}
+	// A record that is to be one of the fields cannot also be reused.
+	if latest, ok := f.selected[e.Type()]; ok && latest.pc >= start && !slices.Contains(shape.Refs, latest.from) {
+		in.Op, in.B = vm.OpRebuild, latest.from
+		f.hand(in)
+		return
+	}
+	f.emit(in)
+}
+
+// shape adds a shape for the next instruction to use.
+func (f *function) shape(shape *vm.Shape) int64 {
+	for _, r := range shape.Refs {
+		f.use(r)
+	}
+	return add(&f.out.Shapes, shape)
+}
+
+func (f *function) closure(dst reg, e *ir.Closure) {
+	code := &f.function(e.Func).Func
+	if len(e.Captures) == 0 {
+		f.emit(vm.Instr{Op: vm.OpConst, A: dst, K: add(&f.out.Consts, vm.FuncValue(code).Ref)})
+		return
+	}
+	vars := make([]*ir.Var, len(e.Captures))
+	for i, read := range e.Captures {
+		vars[i] = read.Var
+	}
+	shape := f.captureShape(e.Func, vars)
+	shape.Func = code
+	f.emit(vm.Instr{Op: vm.OpClosure, A: dst, K: f.shape(shape)})
+}

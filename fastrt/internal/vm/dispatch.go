@@ -1,0 +1,385 @@
+package vm
+
+// dispatch runs instructions until it meets one that it cannot finish without a
+// function call: one that allocates, copies, hashes, or ends in an error. It
+// leaves that one untouched for [Machine.slow].
+//
+// A single call here would make the compiler spill ip and f around every
+// instruction, so all that this function uses must be inlined. Each case
+// advances ip itself, which keeps the code that they all return to short.
+func (m *Machine) dispatch() {
+	ip, f := m.ip, m.frame
+loop:
+	for {
+		switch ip.Op {
+		case OpNumber:
+			*f.num(ip.A) = ip.K
+			ip = ip.next()
+		case OpConst:
+			*f.ref(ip.A) = m.Consts[ip.K]
+			ip = ip.next()
+		case OpMoveNum:
+			*f.num(ip.A) = *f.num(ip.B)
+			ip = ip.next()
+		case OpMove:
+			o := *f.ref(ip.B)
+			if ip.Keep {
+				o.shared = true
+			}
+			*f.num(ip.A), *f.ref(ip.A) = *f.num(ip.B), o
+			ip = ip.next()
+		case OpTag:
+			*f.ref(ip.A) = &m.tags[ip.Kind]
+			ip = ip.next()
+
+		case OpAdd:
+			sum, ok := Add(*f.num(ip.B), *f.num(ip.C))
+			if !ok {
+				break loop
+			}
+			*f.num(ip.A) = sum
+			ip = ip.next()
+		case OpSub:
+			difference, ok := Sub(*f.num(ip.B), *f.num(ip.C))
+			if !ok {
+				break loop
+			}
+			*f.num(ip.A) = difference
+			ip = ip.next()
+		case OpMul:
+			product, ok := Mul(*f.num(ip.B), *f.num(ip.C))
+			if !ok {
+				break loop
+			}
+			*f.num(ip.A) = product
+			ip = ip.next()
+		case OpDiv:
+			x, y := *f.num(ip.B), *f.num(ip.C)
+			if y <= 0 {
+				break loop
+			}
+			*f.num(ip.A) = x/y + x%y>>63
+			ip = ip.next()
+		case OpMod:
+			x, y := *f.num(ip.B), *f.num(ip.C)
+			if y <= 0 {
+				break loop
+			}
+			*f.num(ip.A) = x%y + x%y>>63&y
+			ip = ip.next()
+		case OpAddK:
+			sum, ok := Add(*f.num(ip.B), ip.K)
+			if !ok {
+				break loop
+			}
+			*f.num(ip.A) = sum
+			ip = ip.next()
+		case OpSubK:
+			difference, ok := Sub(*f.num(ip.B), ip.K)
+			if !ok {
+				break loop
+			}
+			*f.num(ip.A) = difference
+			ip = ip.next()
+		case OpMulK:
+			product, ok := Mul(*f.num(ip.B), ip.K)
+			if !ok {
+				break loop
+			}
+			*f.num(ip.A) = product
+			ip = ip.next()
+		case OpDivK:
+			x, y := *f.num(ip.B), ip.K
+			*f.num(ip.A) = x/y + x%y>>63
+			ip = ip.next()
+		case OpModK:
+			x, y := *f.num(ip.B), ip.K
+			*f.num(ip.A) = x%y + x%y>>63&y
+			ip = ip.next()
+		case OpShift:
+			*f.num(ip.A) = *f.num(ip.B) >> (ip.K & 63)
+			ip = ip.next()
+		case OpMask:
+			*f.num(ip.A) = *f.num(ip.B) & ip.K
+			ip = ip.next()
+		case OpNeg:
+			negated, ok := Sub(0, *f.num(ip.B))
+			if !ok {
+				break loop
+			}
+			*f.num(ip.A) = negated
+			ip = ip.next()
+		case OpToFloat:
+			*f.float(ip.A) = float64(*f.num(ip.B))
+			ip = ip.next()
+
+		case OpAddF:
+			*f.float(ip.A) = *f.float(ip.B) + *f.float(ip.C)
+			ip = ip.next()
+		case OpSubF:
+			*f.float(ip.A) = *f.float(ip.B) - *f.float(ip.C)
+			ip = ip.next()
+		case OpMulF:
+			*f.float(ip.A) = *f.float(ip.B) * *f.float(ip.C)
+			ip = ip.next()
+		case OpDivF:
+			if *f.float(ip.C) == 0 {
+				break loop
+			}
+			*f.float(ip.A) = *f.float(ip.B) / *f.float(ip.C)
+			ip = ip.next()
+		case OpAddFK:
+			*f.float(ip.A) = *f.float(ip.B) + ip.floatK()
+			ip = ip.next()
+		case OpMulFK:
+			*f.float(ip.A) = *f.float(ip.B) * ip.floatK()
+			ip = ip.next()
+		case OpNegF:
+			*f.float(ip.A) = -*f.float(ip.B)
+			ip = ip.next()
+
+		case OpJump:
+			ip = ip.target()
+		case OpIfEq:
+			ip = ip.branch(*f.num(ip.A) == *f.num(ip.B))
+		case OpIfNe:
+			ip = ip.branch(*f.num(ip.A) != *f.num(ip.B))
+		case OpIfLt:
+			ip = ip.branch(*f.num(ip.A) < *f.num(ip.B))
+		case OpIfLe:
+			ip = ip.branch(*f.num(ip.A) <= *f.num(ip.B))
+		case OpIfEqK:
+			ip = ip.branch(*f.num(ip.A) == ip.K)
+		case OpIfNeK:
+			ip = ip.branch(*f.num(ip.A) != ip.K)
+		case OpIfLtK:
+			ip = ip.branch(*f.num(ip.A) < ip.K)
+		case OpIfLeK:
+			ip = ip.branch(*f.num(ip.A) <= ip.K)
+		case OpIfGtK:
+			ip = ip.branch(*f.num(ip.A) > ip.K)
+		case OpIfGeK:
+			ip = ip.branch(*f.num(ip.A) >= ip.K)
+		case OpIfLtLength:
+			ip = ip.branch(*f.num(ip.A) < int64((*f.ref(ip.B)).length))
+		case OpIfEqF:
+			ip = ip.branch(*f.float(ip.A) == *f.float(ip.B) == ip.Sense)
+		case OpIfLtF:
+			ip = ip.branch(*f.float(ip.A) < *f.float(ip.B) == ip.Sense)
+		case OpIfLeF:
+			ip = ip.branch(*f.float(ip.A) <= *f.float(ip.B) == ip.Sense)
+		case OpIfLtFK:
+			ip = ip.branch(*f.float(ip.A) < ip.floatK() == ip.Sense)
+		case OpIfLeFK:
+			ip = ip.branch(*f.float(ip.A) <= ip.floatK() == ip.Sense)
+		case OpIfGtFK:
+			ip = ip.branch(*f.float(ip.A) > ip.floatK() == ip.Sense)
+		case OpIfGeFK:
+			ip = ip.branch(*f.float(ip.A) >= ip.floatK() == ip.Sense)
+		case OpIfEqText:
+			x, y := (*f.ref(ip.A)).text(), (*f.ref(ip.B)).text()
+			equal := len(x.bytes) == len(y.bytes) && (len(x.bytes) == 0 || x.bytes[0] == y.bytes[0])
+			if equal && len(x.bytes) > 1 {
+				break loop
+			}
+			ip = ip.branch(equal == ip.Sense)
+		case OpNext:
+			i := *f.num(ip.A) + 1
+			if i == minInt {
+				break loop
+			}
+			*f.num(ip.A) = i
+			ip = ip.branch(i < *f.num(ip.B))
+		case OpNextK:
+			i := *f.num(ip.A) + 1
+			if i == minInt {
+				break loop
+			}
+			*f.num(ip.A) = i
+			ip = ip.branch(i < ip.K)
+		case OpNextLength:
+			i := *f.num(ip.A) + 1
+			if i == minInt {
+				break loop
+			}
+			*f.num(ip.A) = i
+			ip = ip.branch(i < int64((*f.ref(ip.B)).length))
+
+		case OpCall:
+			if m.depth >= m.freeDepth || ip.K > f.upTo(m.last) {
+				break loop
+			}
+			m.calls[m.depth] = ip
+			m.depth++
+			ip, f = ip.target(), f.shift(ip.B)
+		case OpApply:
+			applied := (*f.ref(ip.C)).record()
+			fn := applied.shape.Func
+			if m.depth >= m.freeDepth || int64(ip.B)+int64(fn.Frame) > f.upTo(m.last) {
+				break loop
+			}
+			m.applied = applied
+			m.calls[m.depth] = ip
+			m.depth++
+			ip, f = fn.start, f.shift(ip.B)
+		case OpCaptureNum:
+			*f.num(ip.A) = m.applied.nums[ip.K]
+			ip = ip.next()
+		case OpCaptureRef:
+			*f.ref(ip.A) = m.applied.refs[ip.K]
+			ip = ip.next()
+		case OpReturnNum:
+			num := *f.num(ip.A)
+			m.depth--
+			ip = m.calls[m.depth]
+			f = f.shift(-ip.B)
+			*f.num(ip.A) = num
+			ip = ip.next()
+		case OpReturn:
+			num, ref := *f.num(ip.A), *f.ref(ip.A)
+			m.depth--
+			ip = m.calls[m.depth]
+			f = f.shift(-ip.B)
+			*f.num(ip.A), *f.ref(ip.A) = num, ref
+			ip = ip.next()
+		case OpReturnTagged:
+			num, tag := *f.num(ip.A), &m.tags[ip.Kind]
+			m.depth--
+			ip = m.calls[m.depth]
+			f = f.shift(-ip.B)
+			*f.num(ip.A), *f.ref(ip.A) = num, tag
+			ip = ip.next()
+		case OpReason:
+			*f.ref(ip.A) = m.reason
+			ip = ip.next()
+
+		case OpLength:
+			*f.num(ip.A) = int64((*f.ref(ip.B)).length)
+			ip = ip.next()
+		case OpCodeAt:
+			t, i := (*f.ref(ip.B)).text(), *f.num(ip.C)
+			if t.length != len(t.bytes) || uint64(i) >= uint64(len(t.bytes)) {
+				break loop
+			}
+			*f.num(ip.A) = int64(t.bytes[i])
+			ip = ip.next()
+		case OpGetNum:
+			l, i := (*f.ref(ip.B)).list(), *f.num(ip.C)
+			if uint64(i) >= uint64(len(l.nums)) {
+				break loop
+			}
+			*f.num(ip.A) = l.nums[i]
+			ip = ip.next()
+		case OpGet:
+			switch l, i := (*f.ref(ip.B)).list(), *f.num(ip.C); {
+			case uint64(i) < uint64(len(l.refs)):
+				*f.ref(ip.A) = l.refs[i]
+			case uint64(i) < uint64(len(l.nums)):
+				*f.num(ip.A), *f.ref(ip.A) = l.nums[i], l.tag
+			default:
+				break loop
+			}
+			ip = ip.next()
+		case OpPushNum:
+			l := (*f.ref(ip.B)).list()
+			n := len(l.nums)
+			if l.shared || ip.Keep || n >= cap(l.nums) {
+				break loop
+			}
+			l.nums, l.length = l.nums[:n+1], n+1
+			l.nums[n] = *f.num(ip.C)
+			*f.ref(ip.A) = &l.Object
+			ip = ip.next()
+		case OpPush:
+			l := (*f.ref(ip.B)).list()
+			switch n := l.length; {
+			case l.shared || ip.Keep:
+				break loop
+			case n < cap(l.refs):
+				item := *f.ref(ip.C)
+				l.refs = l.refs[:n+1]
+				l.refs[n], item.shared = item, true
+			case n < cap(l.nums):
+				l.nums = l.nums[:n+1]
+				l.nums[n] = *f.num(ip.C)
+			default:
+				break loop
+			}
+			l.length++
+			*f.ref(ip.A) = &l.Object
+			ip = ip.next()
+		case OpSetNum:
+			l, i := (*f.ref(ip.B)).list(), *f.num(ip.C)
+			if l.shared || ip.Keep || uint64(i) >= uint64(len(l.nums)) {
+				break loop
+			}
+			l.nums[i] = *f.num(int32(ip.K))
+			*f.ref(ip.A) = &l.Object
+			ip = ip.next()
+		case OpSet:
+			l, i := (*f.ref(ip.B)).list(), *f.num(ip.C)
+			if l.shared || ip.Keep || uint64(i) >= uint64(len(l.refs)) {
+				break loop
+			}
+			item := *f.ref(int32(ip.K))
+			l.refs[i], item.shared = item, true
+			*f.ref(ip.A) = &l.Object
+			ip = ip.next()
+
+		case OpRecord:
+			s := m.Shapes[ip.K]
+			if s.left == 0 {
+				break loop
+			}
+			s.left--
+			r := &s.spare[s.left]
+			for i, reg := range s.Nums {
+				r.nums[i] = *f.num(reg)
+			}
+			*f.ref(ip.A) = &r.Object
+			ip = ip.next()
+		case OpFieldNum:
+			*f.num(ip.A) = (*f.ref(ip.B)).record().nums[ip.K]
+			ip = ip.next()
+		case OpFieldRef:
+			*f.ref(ip.A) = (*f.ref(ip.B)).record().refs[ip.K]
+			ip = ip.next()
+
+		case OpStep:
+			if m.steps == 0 {
+				break loop
+			}
+			m.steps--
+			ip = ip.next()
+		case OpRecall:
+			steps, size := *f.num(ip.A + memoSteps), *f.num(ip.A + memoRoom)
+			if *f.num(ip.A + MemoValid) == 0 || steps > m.steps || size > m.room {
+				break loop
+			}
+			m.steps -= steps
+			m.room -= size
+			ip = ip.target()
+		case OpNeedSet:
+			if *f.num(ip.A) == 0 {
+				break loop
+			}
+			ip = ip.next()
+		case OpHalt:
+			m.halted = true
+			break loop
+		default:
+			break loop
+		}
+	}
+	m.ip, m.frame = ip, f
+}
+
+const minInt = -1 << 63
+
+// branch returns the target of in if taken, and else the next instruction.
+func (in *Instr) branch(taken bool) *Instr {
+	if taken {
+		return in.target()
+	}
+	return in.next()
+}

@@ -1,0 +1,106 @@
+package vm
+
+import (
+	"math"
+
+	"lockstep/lang"
+)
+
+// A comparison tests two values of one type for equality.
+//
+// A NaN equals nothing, so an object need not equal itself and there is no
+// shortcut by pointer. Instead the pairs found equal are remembered, which
+// keeps values with shared parts from taking exponential time.
+type comparison struct {
+	m       *Machine
+	level   int
+	deepest int // the highest level reached within the current pair
+	work    int
+	equal   map[[2]*Object]int // the levels in each pair
+	tooDeep bool
+}
+
+// costlyPair is the work past which a pair is remembered.
+const costlyPair = 64
+
+func (m *Machine) equal(a, b Value) (bool, error) {
+	c := comparison{m: m}
+	if equal := c.values(a, b); !c.tooDeep {
+		return equal, nil
+	}
+	return false, Fault(lang.ValueTooDeep(maxLevels))
+}
+
+func (c *comparison) values(a, b Value) bool {
+	c.work++
+	switch a.Kind() {
+	case KindInt, KindBool:
+		return a.Num == b.Num
+	case KindFloat:
+		return math.Float64frombits(uint64(a.Num)) == math.Float64frombits(uint64(b.Num))
+	case KindFunc:
+		f, g := a.Ref.record(), b.Ref.record()
+		return f == g || f.shape.Func == g.shape.Func && !f.captured() && !g.captured()
+	}
+	pair := [2]*Object{a.Ref, b.Ref}
+	if levels, ok := c.equal[pair]; ok {
+		c.deepest = max(c.deepest, c.level+levels)
+		c.tooDeep = c.deepest > maxLevels
+		return !c.tooDeep
+	}
+	work, deepest := c.work, c.deepest
+	c.deepest = c.level
+	if !c.objects(a.Ref, b.Ref) {
+		return false
+	}
+	if c.work-work > costlyPair && c.level > 0 {
+		if c.equal == nil {
+			c.equal = map[[2]*Object]int{}
+		}
+		c.equal[pair] = c.deepest - c.level
+	}
+	c.deepest = max(c.deepest, deepest)
+	return true
+}
+
+func (c *comparison) objects(a, b *Object) bool {
+	if a.kind == KindText {
+		c.work += a.length / costlyPair
+		return a.text().String() == b.text().String()
+	}
+	c.level++
+	c.deepest = c.level
+	if c.tooDeep = c.level > maxLevels; c.tooDeep || a.length != b.length || !c.contents(a, b) {
+		return false
+	}
+	c.level--
+	return true
+}
+
+// contents compares two lists, maps or records of one length.
+func (c *comparison) contents(a, b *Object) bool {
+	switch a.kind {
+	case KindList:
+		x, y := a.list().restored(), b.list().restored()
+		for i := range x.length {
+			if !c.values(x.at(i), y.at(i)) {
+				return false
+			}
+		}
+	case KindMap:
+		x, y := a.table(), b.table()
+		for i := range x.length {
+			if other, found := y.get(x.index.keys.at(i)); !found || !c.values(x.values.get(i), other) {
+				return false
+			}
+		}
+	default:
+		x, y := a.record(), b.record()
+		for _, field := range x.shape.Fields {
+			if !c.values(c.m.field(x, field), c.m.field(y, field)) {
+				return false
+			}
+		}
+	}
+	return true
+}

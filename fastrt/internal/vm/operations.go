@@ -1,0 +1,115 @@
+package vm
+
+import (
+	"strconv"
+
+	"lockstep/lang"
+)
+
+// This file has the slow paths of the operations on texts, lists, maps and records.
+
+// concat makes t followed by u the result. dead says that nothing needs t after.
+func (m *Machine) concat(t, u *Text, dead bool) error {
+	size := len(t.bytes) + len(u.bytes)
+	if int64(size) > min(m.room, MaxText) {
+		return m.tooLong()
+	}
+	*m.frame.ref(m.ip.A) = &t.concat(u, dead && !t.shared).Object
+	return m.Charge(size)
+}
+
+// join is "+" with an operand that may be no text.
+func (m *Machine) join() error {
+	left, right := m.value(m.ip.B, KindAny), m.value(m.ip.C, KindAny)
+	if left.Kind() != KindText {
+		joined, err := m.Write(func(w *Writer) {
+			w.Value(left)
+			w.Value(right)
+		})
+		if err != nil {
+			return err
+		}
+		m.result(joined)
+		return m.Charge(joined.Size())
+	}
+	tail, err := m.writeAfter(left.Size(), func(w *Writer) { w.Value(right) })
+	if err != nil {
+		return err
+	}
+	return m.concat(left.Text(), tail.Text(), !m.ip.Keep)
+}
+
+// taken marks o as shared unless the current instruction may take it.
+func (m *Machine) taken(o *Object) { o.shared = o.shared || m.ip.Keep }
+
+func (m *Machine) onList(l *list) error {
+	in, length := m.ip, int64(l.length)
+	switch i := *m.frame.num(in.C); in.Op {
+	case OpGetNum, OpGet:
+		if i < 0 || i >= length {
+			return Fault(lang.OutOfRange("get", i, length))
+		}
+		m.result(l.get(int(i)))
+		return nil
+	case OpPushNum, OpPush:
+		m.taken(&l.Object)
+		l = l.push(m.value(in.C, in.Kind))
+	case OpSetNum, OpSet:
+		if i < 0 || i >= length {
+			return Failure(lang.BadPosition(i, length))
+		}
+		m.taken(&l.Object)
+		l = l.set(int(i), m.value(int32(in.K), in.Kind))
+	case OpSlice:
+		to := *m.frame.num(int32(in.K))
+		if i < 0 || i > to || to > length {
+			return Failure(lang.BadSlice(i, to, length))
+		}
+		l = l.slice(int(i), int(to), !in.Keep && !l.shared)
+	}
+	*m.frame.ref(in.A) = &l.Object
+	return nil
+}
+
+// onEntry carries out an operation on the entry of t whose key is in C.
+func (m *Machine) onEntry(t *table) error {
+	in := m.ip
+	key := Value{*m.frame.num(in.C), t.index.keys.tag}
+	if key.Ref == nil {
+		key.Ref = *m.frame.ref(in.C)
+	}
+	if in.Op == OpPut {
+		m.taken(&t.Object)
+		*m.frame.ref(in.A) = &t.put(key, m.value(int32(in.K), in.Kind)).Object
+		return nil
+	}
+	switch v, found := t.get(key); {
+	case in.Op == OpHas:
+		*m.frame.num(in.A) = Bool(found)
+	case found:
+		m.result(v)
+	case in.Op == OpGetOr:
+		m.result(m.value(int32(in.K), in.Kind).Share())
+	case key.Kind() == KindInt:
+		return Failure(lang.NoSuchKey(strconv.FormatInt(key.Num, 10)))
+	default:
+		return Failure(lang.NoSuchKey(key.Text().String()))
+	}
+	return nil
+}
+
+func (m *Machine) record(s *Shape) *Object {
+	if in := m.ip; in.Op == OpRebuild && !in.Keep {
+		if old := *m.frame.ref(in.B); !old.shared {
+			return s.fill(old.record(), m.frame)
+		}
+	}
+	if len(s.Refs) > 0 {
+		return s.build(KindRecord, m.frame)
+	}
+	if s.left == 0 {
+		s.refill()
+	}
+	s.left--
+	return s.fill(&s.spare[s.left], m.frame)
+}
