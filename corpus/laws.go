@@ -114,12 +114,13 @@ func reruns(t trial, seen gate.Observation) []trial {
 	return trials
 }
 
-// mayHaveMeasured reports whether r ended in an error that can need room under
-// the size limit without spending it: a broken contract, or a value too deep or
-// too long to write.
+// mayHaveMeasured reports whether r may have needed room under the size limit
+// without spending it: for a file's text, a broken contract's values, or a value
+// that turned out too deep, too long or impossible to write.
 func mayHaveMeasured(r *run) bool {
 	e := r.Document.Error
-	return e != nil && slices.Contains([]string{"E600", "E601", "E704", "E609", "E611"}, e.Code)
+	return r.receipt != nil && r.receipt.Predicate.EffectsUsed["fs"] > 0 ||
+		e != nil && slices.Contains([]string{"E501", "E600", "E601", "E609", "E611", "E704"}, e.Code)
 }
 
 func sameRun(first *run) gate.Law {

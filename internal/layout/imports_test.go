@@ -15,13 +15,13 @@ import (
 var mayReach = map[string]string{
 	"protocol":   "",
 	"lang":       "",
-	"reference":  "protocol lang",
-	"fastrt":     "protocol lang",
+	"reference":  "protocol lang internal/toolschema",
+	"fastrt":     "protocol lang internal/toolschema",
 	"gate":       "internal/jsonspan internal/printable",
 	"reports":    "gate internal/jsonspan internal/printable",
-	"host":       "protocol internal/client internal/proc",
-	"corpus":     "gate protocol internal/client internal/jsonspan internal/printable internal/proc internal/userfile",
-	"injections": "corpus gate protocol internal/client internal/jsonspan internal/printable internal/proc internal/userfile",
+	"host":       "protocol internal/client internal/proc internal/relay",
+	"corpus":     "gate protocol internal/client internal/jsonspan internal/printable internal/proc internal/relay internal/userfile",
+	"injections": "corpus gate protocol internal/client internal/jsonspan internal/printable internal/proc internal/relay internal/userfile",
 }
 
 // part returns the directory that stands for a package in mayReach.
