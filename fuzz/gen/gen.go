@@ -1,0 +1,47 @@
+// Package gen makes Sabline programs, and changes them.
+//
+// [Generate] turns a stream of [Choices] into a well-typed program with all that
+// it needs to run, and [Spoil] makes such a [Sample] ill-formed. The syntax tree,
+// [Node], and its printer also serve the [Rewrites] of the gate's laws and the
+// reducer.
+//
+// The package imports neither runtime, nor anything else of Lockstep's.
+package gen
+
+// Entry is the name of a sample's entry file.
+const Entry = "main.vel"
+
+// A Sample is a program with what it is given. Its paths are relative to a
+// directory of its own, and its hosts are those of docs/cases.md.
+type Sample struct {
+	// Sources are Entry and the files that it imports.
+	Sources []File
+	// Data are the files that must be on disk. A name that ends in "/" is a directory.
+	Data []File
+
+	Allow   *string // nil for the default budget
+	Deny    string
+	Profile string // the name of a built-in one
+	// Ceilings and Manifest are the texts of those files; Manifest is "" for none.
+	Ceilings []string
+	Manifest string
+
+	Args    []string
+	Input   string
+	Env     map[string]string
+	Seed    uint64
+	Answers []Answer
+}
+
+// A File is one file of a sample.
+type File struct {
+	Name, Text string
+	Link       bool // it is a symbolic link, and Text is its target
+}
+
+// An Answer is what the host says to one tool or Python call.
+type Answer struct {
+	Text, Fail string
+	// HandleID, if it is not 0, makes the answer a handle of the type named by Text.
+	HandleID int64
+}
