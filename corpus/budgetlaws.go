@@ -129,8 +129,8 @@ func (f family) budget(r *rand.Rand) string {
 	return strings.Join(grants, ",")
 }
 
-// probe does the operations in its arguments, each written KIND=WHAT.
-const probe = `fn attempt(kind: Text, what: Text) uses fs, net, ffi, tool or fail {
+// probeSource does the operations in its arguments, each written KIND=WHAT.
+const probeSource = `fn attempt(kind: Text, what: Text) uses fs, net, ffi, tool or fail {
     if kind == "read" { try read_file(what) }
     else if kind == "exists" { file_exists(what) }
     else if kind == "write" { write_file(what, "new") }
@@ -150,19 +150,26 @@ fn main() uses io, fs, net, ffi, tool {
 const probeManifest = `{"schema": "sabline.tools/1", "tools": {"look": {},
  "send": {"arguments": {"properties": {"to": {}, "cc": {}}}}}}`
 
+// probe returns a program that tries three of the family's operations.
+func (f family) probe(r *rand.Rand) given {
+	g := defaults()
+	g.addSource(defaultEntry, probeSource)
+	g.addSource("tools.json", probeManifest)
+	g.files = []gate.File{{Name: "d/e/a"}, {Name: "link", Data: []byte("d/e"), Type: fs.ModeSymlink}}
+	g.Manifest, g.Args = "tools.json", nil
+	for range 3 {
+		g.Args = append(g.Args, pick(r, strings.Fields(f.operations)))
+	}
+	return g
+}
+
 // lawCases holds n random sets of budgets to the laws of the meet and of covering.
 func lawCases(r *rand.Rand, n int) []Case {
 	var cases []Case
 	for i := range n {
 		f := families[i%len(families)]
 		a, b, c := f.budget(r), f.budget(r), f.budget(r)
-		g := defaults()
-		g.sources = []protocol.File{{Path: defaultEntry, Data: []byte(probe)}, {Path: "tools.json", Data: []byte(probeManifest)}}
-		g.files = []gate.File{{Name: "d/e/a"}, {Name: "link", Data: []byte("d/e"), Type: fs.ModeSymlink}}
-		g.Manifest, g.Args = "tools.json", nil
-		for range 3 {
-			g.Args = append(g.Args, pick(r, strings.Fields(f.operations)))
-		}
+		g := f.probe(r)
 		cases = append(cases,
 			Case{ID: fmt.Sprint("laws/meet-", i+1), Trials: meetLaws(a, b, c)},
 			g.gateCase(fmt.Sprint("laws/covering-", i+1), coveringPermits(g, a, b)))

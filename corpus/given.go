@@ -61,6 +61,10 @@ func (g *given) ownBudget() bool {
 	return g.Allow != nil || g.Deny+g.Profile+g.ProfileFile != ""
 }
 
+func (g *given) addSource(path, text string) {
+	g.sources = append(g.sources, protocol.File{Path: path, Data: []byte(text)})
+}
+
 // file returns a file of the case as a host would send it.
 func (g *given) file(name string) protocol.File {
 	if i := slices.IndexFunc(g.sources, func(f protocol.File) bool { return f.Path == name }); i >= 0 {

@@ -3,8 +3,6 @@ package corpus
 import (
 	"fmt"
 	"strings"
-
-	"lockstep/protocol"
 )
 
 // A relayRow is a net budget, a URL, and what comes of a request for it.
@@ -71,7 +69,7 @@ func relayCases() []Case {
 			" { ok reply { print(\"ok\") } fail why { print(\"fail\") } }\n}\n"
 		for _, row := range relayRows {
 			w := newWritten(fmt.Sprintf("relay/%s/%s", name, row.name))
-			w.sources = []protocol.File{{Path: defaultEntry, Data: []byte(source)}}
+			w.addSource(defaultEntry, source)
 			w.Allow, w.Args = new("io,"+row.allow), []string{row.url}
 			for _, url := range row.reaches {
 				w.Calls = append(w.Calls, builtin.method+" "+url)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"math/big"
+	"net"
 	"net/http"
 	"strings"
 	"time"
@@ -31,6 +32,9 @@ type Options struct {
 	// are allowed, and returns a JSON object with the call's "id" and a "result"
 	// or an "error", as docs/budgets.md describes. An error ends the run with E324.
 	Tool func(context.Context, protocol.ToolCall) (reply string, err error)
+	// Dial, if set, makes the connections of the network builtins, which are
+	// only ever to hosts that the budget grants.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 
 	Seed       *big.Int
 	FreezeTime *time.Time
@@ -52,7 +56,7 @@ func (r *Runtime) Run(ctx context.Context, program Program, opts Options) (*prot
 		req.FreezeTime = new(opts.FreezeTime.Unix())
 	}
 
-	console, web := newConsole(ctx, opts, r.process.Idle), relay.NewHTTP(new(http.Transport))
+	console, web := newConsole(ctx, opts, r.process.Idle), relay.NewHTTP(&http.Transport{DialContext: opts.Dial})
 	defer web.Close()
 	reply, err := call[protocol.RunReply](ctx, r, req, func(f client.Frame) (protocol.Response, error) {
 		if f.Kind != client.Call {

@@ -17,9 +17,10 @@
 package lang
 
 import (
-	"embed"
 	"fmt"
 	"strings"
+
+	"lockstep/lang/stdlib"
 )
 
 // A Message is a coded error without its position.
@@ -32,15 +33,9 @@ type Message struct {
 // StdlibDir is the directory by which the standard library's files are named.
 const StdlibDir = "<stdlib>/"
 
-//go:embed stdlib/*.vel
-var stdlib embed.FS
-
 // Stdlib returns the source of the standard library file with the given base
 // name, such as "std.vel".
-func Stdlib(name string) (source []byte, ok bool) {
-	source, err := stdlib.ReadFile("stdlib/" + name)
-	return source, err == nil
-}
+func Stdlib(name string) (source []byte, ok bool) { return stdlib.Source(name) }
 
 func say(code, format string, values ...any) Message {
 	return Message{Code: code, Text: fmt.Sprintf(format, values...)}

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -22,8 +23,13 @@ func TestLongValuesAreClippedBetweenCharacters(t *testing.T) {
 	}
 }
 
-func TestStdlibHasOnlyItsOwnFiles(t *testing.T) {
-	for name, want := range map[string]bool{"std.vel": true, "std": false, "": false, ".": false, "../lang.go": false} {
+func TestStdlibHasExactlyItsOwnFiles(t *testing.T) {
+	names := map[string]bool{"std.vel": true, "std": false, "": false, ".": false, "stdlib.go": false}
+	onDisk, _ := filepath.Glob("stdlib/*.vel")
+	for _, path := range onDisk {
+		names[filepath.Base(path)] = true
+	}
+	for name, want := range names {
 		if _, ok := Stdlib(name); ok != want {
 			t.Errorf("Stdlib(%q) reports %v", name, ok)
 		}

@@ -111,7 +111,7 @@ func (d *Door) Close(status int, receipt []byte) error {
 	return d.sendAfterOutput(struct {
 		Event   string         `json:"event"`
 		Status  int            `json:"status"`
-		Ceiling jsontext.Value `json:",inline"`
+		Ceiling jsontext.Value `json:",embed"`
 	}{"exit", status, statement.Predicate.ToolCeiling})
 }
 
