@@ -67,8 +67,8 @@ func boundCases() []*written {
 	var cases []*written
 	add := func(name, past string, files func(extra int) []protocol.File) {
 		at, over := newWritten("bounds/"+name+"-at-the-limit"), newWritten("bounds/"+name+"-past-the-limit")
-		at.sources, at.stdout = files(0), []byte("ok\n")
-		over.sources, over.Refused = files(1), "E102 "+past
+		at.Sources, at.stdout = files(0), []byte("ok\n")
+		over.Sources, over.Refused = files(1), "E102 "+past
 		cases = append(cases, at, over)
 	}
 	for _, b := range bounds {

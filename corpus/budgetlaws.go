@@ -15,13 +15,13 @@ import (
 )
 
 // roundTrip is the law that g's budget, if valid, is its canonical text's too.
-func roundTrip(g given) trial {
+func roundTrip(g Input) trial {
 	return converse("canonical text parses back to the same budget", func(d *dialogue) *gate.Breach {
 		first := d.settle(g)
 		if first.Canonical == nil {
 			return nil
 		}
-		canonical, second := d.valid(given{Allow: first.Canonical})
+		canonical, second := d.valid(Input{Allow: first.Canonical})
 		want, _ := protocol.Marshal(first.Grants) // they were decoded from JSON
 		got, _ := protocol.Marshal(second.Grants)
 		return cmp.Or(differ("the canonical text", *first.Canonical, canonical), differText("the grants", want, got))
@@ -56,14 +56,14 @@ func meetLaws(a, b, c string) []trial {
 
 // coveringPermits is the law that wide permits the operations of g's program
 // if a budget that it covers does. Credentials are the exception.
-func coveringPermits(g given, wide, other string) trial {
+func coveringPermits(g Input, wide, other string) trial {
 	return converse("a budget permits whatever one that it covers permits", func(d *dialogue) *gate.Breach {
 		g := g
 		g.Allow = new(d.meet(wide, other))
 		narrow, _ := d.run(g)
 		g.Allow = &wide
 		// The program prints a line for each operation that was permitted.
-		if r, _ := d.run(g); len(r.stdout) < len(narrow.stdout) && !strings.Contains(r.summary(), "E318") {
+		if r, _ := d.run(g); len(r.stdout) < len(narrow.stdout) && r.code() != "E318" {
 			return differText("the operations permitted", narrow.stdout, r.stdout)
 		}
 		return nil
@@ -72,16 +72,16 @@ func coveringPermits(g given, wide, other string) trial {
 
 // ceilingLaws hold a run that has ceilings against the same run with them in
 // the other order, and with none.
-func ceilingLaws(g given) []trial {
+func ceilingLaws(g Input) []trial {
 	reversed, free := g, g
 	reversed.Ceilings, free.Ceilings = slices.Clone(g.Ceilings), nil
 	slices.Reverse(reversed.Ceilings)
-	refused := func(r *run) bool { return strings.Contains(r.summary(), "E325") }
+	refused := func(r *run) bool { return r.code() == "E325" }
 
 	trials := []trial{converse("a budget inside every ceiling runs as with none", func(d *dialogue) *gate.Breach {
 		// write_file will not write to a ceiling, which only a run that has one can know.
 		r, under := d.run(g)
-		if refused(r) || r.Invalid != "" || strings.Contains(r.summary(), "E608") {
+		if refused(r) || r.Invalid != "" || r.code() == "E608" {
 			return nil
 		}
 		_, without := d.run(free)
@@ -151,11 +151,11 @@ const probeManifest = `{"schema": "sabline.tools/1", "tools": {"look": {},
  "send": {"arguments": {"properties": {"to": {}, "cc": {}}}}}}`
 
 // probe returns a program that tries three of the family's operations.
-func (f family) probe(r *rand.Rand) given {
+func (f family) probe(r *rand.Rand) Input {
 	g := defaults()
 	g.addSource(defaultEntry, probeSource)
 	g.addSource("tools.json", probeManifest)
-	g.files = []gate.File{{Name: "d/e/a"}, {Name: "link", Data: []byte("d/e"), Type: fs.ModeSymlink}}
+	g.Files = []gate.File{{Name: "d/e/a"}, {Name: "link", Data: []byte("d/e"), Type: fs.ModeSymlink}}
 	g.Manifest, g.Args = "tools.json", nil
 	for range 3 {
 		g.Args = append(g.Args, pick(r, strings.Fields(f.operations)))

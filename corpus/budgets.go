@@ -57,6 +57,13 @@ func budgetCases(r *rand.Rand) []Case {
 	return append(cases, mangledBudgets(r, 2000)...)
 }
 
+// Budget returns the input of a budget request.
+func Budget(allow string, meet, within *string) *Input {
+	g := defaults()
+	g.Allow, g.Meet, g.Within = &allow, meet, within
+	return &g
+}
+
 // mangledBudgets gives n distinct budgets, each some spellings with a slip or
 // two. They expect only agreement, and the round trip.
 func mangledBudgets(r *rand.Rand, n int) []Case {
@@ -73,7 +80,7 @@ func mangledBudgets(r *rand.Rand, n int) []Case {
 		}
 		if allow := string(text); !seen[allow] {
 			seen[allow] = true
-			cases = append(cases, Case{ID: fmt.Sprint("budget/mangled-", len(cases)+1), Trials: []trial{roundTrip(given{Allow: &allow})}})
+			cases = append(cases, Budget(allow, nil, nil).Case(fmt.Sprint("budget/mangled-", len(cases)+1)))
 		}
 	}
 	return cases

@@ -131,7 +131,7 @@ func canonicalObject(section string, data []byte) ([]byte, error) {
 }
 
 func (w *written) addFile(name string, data []byte) error {
-	f, list := gate.File{Name: name, Data: data}, &w.files
+	f, list := gate.File{Name: name, Data: data}, &w.Files
 	if path, ok := strings.CutSuffix(name, writtenSuffix); ok {
 		f.Name, list = path, &w.wrote
 	} else if path, ok := strings.CutSuffix(name, linkSuffix); ok {
@@ -154,14 +154,14 @@ var (
 // validate rejects settings that contradict each other or that nothing would test.
 func (w *written) validate() error {
 	endings := 0
-	for _, set := range []bool{w.Refused != "", w.Error != "", w.Stopped != "", w.Exit != 0, w.Invalid, w.Canonical != nil} {
+	for _, set := range []bool{w.Refused != "", w.Error != "", w.Stopped != "", w.Exit != 0, w.Invalid, w.Canonical != nil, w.Agree} {
 		if set {
 			endings++
 		}
 	}
 	switch {
 	case endings > 1:
-		return errors.New("only one of refused, error, stopped, exit, canonical and invalid may be set")
+		return errors.New("only one of refused, error, stopped, exit, canonical, invalid and agree may be set")
 	case !problemForm.MatchString(w.Refused) || !problemForm.MatchString(w.Error):
 		return errors.New(`write refused and error as "E403 main.vel:3"`)
 	case !stoppedForm.MatchString(w.Stopped):
@@ -172,11 +172,14 @@ func (w *written) validate() error {
 		return errors.New("message needs refused, error or invalid")
 	case w.Profile != "" && w.ProfileFile != "":
 		return errors.New("only one of profile and profile_file may be set")
+	case w.Agree && (w.Outside != "" || !reflect.ValueOf(w.ofProgram).IsZero()):
+		return errors.New("a case that has expectations may not set agree")
+	case w.Agree:
 	case w.isBudget() && !reflect.ValueOf(w.ofProgram).IsZero():
 		return errors.New("a budget has no run, so it expects only canonical, outside, invalid and message")
 	case !w.isBudget() && (w.Meet != nil || w.Within != nil || w.Outside != ""):
 		return errors.New("meet, within and outside belong to a budget, which expects canonical")
-	case !w.isBudget() && len(w.files) == 0:
+	case !w.isBudget() && len(w.Files) == 0:
 		return errors.New("it needs a program, or canonical or invalid to be a budget")
 	}
 	return nil

@@ -34,7 +34,7 @@ func TestACaseFileIsRead(t *testing.T) {
 	if one.id != "sample/one" || one.summary() != "error E403 main.vel:1" || len(one.Args) != 0 || one.Steps != 20_000 {
 		t.Errorf("the first case is %+v", one)
 	}
-	if got := string(one.program()) + string(one.files[1].Data); got != "fn main() { 1 / 0 }\n\xff\r\nno line feed" {
+	if got := string(one.program()) + string(one.Files[1].Data); got != "fn main() { 1 / 0 }\n\xff\r\nno line feed" {
 		t.Errorf("its files hold %q", got)
 	}
 	if !two.isBudget() || *two.Allow != "rand, io" || *two.Canonical != "io,rand" {

@@ -84,7 +84,7 @@ func ceilingCases() []Case {
 		ceiling.Path = orgCeiling
 		for _, order := range [][]string{{orgCeiling}, {orgCeiling, wideCeiling}, {wideCeiling, orgCeiling}, {wideCeiling, orgCeiling, orgCeiling}} {
 			w := newWritten(fmt.Sprintf("ceiling/%s/%s", name, strings.ReplaceAll(strings.Join(order, "-"), ".json", "")))
-			w.sources = []protocol.File{{Path: defaultEntry, Data: []byte(inMain(""))}, ceiling, {Path: wideCeiling, Data: []byte(ceilingText("all"))}}
+			w.Sources = []protocol.File{{Path: defaultEntry, Data: []byte(inMain(""))}, ceiling, {Path: wideCeiling, Data: []byte(ceilingText("all"))}}
 			w.Allow, w.Ceilings = &allow, order
 			expect(w)
 			cases = append(cases, w.gateCase(w.id, w.runTrials()...))

@@ -67,8 +67,14 @@ func Masks() []gate.Mask {
 //go:embed cases/*.txtar bench/*.vel bench/*.tiny.out bench/sizes.tsv
 var embedded embed.FS
 
+// The built-in corpus has the first cases of this fuzzing campaign.
+const (
+	corpusSeed     = 0
+	generatedCases = 5000
+)
+
 // Builtin returns the built-in corpus: the written cases, those built from
-// tables, then those derived from the written ones. It is the same every time.
+// tables, those derived from the written ones, then generated ones. It is the same every time.
 func Builtin() ([]Case, error) {
 	small, err := embeddedCases()
 	if err != nil {
@@ -83,7 +89,11 @@ func Builtin() ([]Case, error) {
 		cases = append(cases, w.asCase())
 	}
 	cases = slices.Concat(cases, ceilingCases(), relayCases(), budgetCases(seeded("budgets")), lawCases(seeded("laws"), 200))
-	return append(cases, derive(slices.Concat(small, benchmarks))...), nil
+	cases = append(cases, derive(slices.Concat(small, benchmarks))...)
+	for i := range uint64(generatedCases) {
+		cases = append(cases, Generated(fmt.Sprint("generated/", i), corpusSeed, i))
+	}
+	return cases, nil
 }
 
 // embeddedCases reads the embedded case files.

@@ -120,11 +120,11 @@ func derive(from []*written) []Case {
 // loop endless, so the limits are never above the defaults. It can also make any
 // text a path, so a program that writes files is not run.
 func (w *written) edited(id string, source []byte) Case {
-	g := w.given
+	g := w.Input
 	g.Steps, g.Size = min(g.Steps, defaults().Steps), min(g.Size, defaults().Size)
-	g.sources = []protocol.File{{Path: g.Entry, Data: source}}
-	g.files = slices.DeleteFunc(slices.Clone(w.files), func(f gate.File) bool { return f.Name == g.Entry })
-	if slices.ContainsFunc(w.files, func(f gate.File) bool { return bytes.Contains(f.Data, []byte("write_file")) }) {
+	g.Sources = []protocol.File{{Path: g.Entry, Data: source}}
+	g.Files = slices.DeleteFunc(slices.Clone(w.Files), func(f gate.File) bool { return f.Name == g.Entry })
+	if slices.ContainsFunc(w.Files, func(f gate.File) bool { return bytes.Contains(f.Data, []byte("write_file")) }) {
 		return g.gateCase(id, g.parseTrial(), g.checkTrial())
 	}
 	return g.gateCase(id, g.parseTrial(), g.checkTrial(), g.runTrial())

@@ -63,7 +63,7 @@ func (d *dialogue) note(err error) {
 }
 
 // settle asks about g's budget, which may be invalid.
-func (d *dialogue) settle(g given) *protocol.BudgetReply {
+func (d *dialogue) settle(g Input) *protocol.BudgetReply {
 	t := g.budgetTrial()
 	seen := d.ask(t)
 	if seen == nil {
@@ -75,7 +75,7 @@ func (d *dialogue) settle(g given) *protocol.BudgetReply {
 }
 
 // valid is settle for a budget that must not be invalid.
-func (d *dialogue) valid(g given) (canonical string, reply *protocol.BudgetReply) {
+func (d *dialogue) valid(g Input) (canonical string, reply *protocol.BudgetReply) {
 	if reply = d.settle(g); reply.Invalid != "" {
 		d.breach = cmp.Or(d.breach, &gate.Breach{At: *g.Allow, Want: "a budget", Got: reply.Invalid})
 	}
@@ -84,13 +84,13 @@ func (d *dialogue) valid(g given) (canonical string, reply *protocol.BudgetReply
 
 // meet returns the canonical text of the meet of two budgets.
 func (d *dialogue) meet(a, b string) string {
-	canonical, _ := d.valid(given{Allow: &a, Meet: &b})
+	canonical, _ := d.valid(Input{Allow: &a, Meet: &b})
 	return canonical
 }
 
 // uncovered returns a breach unless c covers a.
 func (d *dialogue) uncovered(c, a string) *gate.Breach {
-	_, reply := d.valid(given{Allow: &a, Within: &c})
+	_, reply := d.valid(Input{Allow: &a, Within: &c})
 	return differ(fmt.Sprintf("'%s' within '%s'", a, c), "covered", cmp.Or(reply.Outside, "covered"))
 }
 
@@ -100,7 +100,7 @@ func (d *dialogue) unlike(a, b string) *gate.Breach {
 }
 
 // run runs g's program.
-func (d *dialogue) run(g given) (*run, gate.Observation) {
+func (d *dialogue) run(g Input) (*run, gate.Observation) {
 	seen := d.ask(g.runTrial())
 	if seen == nil {
 		return new(run), nil

@@ -92,7 +92,7 @@ func (w *written) expectRun(r *run, seen gate.Observation) *gate.Breach {
 		differText("standard error", w.stderr, r.stderr),
 		differIfSet("the message", w.Message, message),
 		differ("the calls", strings.Join(w.Calls, "; "), strings.Join(r.calls, "; ")),
-		differText("the files", listing(slices.Concat(w.files, w.wrote)), seen[files]),
+		differText("the files", listing(slices.Concat(w.Files, w.wrote)), seen[files]),
 		differIfSet("steps_used", w.StepsUsed, *cmp.Or(r.StepsUsed, new(int64(-1)))),
 		differIfSet("size_used", w.SizeUsed, *cmp.Or(r.SizeUsed, new(int64(-1)))),
 		w.expectReceipt(cmp.Or(r.receipt, &receipt{}), seen[receipts]),

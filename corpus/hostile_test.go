@@ -63,7 +63,7 @@ func TestNoJumbleOfTokensOrBytesBreaksARuntime(t *testing.T) {
 func TestASourceOverTheLimitIsRefused(t *testing.T) {
 	padded := func(id string, size int) *written {
 		w, program := newWritten(id), inMain("")
-		w.sources = []protocol.File{{Path: defaultEntry, Data: []byte(program + strings.Repeat(" ", size-len(program)))}}
+		w.Sources = []protocol.File{{Path: defaultEntry, Data: []byte(program + strings.Repeat(" ", size-len(program)))}}
 		return w
 	}
 	at, past := padded("at", protocol.MaxSource), padded("past", protocol.MaxSource+1)

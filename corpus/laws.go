@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
+	"strings"
 
 	"lockstep/gate"
 )
@@ -57,25 +59,37 @@ func streamTallies(r *run, seen gate.Observation) *gate.Breach {
 		return unreadable(cmp.Or(err, errors.New("there are no events")))
 	}
 	first, last := events[0], events[len(events)-1]
-	effects, refusals := map[string]int{}, 0
+	// Each is a count for every distinct entry.
+	heard, recorded := map[entry]int{}, map[entry]int{}
 	for _, e := range events {
 		switch e.Event {
 		case "effect":
-			effects[e.Effect]++
-		case "refusal":
-			refusals++
+			heard[entry{Event: e.Event, Effect: e.Effect}]++
+		case "grant", "refusal", "declassify":
+			heard[e.entry]++
 		}
 	}
-	recorded := 0
-	for _, refusal := range r.receipt.Predicate.Refusals {
-		recorded += refusal.Times
+	p := &r.receipt.Predicate
+	for effect, times := range p.EffectsUsed {
+		recorded[entry{Event: "effect", Effect: effect}] = times
+	}
+	for kind, tallies := range map[string][]tally{"grant": p.GrantsUsed, "refusal": p.Refusals, "declassify": p.Declassifications} {
+		for _, t := range tallies {
+			// A tool's grant has no event of its own.
+			if t.Event = kind; !strings.HasPrefix(t.Grant, "tool:") {
+				recorded[t.entry] += t.Times
+			}
+		}
+	}
+	var counts *gate.Breach
+	if !maps.Equal(recorded, heard) {
+		counts = differ("the stream's counts", recorded, heard)
 	}
 	return cmp.Or(
 		differ("the first event", "start", first.Event),
 		differ("the last event", "end", last.Event),
 		differText("the last event's receipt", bytes.TrimSpace(seen[receipts]), last.Receipt),
-		differ("the stream's effects", r.receipt.Predicate.EffectsUsed, effects),
-		differ("the stream's refusals", recorded, refusals),
+		counts,
 	)
 }
 
@@ -118,9 +132,8 @@ func reruns(t trial, seen gate.Observation) []trial {
 // without spending it: for a file's text, a broken contract's values, or a value
 // that turned out too deep, too long or impossible to write.
 func mayHaveMeasured(r *run) bool {
-	e := r.Document.Error
 	return r.receipt != nil && r.receipt.Predicate.EffectsUsed["fs"] > 0 ||
-		e != nil && slices.Contains([]string{"E501", "E600", "E601", "E609", "E611", "E704"}, e.Code)
+		slices.Contains([]string{"E501", "E600", "E601", "E609", "E611", "E704"}, r.code())
 }
 
 func sameRun(first *run) gate.Law {

@@ -70,10 +70,10 @@ func TestHowASourceIsSavedDoesNotMatter(t *testing.T) {
 		if w.isBudget() || w.Refused != "" || w.Invalid || bytes.Contains(w.receipt, []byte("sha256")) || strings.HasPrefix(w.id, "tokens/") {
 			continue
 		}
-		w.files = slices.Clone(w.files)
-		for j, f := range w.files {
+		w.Files = slices.Clone(w.Files)
+		for j, f := range w.Files {
 			if f.Type == 0 && isPlain(f) && (f.Name == w.Entry || f.Name == w.Manifest || f.Name == w.ProfileFile) {
-				w.files[j].Data = ways[(i+j)%len(ways)](f.Data)
+				w.Files[j].Data = ways[(i+j)%len(ways)](f.Data)
 			}
 		}
 		run := w.runTrials()[0]

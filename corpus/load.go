@@ -86,6 +86,6 @@ func loadFile(path string) ([]Case, error) {
 func programCase(path string, source []byte) (Case, error) {
 	abs, err := filepath.Abs(path)
 	g := defaults()
-	g.Entry, g.sources = abs, []protocol.File{{Path: abs, Data: source}}
-	return g.gateCase(filepath.ToSlash(path), g.parseTrial(), g.checkTrial(), withReruns(g.runTrial())), err
+	g.Entry, g.Sources = abs, []protocol.File{{Path: abs, Data: source}}
+	return g.Case(filepath.ToSlash(path)), err
 }

@@ -30,12 +30,29 @@ type receipt struct {
 		Name string `json:"name"`
 	} `json:"subject"`
 	Predicate struct {
-		EffectsUsed map[string]int `json:"effects_used"`
-		Refusals    []struct {
-			Times int `json:"times"`
-		} `json:"refusals"`
-		Exit exit `json:"exit"`
+		EffectsUsed       map[string]int `json:"effects_used"`
+		GrantsUsed        []tally        `json:"grants_used"`
+		Refusals          []tally        `json:"refusals"`
+		Declassifications []tally        `json:"declassifications"`
+		Exit              exit           `json:"exit"`
 	} `json:"predicate"`
+}
+
+// An entry is what an event of the stream and a tally of the receipt have in common.
+type entry struct {
+	Event       string `json:"event"`
+	Effect      string `json:"effect"`
+	Grant       string `json:"grant"`
+	Code        string `json:"code"`
+	Reason      string `json:"reason"`
+	Fingerprint string `json:"key_fingerprint"`
+	Line        int    `json:"line"`
+	Stopped     bool   `json:"stopped"`
+}
+
+type tally struct {
+	entry
+	Times int `json:"times"`
 }
 
 type exit struct {
@@ -102,8 +119,7 @@ func spell(call protocol.Call) string {
 
 // An event holds the fields of a stream's event that laws and expectations read.
 type event struct {
-	Event   string         `json:"event"`
-	Effect  string         `json:"effect"`
+	entry
 	Receipt jsontext.Value `json:"receipt"`
 }
 
@@ -137,6 +153,14 @@ func (r *run) outcome() string {
 		return ""
 	}
 	return r.receipt.Predicate.Exit.Outcome
+}
+
+// code returns that of the problem which ended the run, or "none".
+func (r *run) code() string {
+	for _, p := range r.Document.Problems() {
+		return p.Code
+	}
+	return "none"
 }
 
 // summary says how the run ended, in the words of a case file.

@@ -19,6 +19,8 @@ type Request struct {
 	protocol.Request
 	// Answers are what the host gives to tool and Python calls, in order.
 	Answers []protocol.Answer
+
+	origin *Input // in a case's first trial
 }
 
 // in returns the request as it is sent for a trial in dir.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"lockstep/fuzz/gen"
 	"lockstep/gate"
 )
 
@@ -12,7 +13,7 @@ import (
 // settings of a case file, which docs/cases.md describes.
 type written struct {
 	id string
-	given
+	Input
 
 	// How it ends.
 	Refused string  `toml:"refused"`
@@ -21,6 +22,8 @@ type written struct {
 	Exit    int     `toml:"exit"`
 	Invalid bool    `toml:"invalid"`
 	Message *string `toml:"message"`
+	// Agree says that it expects nothing at all, but agreement and the laws.
+	Agree bool `toml:"agree"`
 
 	// Of a budget.
 	Canonical *string `toml:"canonical"`
@@ -47,23 +50,26 @@ type ofProgram struct {
 }
 
 func newWritten(id string, files ...gate.File) *written {
-	w := &written{given: defaults(), id: id}
-	w.files = files
+	w := &written{Input: defaults(), id: id}
+	w.Files = files
 	return w
 }
 
 // isBudget reports whether w is a budget request, and not a program.
 func (w *written) isBudget() bool {
 	isSource := func(f gate.File) bool { return strings.HasSuffix(f.Name, ".vel") }
-	return w.Canonical != nil || w.Invalid && w.sources == nil && !slices.ContainsFunc(w.files, isSource)
+	return w.Canonical != nil || w.Invalid && w.Sources == nil && !slices.ContainsFunc(w.Files, isSource)
 }
 
 // asCase returns w's trials, each with what w expects of it.
 func (w *written) asCase() Case {
+	if w.Agree {
+		return w.Case(w.id)
+	}
 	if w.isBudget() {
 		budget := w.budgetTrial()
 		budget.Laws = []gate.Law{replyLaw(budget.Stages[0], "the budget reads as the case expects", w.expectBudget)}
-		return w.gateCase(w.id, budget, roundTrip(w.given))
+		return w.gateCase(w.id, budget, roundTrip(w.Input))
 	}
 	parse, check := w.parseTrial(), w.checkTrial()
 	if w.tree != nil {
@@ -73,17 +79,18 @@ func (w *written) asCase() Case {
 	if w.audit != nil {
 		check.Laws = append(check.Laws, gate.Law{Stage: expectations, Name: "the audit is as the case expects", Check: w.expectAudit})
 	}
-	return w.gateCase(w.id, append([]trial{parse, check}, w.runTrials()...)...)
+	run := w.runTrials()
+	if w.Sources == nil { // the programs that are built are too large, or all alike
+		run[0] = w.withRewrites(run[0], pick(seeded(w.id), gen.Rewrites()))
+	}
+	return w.gateCase(w.id, append([]trial{parse, check}, run...)...)
 }
 
 // runTrials are the trials that w's program shares with no other case.
 func (w *written) runTrials() []trial {
 	run := withReruns(w.runTrial())
 	run.Laws = append(run.Laws, runLaw(expectations, "the run goes as the case expects", w.expectRun))
-	if len(w.Ceilings) > 0 {
-		return append([]trial{run, w.budgetTrial()}, ceilingLaws(w.given)...)
-	}
-	return []trial{run}
+	return append([]trial{run}, w.ceilingTrials()...)
 }
 
 // summary is the ending that w expects, as run.summary would put it.

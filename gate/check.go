@@ -3,14 +3,10 @@ package gate
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 )
@@ -36,7 +32,14 @@ type Config[R any] struct {
 	MaxFindings int
 	// Reproduce, if set, returns the command that judges one case again.
 	Reproduce func(caseID string) string
-	// Progress, if set, is called after each case, from one goroutine at a time.
+
+	// The next two, if set, are called in the order of the cases, from one
+	// goroutine at a time. No case is begun meanwhile.
+
+	// Triage takes a case's findings, which the result then leaves out; the
+	// verdict is red all the same. An error ends the check, broken.
+	Triage func(c *Case[R], findings []Finding) error
+	// Progress is called after each case.
 	Progress func(done int)
 }
 
@@ -44,185 +47,183 @@ type Config[R any] struct {
 // Check returns, its processes and scratch directories are gone, even if ctx
 // was cancelled.
 func Check[R any](ctx context.Context, cfg Config[R], cases []Case[R]) *Result {
-	cfg.Timeout = cmp.Or(cfg.Timeout, DefaultTimeout)
 	cfg.Jobs = max(1, min(cmp.Or(cfg.Jobs, runtime.GOMAXPROCS(0)), len(cases)))
-	c := &check[R]{
-		Config:   cfg,
-		cases:    cases,
-		masks:    newMaskSet(cfg.Masks),
-		pending:  map[int]judgement{},
-		programs: map[programKey]bool{},
-	}
-	err := c.run(ctx)
-	if ctx.Err() != nil {
-		err = errors.New("interrupted")
-	}
-	return c.conclude(err)
-}
-
-// A check is one call of Check. Workers judge cases in any order, and their
-// judgements are added to the result in the order of the cases.
-type check[R any] struct {
-	Config[R]
-	cases []Case[R]
-	masks maskSet
-	stop  context.CancelFunc
-
-	mu       sync.Mutex
-	taken    int               // cases handed to a worker
-	pending  map[int]judgement // judged, but waiting for an earlier case
-	programs map[programKey]bool
-	hangs    int
-	result   Result
-	// misconduct is what a side did wrong outside any trial.
-	misconduct error
-}
-
-// A judgement is what one case adds to the result.
-type judgement struct {
-	comparisons []comparison
-	findings    []Finding
-	program     programKey
-	ran         bool // the case has a trial that gives an ending
-	ending      Ending
-	hung        bool
-}
-
-type programKey [sha256.Size]byte
-
-func keyOf[R any](c *Case[R]) programKey {
-	h := sha256.New()
-	for _, f := range append([]File{{Data: c.Program}}, c.Files...) {
-		if f.Name == "" || !slices.Equal(f.Data, c.Program) {
-			fmt.Fprintf(h, "%q %d %s", f.Name, len(f.Data), f.Data)
+	i := -1
+	return Stream(ctx, cfg, func() func() Case[R] {
+		if i++; i >= len(cases) {
+			return nil
 		}
-	}
-	return programKey(h.Sum(nil))
+		c := &cases[i]
+		return func() Case[R] { return *c }
+	})
 }
 
-// run judges the cases, and returns the first error that kept it from judging.
-func (c *check[R]) run(ctx context.Context) error {
-	scratch, err := os.MkdirTemp("", "lockstep-")
-	if err != nil {
-		return fmt.Errorf("making a scratch directory: %w", err)
-	}
-	defer os.RemoveAll(scratch)
-	// Sides may print the directory with its links resolved, so start from that.
-	if scratch, err = filepath.EvalSymlinks(scratch); err == nil {
-		scratch, err = filepath.Abs(scratch)
-	}
-	if err != nil {
-		return fmt.Errorf("resolving the scratch directory: %w", err)
-	}
-	if strings.ContainsFunc(scratch, needsEscape) {
-		return fmt.Errorf("sides would escape the scratch path %q, hiding it from the gate; set TMPDIR to a plainer one", scratch)
-	}
+// A Source hands out cases, and nil after the last. It is called from one
+// goroutine at a time, but the cases are built by many at once.
+type Source[R any] func() (build func() Case[R])
 
-	ctx, c.stop = context.WithCancel(ctx)
-	defer c.stop()
+// Stream is [Check] for cases that are made as they are needed. Its memory does
+// not grow with their number.
+func Stream[R any](ctx context.Context, cfg Config[R], source Source[R]) *Result {
+	c := &check[R]{Config: cfg, source: source, pending: map[int]judged[R]{}, census: census{programs: map[programKey]program{}}}
+	working, stop := context.WithCancel(ctx)
+	defer stop()
 	var wg sync.WaitGroup
 	var first sync.Once
-	for job := range c.Jobs {
-		w := &worker[R]{check: c, dir: filepath.Join(scratch, fmt.Sprintf("%04d", job))}
+	var err error
+	for range cmp.Or(cfg.Jobs, runtime.GOMAXPROCS(0)) {
 		wg.Go(func() {
-			if failure := w.work(ctx); failure != nil && ctx.Err() == nil {
+			if failure := c.work(working); failure != nil {
 				first.Do(func() { err = failure })
-				c.stop()
+				stop()
 			}
 		})
 	}
 	wg.Wait()
-	return err
+	switch {
+	case ctx.Err() != nil:
+		err = errors.New("interrupted")
+	case err == errEnough:
+		err = nil
+	}
+	return c.conclude(err)
 }
 
-// take hands out the index of the next case.
-func (c *check[R]) take() (i int, ok bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.taken++
-	return c.taken - 1, c.taken <= len(c.cases)
+// errEnough ends a check that has found as much as it should.
+var errEnough = errors.New("stopped early")
+
+// A check is one call of Stream. Jobs judge cases in any order, and their
+// judgements are added to the result in the order of the cases.
+type check[R any] struct {
+	Config[R]
+
+	mu      sync.Mutex
+	source  Source[R]
+	taken   int               // cases handed to a job
+	pending map[int]judged[R] // waiting for an earlier case
+	census  census
+	hangs   int
+	ended   error // why no more cases count, once that is so
+	result  Result
+	// misconduct is what a side did wrong outside any trial.
+	misconduct error
 }
 
-// identify records who the sides are.
-func (c *check[R]) identify(left, right Identity) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.result.Sides = []Identity{left, right}
+type judged[R any] struct {
+	judgement
+	c       *Case[R]
+	program programKey
 }
 
-// complain records a side's misconduct.
-func (c *check[R]) complain(err error) {
+// work is one job. It judges cases until none is left, or it cannot go on.
+func (c *check[R]) work(ctx context.Context) error {
+	p, err := NewPair(c.Config)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		err := p.Close()
+		c.locked(func() { c.misconduct = cmp.Or(c.misconduct, err) })
+	}()
+	if err := cmp.Or(p.start(ctx, left), p.start(ctx, right)); err != nil {
+		return err
+	}
+	c.locked(func() { c.result.Sides = []Identity{p.sessions[left].Identity(), p.sessions[right].Identity()} })
+
+	for i, build := c.take(); build != nil; i, build = c.take() {
+		j := judged[R]{c: new(build())}
+		if err := p.judge(ctx, j.c, j.c.Trials, &j.judgement); err != nil {
+			return err
+		}
+		if j.ran {
+			j.program = keyOf(j.c)
+		}
+		if err := c.submit(i, j); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *check[R]) locked(do func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.misconduct = cmp.Or(c.misconduct, err)
+	do()
+}
+
+// take hands out the next case, and its index.
+func (c *check[R]) take() (i int, build func() Case[R]) {
+	c.locked(func() {
+		if i, build = c.taken, c.source(); build != nil {
+			c.taken++
+		}
+	})
+	return i, build
 }
 
 // submit takes the judgement of case i, and adds all that are now in order.
-func (c *check[R]) submit(i int, j judgement) {
+func (c *check[R]) submit(i int, j judged[R]) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.pending[i] = j
-	for r := &c.result; r.Reason == ""; {
-		j, ok := c.pending[r.Cases]
+	for c.pending[i] = j; c.ended == nil; {
+		j, ok := c.pending[c.result.Cases]
 		if !ok {
-			return
+			break
 		}
-		delete(c.pending, r.Cases)
-		c.add(j, c.cases[r.Cases].OwnBudget)
-		r.Cases++
-		if c.Progress != nil {
-			c.Progress(r.Cases)
-		}
-		if r.Cases < len(c.cases) {
-			r.Reason = c.reasonToStop()
+		delete(c.pending, c.result.Cases)
+		if c.ended = c.add(j); c.Progress != nil {
+			c.Progress(c.result.Cases)
 		}
 	}
-	c.stop()
+	return c.ended
 }
 
-func (c *check[R]) add(j judgement, ownBudget bool) {
+func (c *check[R]) add(j judged[R]) error {
 	r := &c.result
+	r.Cases++
 	for _, comparison := range j.comparisons {
-		r.add(comparison)
+		r.Totals.add(comparison.outcome)
+		r.tallyOf(comparison.stage).add(comparison.outcome)
 	}
-	r.Findings = append(r.Findings, j.findings...)
+	if j.ran {
+		c.census.add(j.program, j.ending, j.c.OwnBudget)
+	}
 	if j.hung {
 		c.hangs++
 	}
-	if !j.ran {
-		return
+	if c.Triage == nil {
+		r.Findings = append(r.Findings, j.findings...)
+	} else if len(j.findings) > 0 {
+		if err := c.Triage(j.c, j.findings); err != nil {
+			return err
+		}
 	}
-	hadOwnBudget, seen := c.programs[j.program]
-	if !seen {
-		r.Programs.add(j.ending)
-	}
-	if ownBudget && !hadOwnBudget {
-		r.Programs.OwnBudget++
-	}
-	c.programs[j.program] = ownBudget || hadOwnBudget
-}
-
-func (c *check[R]) reasonToStop() string {
 	switch {
 	case c.hangs >= maxHangs:
-		return fmt.Sprintf("stopped early: %d cases timed out", c.hangs)
-	case c.MaxFindings > 0 && len(c.result.Findings) >= c.MaxFindings:
-		return fmt.Sprintf("stopped early: the limit on findings is %d", c.MaxFindings)
+		r.Reason = fmt.Sprintf("%v: %d cases timed out", errEnough, c.hangs)
+	case c.MaxFindings > 0 && len(r.Findings) >= c.MaxFindings:
+		r.Reason = fmt.Sprintf("%v: the limit on findings is %d", errEnough, c.MaxFindings)
+	default:
+		return nil
 	}
-	return ""
+	return errEnough
 }
 
 // conclude gives the verdict. err is what kept the check from judging.
 func (c *check[R]) conclude(err error) *Result {
 	r := &c.result
-	r.Complete = err == nil && r.Cases == len(c.cases) && c.hangs == 0
+	if c.ended == errEnough && r.Cases == c.taken && c.source() == nil {
+		r.Reason = "" // it stopped after the last case anyway
+	}
+	r.Complete = err == nil && r.Reason == "" && c.hangs == 0
+	r.Programs = c.census.count()
 	slices.SortFunc(r.Stages, func(a, b StageTally) int {
 		return slices.Index(c.Stages, a.Stage) - slices.Index(c.Stages, b.Stage)
 	})
 	switch {
 	case err != nil:
 		r.Verdict, r.Reason = Broken, err.Error()
-	case len(r.Findings) > 0:
+	case r.Totals.Agreements < r.Totals.Comparisons:
 		r.Verdict = Red
 	case c.misconduct != nil:
 		r.Verdict, r.Reason = Broken, c.misconduct.Error()

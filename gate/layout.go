@@ -1,13 +1,35 @@
 package gate
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"strings"
 )
+
+// makeScratch makes a temporary directory. Its path is as long every time, and
+// has no links, since sides may measure it or print it resolved.
+func makeScratch() (string, error) {
+	temp, err := filepath.Abs(os.TempDir())
+	if err == nil {
+		temp, err = filepath.EvalSymlinks(temp)
+	}
+	if strings.ContainsFunc(temp, needsEscape) {
+		return "", fmt.Errorf("sides would escape the path %q, hiding it from the gate; set TMPDIR to a plainer one", temp)
+	}
+	scratch := filepath.Join(temp, "lockstep-"+strings.ToLower(rand.Text()[:12]))
+	if err == nil {
+		err = os.Mkdir(scratch, 0o700)
+	}
+	if err != nil {
+		return "", fmt.Errorf("making a scratch directory: %w", err)
+	}
+	return scratch, nil
+}
 
 // layOut makes dir hold exactly files. It writes nothing outside dir, whatever
 // their names and links.

@@ -34,7 +34,13 @@ type Result struct {
 	// Complete says that every case was judged in full.
 	Complete bool `json:"complete"`
 	// Reason says why the check is broken or stopped early.
-	Reason   string       `json:"reason,omitzero"`
+	Reason string `json:"reason,omitzero"`
+	// Work names the whole of which this Shard is a part.
+	Work  string `json:"work,omitzero"`
+	Shard Shard  `json:"shard,omitzero"`
+	// Seed is that of a fuzzing campaign.
+	Seed *uint64 `json:"seed,omitzero,string"`
+
 	Sides    []Identity   `json:"sides"` // left, then right
 	Cases    int          `json:"cases"` // how many were judged
 	Totals   Tally        `json:"totals"`
@@ -67,6 +73,9 @@ type Programs struct {
 	Refused   int `json:"refused"`   // before the run, or by the budget
 	Unsettled int `json:"unsettled"` // the sides gave no agreed ending
 	OwnBudget int `json:"own_budget"`
+	// Estimated says that there were too many to remember, so that the counts
+	// are scaled up from a sample. They are then good to about one per cent.
+	Estimated bool `json:"estimated,omitzero"`
 }
 
 // A Kind is a kind of finding.
@@ -101,6 +110,12 @@ type Finding struct {
 	// Program is the case's program, cut short if it is very long.
 	Program   string `json:"program,omitzero"`
 	Reproduce string `json:"reproduce"`
+
+	// Cause is set if the finding has been reduced, and stands for Hits cases
+	// that seem to share it. Saved is the file that holds the reduced case.
+	Cause *Cause `json:"cause,omitzero"`
+	Hits  int    `json:"hits,omitzero"`
+	Saved string `json:"saved,omitzero"`
 }
 
 // findingID names a finding by where it is, so that it is stable.
@@ -135,28 +150,19 @@ func (t *Tally) add(o outcome) {
 	}
 }
 
-func (r *Result) add(c comparison) {
-	r.Totals.add(c.outcome)
-	i := slices.IndexFunc(r.Stages, func(s StageTally) bool { return s.Stage == c.stage })
-	if i < 0 {
-		i, r.Stages = len(r.Stages), append(r.Stages, StageTally{Stage: c.stage})
-	}
-	r.Stages[i].add(c.outcome)
+func (t *Tally) merge(other Tally) {
+	t.Comparisons += other.Comparisons
+	t.Agreements += other.Agreements
+	t.Differences += other.Differences
+	t.Accepted += other.Accepted
+	t.Inconclusive += other.Inconclusive
 }
 
-func (p *Programs) add(ending Ending) {
-	p.Distinct++
-	switch ending {
-	case Finished:
-		p.OK++
-	case Failed:
-		p.Stopped++
-	case Limited:
-		p.Stopped++
-		p.AtLimit++
-	case Refused:
-		p.Refused++
-	default:
-		p.Unsettled++
+// tallyOf returns the tally of a stage, which it adds if need be.
+func (r *Result) tallyOf(stage Stage) *Tally {
+	i := slices.IndexFunc(r.Stages, func(s StageTally) bool { return s.Stage == stage })
+	if i < 0 {
+		i, r.Stages = len(r.Stages), append(r.Stages, StageTally{Stage: stage})
 	}
+	return &r.Stages[i].Tally
 }

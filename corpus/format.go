@@ -1,0 +1,86 @@
+package corpus
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"lockstep/gate"
+)
+
+// CaseFile returns a case file with one case, of the given name, that holds g to
+// agreement and the laws. It expects nothing else: what a side did is no
+// expectation. comment goes at its head.
+func (g *Input) CaseFile(name, comment string) ([]byte, error) {
+	var text bytes.Buffer
+	fmt.Fprintln(&text, caseFileSchema)
+	for line := range strings.Lines(strings.TrimSpace(comment) + "\n") {
+		fmt.Fprint(&text, "# ", line) // so that it cannot be a section's head
+	}
+	fmt.Fprintf(&text, "\n-- case %s --\nagree = true\n", name)
+	settings := toml.NewEncoder(&text).SetTablesInline(true)
+	fields, usual := reflect.ValueOf(*g), reflect.ValueOf(defaults())
+	for field, value := range fields.Fields() {
+		key, usual := field.Tag.Get("toml"), usual.FieldByIndex(field.Index)
+		if key == "-" || reflect.DeepEqual(value.Interface(), usual.Interface()) || isEmpty(value) && isEmpty(usual) {
+			continue
+		}
+		if value.Kind() == reflect.Slice && value.IsNil() {
+			value = reflect.MakeSlice(value.Type(), 0, 0)
+		}
+		if err := settings.Encode(map[string]any{key: value.Interface()}); err != nil {
+			return nil, err
+		}
+	}
+	// A request carries its settings as JSON, which mends them just so.
+	file := []byte(string([]rune(text.String())))
+
+	var all []gate.File
+	for _, f := range g.Sources {
+		if f.Fault == "" {
+			all = append(all, gate.File{Name: f.Path, Data: f.Data})
+		}
+	}
+	all = append(all, g.Files...)
+	for i, f := range all {
+		if !slices.ContainsFunc(all[:i], func(earlier gate.File) bool { return earlier.Name == f.Name }) {
+			file = appendSection(file, f)
+		}
+	}
+	_, err := parseCaseFile(name, file)
+	return file, err
+}
+
+func isEmpty(v reflect.Value) bool {
+	return (v.Kind() == reflect.Slice || v.Kind() == reflect.Map) && v.Len() == 0
+}
+
+func appendSection(text []byte, f gate.File) []byte {
+	switch data := string(f.Data); {
+	case f.Type == fs.ModeDir:
+		return fmt.Appendf(text, "-- %s%s --\n", f.Name, dirSuffix)
+	case f.Type == fs.ModeSymlink:
+		return fmt.Appendf(text, "-- %s%s --\n%s\n", f.Name, linkSuffix, data)
+	case data == "" || survivesAsIs(data):
+		return fmt.Appendf(text, "-- %s --\n%s", f.Name, data)
+	}
+	text = fmt.Appendf(text, "-- %s%s --\n", f.Name, quotedSuffix)
+	for line := range bytes.Lines(f.Data) {
+		text = fmt.Appendf(text, "%q\n", line)
+	}
+	return text
+}
+
+// survivesAsIs reports whether a section of this text reads back the same, and
+// is safe to show.
+func survivesAsIs(text string) bool {
+	unsafe := func(r rune) bool { return r < ' ' && r != '\n' && r != '\t' }
+	return utf8.ValidString(text) && !strings.ContainsFunc(text, unsafe) && !strings.Contains("\n"+text, "\n-- ") &&
+		strings.TrimRight(text, "\n")+"\n" == text && text != "\n"
+}

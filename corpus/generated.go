@@ -1,0 +1,71 @@
+package corpus
+
+import (
+	"fmt"
+	"io/fs"
+	"math/big"
+	"strings"
+
+	"lockstep/fuzz/gen"
+	"lockstep/gate"
+	"lockstep/protocol"
+)
+
+// Generated returns the case that has the given index in the campaign of seed.
+//
+// Every one is run, which parses and checks it too. The other requests and laws
+// take turns, because a new program finds more than another look at an old one.
+func Generated(id string, seed, index uint64) Case {
+	choices, r := gen.FromSeed(seed, index), seeded(fmt.Sprint(seed, index))
+	sample, turn := gen.Generate(choices), r.IntN(16)
+	spoiled := turn < 2
+	if spoiled {
+		gen.Spoil(choices, sample)
+	}
+	g := FromSample(sample)
+	run := g.runTrial()
+	switch {
+	case spoiled || turn == 2:
+		return g.gateCase(id, append([]trial{g.parseTrial(), g.checkTrial(), run}, g.ceilingTrials()...)...)
+	case turn == 3:
+		return g.gateCase(id, withReruns(run))
+	case turn == 4:
+		return g.gateCase(id, g.withRewrites(run, pick(r, gen.Rewrites())))
+	}
+	return g.gateCase(id, run)
+}
+
+// FromSample returns the input of a generator's sample.
+func FromSample(s *gen.Sample) *Input {
+	g := defaults()
+	g.Entry, g.Allow, g.Deny, g.Profile = gen.Entry, s.Allow, s.Deny, s.Profile
+	g.Args, g.Stdin, g.Env, g.Seed = s.Args, s.Input, s.Env, new(big.Int).SetUint64(s.Seed)
+	for _, f := range s.Sources {
+		g.addSource(f.Name, f.Text)
+	}
+	for i, text := range s.Ceilings {
+		g.Ceilings = append(g.Ceilings, fmt.Sprintf("ceiling%d.json", i+1))
+		g.addSource(g.Ceilings[i], text)
+	}
+	if s.Manifest != "" {
+		g.Manifest = "manifest.json"
+		g.addSource(g.Manifest, s.Manifest)
+	}
+	for _, f := range s.Data {
+		file := gate.File{Name: f.Name, Data: []byte(f.Text)}
+		if dir, ok := strings.CutSuffix(f.Name, "/"); ok {
+			file = gate.File{Name: dir, Type: fs.ModeDir}
+		} else if f.Link {
+			file.Type = fs.ModeSymlink
+		}
+		g.Files = append(g.Files, file)
+	}
+	for _, a := range s.Answers {
+		answer := protocol.Answer{Text: a.Text, Fail: a.Fail}
+		if a.HandleID != 0 {
+			answer = protocol.Answer{Handle: &protocol.Handle{ID: a.HandleID, Type: a.Text}}
+		}
+		g.Answers = append(g.Answers, answer)
+	}
+	return &g
+}

@@ -1,0 +1,172 @@
+// Package fuzz looks for differences that the corpus lacks, and hands back one
+// small case for each cause.
+//
+// [Start] a [Campaign] and give it cases: generated ones with [Campaign.Run], or
+// any others with [Campaign.Try]. Each finding is reduced, grouped with those
+// that share its cause, and saved at once. [Reduce] does the first of these for
+// one case.
+package fuzz
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"lockstep/corpus"
+	"lockstep/gate"
+	"lockstep/internal/atomicfile"
+)
+
+// Config is the gate's configuration for sides that speak the exec protocol.
+type Config = gate.Config[corpus.Request]
+
+// A Campaign collects findings. It is for one goroutine at a time.
+type Campaign struct {
+	// Found, if set, is called when a finding has a cause that is new.
+	Found func(gate.Finding)
+
+	cfg       Config
+	dir       string
+	reproduce func(path string) string
+	reducer   *Reducer
+	groups    gate.Groups
+	reduced   map[string]int // how many findings have been, at each place
+}
+
+// Start begins a campaign that saves its findings in dir. reproduce gives the
+// command that judges a saved file.
+func Start(cfg Config, dir string, reproduce func(path string) string) (*Campaign, error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	reducer, err := NewReducer(cfg)
+	return &Campaign{cfg: cfg, dir: dir, reproduce: reproduce, reducer: reducer, reduced: map[string]int{}}, err
+}
+
+// Close ends the campaign's processes.
+func (c *Campaign) Close() { c.reducer.Close() }
+
+// Findings returns one finding for each cause so far.
+func (c *Campaign) Findings() []gate.Finding { return c.groups.Findings() }
+
+// A Plan says which generated cases to try.
+type Plan struct {
+	Seed  uint64
+	Shard gate.Shard
+	// Cases, if positive, is how many there are in all the shards together.
+	Cases int
+	// Time, if positive, is how long to go on beginning new ones.
+	Time time.Duration
+}
+
+// Run tries generated cases. With no Time, the same plan gives the same findings.
+func (c *Campaign) Run(ctx context.Context, plan Plan) *gate.Result {
+	shard, start := plan.Shard.OrWhole(), time.Now()
+	next := uint64(shard.Index - 1)
+	return c.Try(ctx, func() func() corpus.Case {
+		index := next
+		if plan.Cases > 0 && index >= uint64(plan.Cases) || plan.Time > 0 && time.Since(start) >= plan.Time {
+			return nil
+		}
+		next += uint64(shard.Count)
+		return func() corpus.Case {
+			return corpus.Generated(fmt.Sprintf("fuzz/%d-%d", plan.Seed, index), plan.Seed, index)
+		}
+	})
+}
+
+// Try judges cases. The result has every finding of the campaign so far.
+func (c *Campaign) Try(ctx context.Context, source gate.Source[corpus.Request]) *gate.Result {
+	cfg := c.cfg
+	cfg.Triage = func(found *corpus.Case, findings []gate.Finding) error {
+		return c.triage(ctx, Specimen{corpus.InputOf(found), findings[0]})
+	}
+	result := gate.Stream(ctx, cfg, source)
+	result.Findings = c.Findings()
+	return result
+}
+
+// alwaysReduced is how many findings at one place are reduced whatever they
+// look like. After that, one that a known cause explains is only counted: a fault
+// that many programs meet would otherwise take all the campaign's time.
+const alwaysReduced = 24
+
+func (c *Campaign) triage(ctx context.Context, s Specimen) error {
+	if c.reduced[place(s.Finding)] >= alwaysReduced && c.groups.Explain(c.reducer.cause(ctx, s)) {
+		return nil
+	}
+	// It is on disk before the slow part, so that not even a kill loses it.
+	unreduced := filepath.Join(c.dir, "unreduced-"+s.Finding.ID+".txtar")
+	if err := s.Save(unreduced); err != nil {
+		return err
+	}
+	small, others := c.reducer.Reduce(ctx, s)
+	err := c.keep(small, 1)
+	if err == nil {
+		err = os.Remove(unreduced)
+	}
+	for _, other := range others {
+		if err == nil && c.reduced[place(other.Finding)] == 0 {
+			if other, ok := c.reducer.Confirm(ctx, other); ok {
+				small, _ := c.reducer.Reduce(ctx, other)
+				err = c.keep(small, 0)
+			}
+		}
+	}
+	return err
+}
+
+// keep adds a reduced finding to its group, and makes the group's file hold the
+// smallest case.
+func (c *Campaign) keep(s Specimen, hits int) error {
+	c.reduced[place(s.Finding)]++
+	s.Finding.Hits, s.Finding.Saved = hits, ""
+	known := len(c.groups.Findings())
+	leader, absorbed := c.groups.Add(s.Finding)
+	path := c.pathOf(leader.ID)
+
+	var err error
+	switch {
+	case leader.Saved == "":
+		err = s.Save(path)
+	case leader.Saved != path:
+		err = os.Rename(leader.Saved, path)
+	}
+	for _, id := range absorbed {
+		if err == nil && c.pathOf(id) != leader.Saved {
+			err = os.Remove(c.pathOf(id))
+		}
+	}
+	leader.Saved, leader.Reproduce, leader.Hits = path, c.reproduce(path), max(leader.Hits, 1)
+	c.groups.Replace(leader)
+	if len(c.groups.Findings()) > known && c.Found != nil {
+		c.Found(leader)
+	}
+	return err
+}
+
+func (c *Campaign) pathOf(id string) string { return filepath.Join(c.dir, id+".txtar") }
+
+// A Specimen is a finding with the input that gives it.
+type Specimen struct {
+	Input   *corpus.Input
+	Finding gate.Finding
+}
+
+// CaseFile returns s as a case that is ready for the corpus.
+func (s Specimen) CaseFile() ([]byte, error) {
+	f := s.Finding
+	comment := fmt.Sprintf("From %s, in the %s: %s.", f.Case, f.Stage, f.Summary)
+	return s.Input.CaseFile("reduced", comment)
+}
+
+// Save writes s to path as a case file.
+func (s Specimen) Save(path string) error {
+	text, err := s.CaseFile()
+	if err != nil {
+		return fmt.Errorf("saving %s: %w", s.Finding.Case, err)
+	}
+	return atomicfile.Write(path, text)
+}

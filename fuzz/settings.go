@@ -1,0 +1,88 @@
+package fuzz
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"lockstep/corpus"
+	"lockstep/gate"
+	"lockstep/protocol"
+)
+
+// fingerprint tells one input from another.
+func fingerprint(in *corpus.Input) (sum [sha256.Size]byte) {
+	h := sha256.New()
+	json.MarshalWrite(h, in, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // its types can all be written
+	return [sha256.Size]byte(h.Sum(sum[:0]))
+}
+
+// shrinkSettings puts what a case is given back to the defaults, or thins it.
+// It never grants an effect but io that the case did not have, nor drops a
+// ceiling over a program that writes files.
+func (w *reduction) shrinkSettings() {
+	usual := corpus.Budget("", nil, nil)
+	w.try(func(in *corpus.Input) { in.Allow, in.Deny, in.Profile, in.ProfileFile = nil, "", "", "" })
+	for _, reset := range []func(*corpus.Input){
+		func(in *corpus.Input) { in.Meet = nil },
+		func(in *corpus.Input) { in.Within = nil },
+		func(in *corpus.Input) { in.Manifest = "" },
+		func(in *corpus.Input) { in.Strict = false },
+		func(in *corpus.Input) { in.Args = usual.Args },
+		func(in *corpus.Input) { in.Stdin = usual.Stdin },
+		func(in *corpus.Input) { in.Seed = usual.Seed },
+		func(in *corpus.Input) { in.Steps, in.Size, in.MaxRead = usual.Steps, usual.Size, nil },
+	} {
+		w.try(reset)
+	}
+	thinField(w, func(in *corpus.Input) *[]protocol.Answer { return &in.Answers })
+	if !slices.ContainsFunc(texts(w.best.Input), func(t text) bool { return bytes.Contains(*t.data, []byte("write_file")) }) {
+		thinField(w, func(in *corpus.Input) *[]string { return &in.Ceilings })
+	}
+	for _, name := range slices.Sorted(maps.Keys(w.best.Input.Env)) {
+		w.try(func(in *corpus.Input) { delete(in.Env, name) })
+	}
+	for _, t := range slices.Concat(w.best.Input.Files, asFiles(w.best.Input.Sources)) {
+		if t.Name != w.best.Input.Entry {
+			w.try(func(in *corpus.Input) {
+				in.Files = slices.DeleteFunc(in.Files, func(f gate.File) bool { return f.Name == t.Name })
+				in.Sources = slices.DeleteFunc(in.Sources, func(f protocol.File) bool { return f.Path == t.Name })
+			})
+		}
+	}
+	w.thinBudget(func(in *corpus.Input) **string { return &in.Allow })
+	w.thinBudget(func(in *corpus.Input) **string { return &in.Meet })
+	w.thinBudget(func(in *corpus.Input) **string { return &in.Within })
+}
+
+func asFiles(sources []protocol.File) []gate.File {
+	files := make([]gate.File, len(sources))
+	for i, source := range sources {
+		files[i].Name = source.Path
+	}
+	return files
+}
+
+func thinField[T any](w *reduction, field func(*corpus.Input) *[]T) {
+	thin(*field(w.best.Input), func(rest []T) bool {
+		return w.try(func(in *corpus.Input) { *field(in) = rest })
+	}, w.exhausted)
+}
+
+// thinBudget takes items out of a budget, and then tokens if no program runs
+// under it: a token less can be a wider grant.
+func (w *reduction) thinBudget(field func(*corpus.Input) **string) {
+	if *field(w.best.Input) == nil {
+		return
+	}
+	set := func(budget string) bool { return w.try(func(in *corpus.Input) { *field(in) = &budget }) }
+	thin(strings.Split(**field(w.best.Input), ","), func(rest []string) bool { return set(strings.Join(rest, ",")) }, w.exhausted)
+	if !slices.ContainsFunc(texts(w.best.Input), text.isSource) {
+		thin(tokens([]byte(**field(w.best.Input))), func(rest [][]byte) bool { return set(string(bytes.Join(rest, nil))) }, w.exhausted)
+	}
+}

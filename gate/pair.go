@@ -1,0 +1,204 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"lockstep/internal/printable"
+)
+
+// The sides, as indexes.
+const (
+	left = iota
+	right
+)
+
+var sideNames = [2]string{left: "left", right: "right"}
+
+// maxProgram is how many bytes of its program a finding keeps.
+const maxProgram = 64 << 10
+
+// A Pair judges one case at a time, with a directory and a session of each side
+// that it keeps from case to case. [Check] uses one for each job.
+type Pair[R any] struct {
+	cfg      Config[R]
+	masks    maskSet
+	scratch  string
+	dir      string        // inside scratch, so that a stray ".." stays there too
+	sessions [2]Session[R] // nil until started, and after a breakdown
+}
+
+// NewPair returns a Pair of cfg's sides, which it starts when it needs them.
+func NewPair[R any](cfg Config[R]) (*Pair[R], error) {
+	scratch, err := makeScratch()
+	if err != nil {
+		return nil, err
+	}
+	if cfg.Timeout == 0 {
+		cfg.Timeout = DefaultTimeout
+	}
+	return &Pair[R]{cfg: cfg, masks: newMaskSet(cfg.Masks), scratch: scratch, dir: filepath.Join(scratch, "case")}, nil
+}
+
+// Close ends the sides and removes the directory. An error means that a side
+// misbehaved outside any trial.
+func (p *Pair[R]) Close() error {
+	defer os.RemoveAll(p.scratch)
+	var errs []error
+	for side, name := range sideNames {
+		if err := p.close(side); err != nil {
+			errs = append(errs, fmt.Errorf("the %s side %w", name, err))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// Judge returns the findings of a case, each confirmed on fresh processes. An
+// error means that it could not be judged.
+func (p *Pair[R]) Judge(ctx context.Context, c Case[R]) ([]Finding, error) {
+	var j judgement
+	err := p.judge(ctx, &c, c.Trials, &j)
+	return j.findings, err
+}
+
+// Probe is a quick Judge, for a search. It stops at the first finding, and does
+// not confirm it.
+func (p *Pair[R]) Probe(ctx context.Context, c Case[R]) (*Finding, error) {
+	j := judgement{probing: true}
+	if err := p.judge(ctx, &c, c.Trials, &j); err != nil || len(j.findings) == 0 {
+		return nil, err
+	}
+	return &j.findings[0], nil
+}
+
+// A judgement is what one case adds to a result.
+type judgement struct {
+	probing bool
+
+	comparisons []comparison
+	findings    []Finding
+	ran         bool // the case has a trial that gives an ending
+	ending      Ending
+	hung        bool
+}
+
+// judge adds the trials of c, and those that follow from them, to j.
+func (p *Pair[R]) judge(ctx context.Context, c *Case[R], trials []Trial[R], j *judgement) error {
+	for _, trial := range trials {
+		rules := rulesFor(trial, p.cfg.Stages)
+		if j.hung || j.probing && len(j.findings) > 0 || rules.empty() {
+			continue
+		}
+		first, err := p.observeBoth(ctx, c, trial)
+		if err != nil {
+			return err
+		}
+		comparisons, findings := rules.judge(first)
+		j.comparisons = append(j.comparisons, comparisons...)
+		j.hung = first[left].timedOut() || first[right].timedOut()
+		j.ran = j.ran || trial.Ending != nil
+
+		if len(findings) == 0 {
+			if trial.Ending != nil {
+				j.ending = trial.Ending(first[left].seen)
+			}
+			if trial.Then != nil {
+				if err := p.judge(ctx, c, trial.Then(first[left].seen), j); err != nil {
+					return err
+				}
+			}
+			continue
+		}
+
+		if !j.probing {
+			// Fresh processes, so that nothing left over from another case has a part.
+			p.close(left)
+			p.close(right)
+			second, err := p.observeBoth(ctx, c, trial)
+			if err != nil {
+				return err
+			}
+			findings = confirm(findings, trial.Stages, first, second)
+		}
+		for _, f := range findings {
+			j.findings = append(j.findings, p.complete(f, c, trial.Name))
+		}
+	}
+	return nil
+}
+
+// complete says where f was found.
+func (p *Pair[R]) complete(f Finding, c *Case[R], trial string) Finding {
+	f.Case, f.Trial = c.ID, trial
+	f.Program = printable.Clip(string(c.Program), maxProgram)
+	f.ID = findingID(f)
+	if p.cfg.Reproduce != nil {
+		f.Reproduce = p.cfg.Reproduce(c.ID)
+	}
+	return f
+}
+
+func (p *Pair[R]) observeBoth(ctx context.Context, c *Case[R], trial Trial[R]) (both [2]attempt, err error) {
+	for side := range both {
+		if both[side], err = p.observe(ctx, side, c, trial); err != nil {
+			break
+		}
+	}
+	return both, err
+}
+
+// observe puts a trial to one side. A side's breakdown is part of the attempt;
+// an error is the gate's own.
+func (p *Pair[R]) observe(ctx context.Context, side int, c *Case[R], trial Trial[R]) (attempt, error) {
+	if err := p.start(ctx, side); err != nil {
+		return attempt{}, err
+	}
+	if err := layOut(p.dir, c.Files); err != nil {
+		return attempt{}, fmt.Errorf("laying out the files of %s: %w", c.ID, err)
+	}
+	timed, cancel := context.WithTimeout(ctx, p.cfg.Timeout)
+	defer cancel()
+	seen, err := p.sessions[side].Observe(timed, p.dir, trial.Request)
+	if ctx.Err() != nil {
+		return attempt{}, ctx.Err()
+	}
+	if err != nil {
+		if timed.Err() != nil {
+			err = fmt.Errorf("%w after %v", errTimedOut, p.cfg.Timeout)
+		}
+		p.close(side)
+		return attempt{breakdown: err}, nil
+	}
+	p.masks.apply(seen)
+	return attempt{exact: seen, seen: markRoot(seen, p.dir)}, nil
+}
+
+// start starts a side, unless it is waiting already.
+func (p *Pair[R]) start(ctx context.Context, side int) error {
+	if p.sessions[side] != nil {
+		return nil
+	}
+	timed, cancel := context.WithTimeout(ctx, p.cfg.Timeout)
+	defer cancel()
+	session, err := [...]Side[R]{p.cfg.Left, p.cfg.Right}[side].Start(timed)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("the %s side did not start within %v", sideNames[side], p.cfg.Timeout)
+	}
+	if err != nil {
+		return fmt.Errorf("the %s side did not start: %w", sideNames[side], err)
+	}
+	p.sessions[side] = session
+	return nil
+}
+
+func (p *Pair[R]) close(side int) error {
+	session := p.sessions[side]
+	if session == nil {
+		return nil
+	}
+	p.sessions[side] = nil
+	return session.Close()
+}

@@ -1,0 +1,115 @@
+package gate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Shard is one of Count parts of some work, counting from 1. The zero Shard
+// is the whole.
+type Shard struct {
+	Index int `json:"index"`
+	Count int `json:"count"`
+}
+
+// OrWhole returns s, with the zero Shard as 1 of 1.
+func (s Shard) OrWhole() Shard { return cmp.Or(s, Shard{1, 1}) }
+
+func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
+
+// Deal returns a shard's share of the cases. Those of one program go together,
+// so that the shards' counts of distinct programs add up.
+func Deal[R any](cases []Case[R], shard Shard) []Case[R] {
+	if shard = shard.OrWhole(); shard.Count == 1 {
+		return cases
+	}
+	var share []Case[R]
+	hands, dealt := map[programKey]int{}, 0
+	for _, c := range cases {
+		key := keyOf(&c)
+		if hands[key] == 0 || c.Program == nil {
+			hands[key] = dealt%shard.Count + 1
+			dealt++
+		}
+		if hands[key] == shard.Index {
+			share = append(share, c)
+		}
+	}
+	return share
+}
+
+// Merge joins the results of the shards of some work. Findings that seem to have
+// one cause become one. The verdict is green only if every shard is there, once,
+// complete and green. Otherwise it is red if there is a finding, or else broken.
+func Merge(shards []*Result) *Result {
+	shards = slices.Clone(shards)
+	slices.SortStableFunc(shards, func(a, b *Result) int { return a.Shard.Index - b.Shard.Index })
+	whole := &Result{Verdict: Green, Complete: true}
+	var groups Groups
+	for _, r := range shards {
+		whole.Work = cmp.Or(whole.Work, r.Work)
+		if len(whole.Sides) == 0 {
+			whole.Sides = r.Sides
+		}
+		whole.Cases += r.Cases
+		whole.Totals.merge(r.Totals)
+		whole.Programs.merge(r.Programs)
+		for _, s := range r.Stages {
+			whole.tallyOf(s.Stage).merge(s.Tally)
+		}
+		for _, f := range r.Findings {
+			if f.Cause == nil {
+				whole.Findings = append(whole.Findings, f)
+			} else {
+				groups.Add(f)
+			}
+		}
+	}
+	whole.Findings = append(whole.Findings, groups.Findings()...)
+	if err := gaps(shards, whole); err != nil {
+		whole.Verdict, whole.Complete, whole.Reason = Broken, false, strings.ReplaceAll(err.Error(), "\n", "; ")
+	}
+	if len(whole.Findings) > 0 {
+		whole.Verdict = Red
+	}
+	return whole
+}
+
+// gaps returns every way in which shards, sorted, fall short of being the whole.
+func gaps(shards []*Result, whole *Result) error {
+	if len(shards) == 0 {
+		return errors.New("there are no reports")
+	}
+	var errs []error
+	complain := func(format string, values ...any) { errs = append(errs, fmt.Errorf(format, values...)) }
+	count, next := shards[0].Shard.OrWhole().Count, 1
+	missingUpTo := func(index int) {
+		if index == next+1 {
+			complain("shard %d/%d is missing", next, count)
+		} else if index > next {
+			complain("shards %d to %d of %d are missing", next, index-1, count)
+		}
+	}
+	alike := func(a, b Identity) bool { return a.Name == b.Name && a.Version == b.Version }
+	for _, r := range shards {
+		shard := r.Shard.OrWhole()
+		switch {
+		case shard.Count != count || shard.Index < 1 || shard.Index > count:
+			complain("shard %v is not one of %d", shard, count)
+			continue
+		case shard.Index < next:
+			complain("shard %v is given twice", shard)
+		case !r.Complete || r.Verdict != Green && len(r.Findings) == 0:
+			complain("shard %v is incomplete: %s", shard, cmp.Or(r.Reason, "not every case was judged"))
+		case r.Work != whole.Work || !slices.EqualFunc(r.Sides, whole.Sides, alike):
+			complain("shard %v is of other cases or other sides", shard)
+		}
+		missingUpTo(shard.Index)
+		next = shard.Index + 1
+	}
+	missingUpTo(count + 1)
+	return errors.Join(errs...)
+}
