@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -18,6 +19,10 @@ import (
 // agreement and the laws. It expects nothing else: what a side did is no
 // expectation. comment goes at its head.
 func (g *Input) CaseFile(name, comment string) ([]byte, error) {
+	if filepath.IsAbs(g.Entry) { // a lone program, which was read where it lay
+		g = g.Clone()
+		g.Entry, g.Sources[0].Path = defaultEntry, defaultEntry
+	}
 	var text bytes.Buffer
 	fmt.Fprintln(&text, caseFileSchema)
 	for line := range strings.Lines(strings.TrimSpace(comment) + "\n") {

@@ -60,7 +60,8 @@ func (p *pruning) attempt(change func()) bool {
 	}
 	var before []saved
 	for n := range p.file.All() {
-		before = append(before, saved{n, gen.Node{Kind: n.Kind, Text: n.Text, Children: slices.Clone(n.Children)}})
+		before = append(before, saved{n, *n})
+		n.Children = slices.Clone(n.Children) // a walk may be under way in the old ones
 	}
 	change()
 	if text := []byte(gen.Print(p.file)); smaller(text, p.size) && p.tryText(p.name, text) {

@@ -14,10 +14,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"lockstep/gate"
 	"lockstep/internal/proc"
+	"lockstep/reports"
 )
 
 // An Outcome is what came of one fault.
@@ -168,8 +167,7 @@ func (s scratch) check(ctx context.Context, flags ...string) (*gate.Result, erro
 	if err != nil {
 		return nil, fmt.Errorf("the gate wrote no report: %w", cmp.Or(ranErr, err))
 	}
-	result := new(gate.Result)
-	return result, json.Unmarshal(data, result)
+	return reports.Read(data)
 }
 
 // command runs a program in dir and returns its standard output. Its temporary

@@ -5,6 +5,8 @@
 package reports
 
 import (
+	"bytes"
+	"fmt"
 	"io"
 
 	"github.com/go-json-experiment/json"
@@ -16,13 +18,27 @@ import (
 // Schema names the format that [JSON] writes.
 const Schema = "lockstep.report/1"
 
+// A report is a result as JSON has it.
+type report struct {
+	Schema string `json:"schema"`
+	*gate.Result
+}
+
+// Read returns the result in a report that [JSON] wrote.
+func Read(data []byte) (*gate.Result, error) {
+	r := report{Result: new(gate.Result)}
+	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &r); err != nil {
+		return nil, fmt.Errorf("it is not a %s report: %w", Schema, err)
+	}
+	if r.Schema != Schema {
+		return nil, fmt.Errorf("its schema is %q, not %q", r.Schema, Schema)
+	}
+	return r.Result, nil
+}
+
 // JSON writes the whole result. Invalid UTF-8 in it becomes U+FFFD.
 func JSON(w io.Writer, result *gate.Result) error {
-	report := struct {
-		Schema string `json:"schema"`
-		*gate.Result
-	}{Schema, result}
-	if err := json.MarshalWrite(w, report, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)); err != nil {
+	if err := json.MarshalWrite(w, report{Schema, result}, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)); err != nil {
 		return err
 	}
 	_, err := io.WriteString(w, "\n")

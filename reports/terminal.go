@@ -52,6 +52,9 @@ func writeFinding(out io.Writer, f gate.Finding, withCase bool) {
 	row("left", f.Left)
 	row("right", f.Right)
 	row("again", f.Again)
+	if f.Hits > 1 {
+		row("hits", fmt.Sprintf("%d cases seem to have this cause", f.Hits))
+	}
 	if withCase {
 		row("program", listing(f.Program))
 		row("reproduce", f.Reproduce)
@@ -81,9 +84,11 @@ func writeCounts(out io.Writer, r *gate.Result) {
 			s.Stage, s.Comparisons, s.Agreements, s.Differences, ifAny(", %d inconclusive", s.Inconclusive))
 	}
 	p, t := r.Programs, r.Totals
-	fmt.Fprintf(out, "programs: %d distinct; %d ran to their end, %d stopped with an error, %d refused%s\n",
-		p.Distinct, p.OK, p.Stopped, p.Refused, ifAny(", %d unsettled", p.Unsettled))
+	about := map[bool]string{true: "about "}[p.Estimated]
+	fmt.Fprintf(out, "programs: %s%d distinct; %d ran to their end, %d stopped with an error, %d refused%s\n",
+		about, p.Distinct, p.OK, p.Stopped, p.Refused, ifAny(", %d unsettled", p.Unsettled))
 	fmt.Fprint(out, ifAny("  of those stopped, %d reached the step or size limit\n", p.AtLimit))
+	fmt.Fprint(out, ifAny("  %d had a budget of their own\n", p.OwnBudget))
 	fmt.Fprintf(out, "agreement gate: %d comparisons, %d agreements, %d differences%s\n",
 		t.Comparisons, t.Agreements, t.Differences, ifAny(", %d inconclusive", t.Inconclusive))
 }

@@ -1,33 +1,34 @@
 package main
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/spf13/pflag"
+
 	"lockstep/corpus"
+	"lockstep/gate"
 )
 
-// A selection is which cases to judge.
-type selection struct {
-	only          string
-	shard, shards int // the shard counts from 1; both are 0 for no sharding
+func declareShard(flags *pflag.FlagSet, shard *gate.Shard) {
+	flags.Func("shard", "do only part I of N: `I/N`; 'gate merge' joins the reports", func(text string) error {
+		i, n, _ := strings.Cut(text, "/")
+		shard.Index, _ = strconv.Atoi(i)
+		shard.Count, _ = strconv.Atoi(n)
+		if shard.Index < 1 || shard.Index > shard.Count {
+			return errors.New("it must be I/N with I from 1 to N, such as 2/4")
+		}
+		return nil
+	})
 }
 
-func (s *selection) setShard(text string) error {
-	i, n, _ := strings.Cut(text, "/")
-	s.shard, _ = strconv.Atoi(i)
-	s.shards, _ = strconv.Atoi(n)
-	if s.shard < 1 || s.shard > s.shards {
-		return errors.New("it must be I/N with I from 1 to N, such as 2/4")
-	}
-	return nil
-}
-
-// load returns the selected cases of paths, or of the built-in corpus.
-func (s *selection) load(paths []string) (cases []corpus.Case, err error) {
+// load returns the cases of paths, or of the built-in corpus: the one whose id
+// is only, or else those whose id holds it.
+func load(paths []string, only string) (cases []corpus.Case, err error) {
 	if len(paths) == 0 {
 		cases, err = corpus.Builtin()
 	} else {
@@ -36,21 +37,22 @@ func (s *selection) load(paths []string) (cases []corpus.Case, err error) {
 	if err != nil {
 		return nil, err
 	}
-	exact := slices.ContainsFunc(cases, func(c corpus.Case) bool { return c.ID == s.only })
+	exact := slices.ContainsFunc(cases, func(c corpus.Case) bool { return c.ID == only })
 	cases = slices.DeleteFunc(cases, func(c corpus.Case) bool {
-		return !strings.Contains(c.ID, s.only) || exact && c.ID != s.only
+		return !strings.Contains(c.ID, only) || exact && c.ID != only
 	})
 	if len(cases) == 0 {
-		return nil, fmt.Errorf("no case has %q in its id", s.only)
+		return nil, fmt.Errorf("no case has %q in its id", only)
 	}
-	if s.shards == 0 {
-		return cases, nil
+	return cases, nil
+}
+
+// workOf names a check of these cases and stages, so that only its own shards merge.
+func workOf(cases []corpus.Case, stages []gate.Stage) string {
+	h := sha256.New()
+	fmt.Fprintln(h, stages)
+	for _, c := range cases {
+		fmt.Fprintf(h, "%q %d %s", c.ID, len(c.Program), c.Program)
 	}
-	var shard []corpus.Case
-	for i, c := range cases {
-		if i%s.shards == s.shard-1 {
-			shard = append(shard, c)
-		}
-	}
-	return shard, nil
+	return fmt.Sprintf("check %x", h.Sum(nil)[:6])
 }

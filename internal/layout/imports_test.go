@@ -11,18 +11,30 @@ import (
 )
 
 // mayReach lists, for each top-level directory, the others that its code may
-// depend on, directly or not. Each directory below internal counts by itself.
+// depend on, directly or not. Each directory below internal or fuzz
+// counts by itself.
 var mayReach = map[string]string{
-	"protocol":   "",
-	"lang":       "",
-	"reference":  "protocol lang internal/toolschema",
-	"fastrt":     "protocol lang internal/toolschema",
-	"gate":       "internal/jsonspan internal/printable",
-	"reports":    "gate internal/jsonspan internal/printable",
-	"host":       "protocol internal/client internal/proc internal/relay",
-	"corpus":     "gate protocol internal/client internal/jsonspan internal/printable internal/proc internal/relay internal/userfile",
-	"injections": "corpus gate protocol internal/client internal/jsonspan internal/printable internal/proc internal/relay internal/userfile",
+	"protocol":    "",
+	"lang":        "",
+	"fuzz/gen":    "",
+	"reference":   runtimeNeeds,
+	"fastrt":      runtimeNeeds,
+	"fuzz/target": "fuzz/gen reference fastrt " + runtimeNeeds,
+	"fuzz/guided": "internal/proc",
+	"gate":        gateNeeds,
+	"reports":     "gate " + gateNeeds,
+	"host":        clientNeeds,
+	"corpus":      corpusNeeds,
+	"injections":  "corpus reports " + corpusNeeds,
+	"fuzz":        "corpus internal/atomicfile " + corpusNeeds,
 }
+
+const (
+	runtimeNeeds = "protocol lang internal/toolschema"
+	gateNeeds    = "internal/jsonspan internal/printable"
+	clientNeeds  = "protocol internal/client internal/proc internal/relay"
+	corpusNeeds  = "gate fuzz/gen internal/userfile " + gateNeeds + " " + clientNeeds
+)
 
 // part returns the directory that stands for a package in mayReach.
 func part(importPath string) (dir string, ours bool) {
@@ -30,8 +42,8 @@ func part(importPath string) (dir string, ours bool) {
 	if steps[0] != "lockstep" {
 		return "", false
 	}
-	if steps[1] == "internal" {
-		return "internal/" + steps[2], true
+	if len(steps) > 2 && (steps[1] == "internal" || steps[1] == "fuzz") {
+		return steps[1] + "/" + steps[2], true
 	}
 	return steps[1], true
 }
