@@ -186,7 +186,7 @@ func (s *scope) startLoop(n *syntax.Node) ir.Stmt {
 
 func (s *scope) rangeLoop(n *syntax.Node) ir.Stmt {
 	from := len(s.flow.events)
-	counter := s.read(n.Text, n.Line)
+	counter := s.nameValue(n) // no variable, if its "let" was abandoned
 	bound, settle := s.source(n.Kids[1])
 	loop := &ir.While{Line: n.Line, Source: bound, Cond: operate(n.Line, "<", counter, bound)}
 	return s.loop(loop, from, n.Kids[2:], func() {

@@ -100,11 +100,11 @@ func (f *function) instruction(dst reg, e *ir.Builtin) {
 	}
 }
 
-var onScalars = map[vm.Op]vm.Op{vm.OpGet: vm.OpGetNum, vm.OpPush: vm.OpPushNum, vm.OpSet: vm.OpSetNum}
+var onNumbers = map[vm.Op]vm.Op{vm.OpGet: vm.OpGetNum, vm.OpPush: vm.OpPushNum, vm.OpSet: vm.OpSetNum}
 
 // forKind fits an instruction to a container whose items are of the given kind.
 func forKind(in vm.Instr, kind vm.Kind) vm.Instr {
-	if op, ok := onScalars[in.Op]; ok && kind.Scalar() {
+	if op, ok := onNumbers[in.Op]; ok && kind.Scalar() && kind != vm.KindBool {
 		in.Op = op
 	}
 	in.Kind = kind

@@ -299,7 +299,7 @@ func (f *function) shape(shape *vm.Shape) int64 {
 func (f *function) closure(dst reg, e *ir.Closure) {
 	code := &f.function(e.Func).Func
 	if len(e.Captures) == 0 {
-		f.emit(vm.Instr{Op: vm.OpConst, A: dst, K: add(&f.out.Consts, vm.FuncValue(code).Ref)})
+		f.emit(vm.Instr{Op: vm.OpConst, A: dst, K: add(&f.out.Consts, vm.FuncValue(f.shape(&vm.Shape{Func: code})))})
 		return
 	}
 	vars := make([]*ir.Var, len(e.Captures))

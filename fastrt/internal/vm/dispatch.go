@@ -6,9 +6,11 @@ package vm
 //
 // A single call here would make the compiler spill ip and f around every
 // instruction, so all that this function uses must be inlined. Each case
-// advances ip itself, which keeps the code that they all return to short.
+// advances ip itself, which keeps the code that they all return to short. That
+// code is up to twice as slow if it straddles a cache line, and where it falls
+// depends on the length of the first statement: measure after changing either.
 func (m *Machine) dispatch() {
-	ip, f := m.ip, m.frame
+	ip, f, last := m.ip, m.frame, m.last
 loop:
 	for {
 		switch ip.Op {
@@ -206,7 +208,7 @@ loop:
 			ip = ip.branch(i < int64((*f.ref(ip.B)).length))
 
 		case OpCall:
-			if m.depth >= m.freeDepth || ip.K > f.upTo(m.last) {
+			if m.depth >= m.freeDepth || ip.K > f.upTo(last) {
 				break loop
 			}
 			m.calls[m.depth] = ip
@@ -214,8 +216,8 @@ loop:
 			ip, f = ip.target(), f.shift(ip.B)
 		case OpApply:
 			applied := (*f.ref(ip.C)).record()
-			fn := applied.shape.Func
-			if m.depth >= m.freeDepth || int64(ip.B)+int64(fn.Frame) > f.upTo(m.last) {
+			fn := m.funcOf(&applied.Object)
+			if m.depth >= m.freeDepth || int64(ip.B)+int64(fn.Frame) > f.upTo(last) {
 				break loop
 			}
 			m.applied = applied
@@ -276,6 +278,8 @@ loop:
 				*f.ref(ip.A) = l.refs[i]
 			case uint64(i) < uint64(len(l.nums)):
 				*f.num(ip.A), *f.ref(ip.A) = l.nums[i], l.tag
+			case uint64(i) < uint64(len(l.bools)):
+				*f.num(ip.A), *f.ref(ip.A) = int64(l.bools[i]), l.tag
 			default:
 				break loop
 			}
@@ -302,6 +306,9 @@ loop:
 			case n < cap(l.nums):
 				l.nums = l.nums[:n+1]
 				l.nums[n] = *f.num(ip.C)
+			case n < cap(l.bools):
+				l.bools = l.bools[:n+1]
+				l.bools[n] = byte(*f.num(ip.C))
 			default:
 				break loop
 			}
@@ -318,28 +325,41 @@ loop:
 			ip = ip.next()
 		case OpSet:
 			l, i := (*f.ref(ip.B)).list(), *f.num(ip.C)
-			if l.shared || ip.Keep || uint64(i) >= uint64(len(l.refs)) {
+			switch {
+			case l.shared || ip.Keep:
+				break loop
+			case uint64(i) < uint64(len(l.bools)):
+				l.bools[i] = byte(*f.num(int32(ip.K)))
+			case uint64(i) < uint64(len(l.refs)):
+				item := *f.ref(int32(ip.K))
+				l.refs[i], item.shared = item, true
+			default:
 				break loop
 			}
-			item := *f.ref(int32(ip.K))
-			l.refs[i], item.shared = item, true
 			*f.ref(ip.A) = &l.Object
 			ip = ip.next()
 
-		case OpRecord:
+		case OpRecord, OpRebuild:
 			s := m.Shapes[ip.K]
-			if s.left == 0 {
+			var o *Object
+			switch {
+			case len(s.Refs) > 0:
+				break loop
+			case ip.Op == OpRebuild && !ip.Keep && !(*f.ref(ip.B)).shared:
+				o = *f.ref(ip.B)
+				o.shape = int32(ip.K)
+			case len(s.spare) > 0:
+				o = s.flat(int32(ip.K))
+			default:
 				break loop
 			}
-			s.left--
-			r := &s.spare[s.left]
 			for i, reg := range s.Nums {
-				r.nums[i] = *f.num(reg)
+				*o.number(i) = *f.num(reg)
 			}
-			*f.ref(ip.A) = &r.Object
+			*f.ref(ip.A) = o
 			ip = ip.next()
 		case OpFieldNum:
-			*f.num(ip.A) = (*f.ref(ip.B)).record().nums[ip.K]
+			*f.num(ip.A) = *(*f.ref(ip.B)).number(int(ip.K))
 			ip = ip.next()
 		case OpFieldRef:
 			*f.ref(ip.A) = (*f.ref(ip.B)).record().refs[ip.K]

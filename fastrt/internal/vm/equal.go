@@ -39,8 +39,8 @@ func (c *comparison) values(a, b Value) bool {
 	case KindFloat:
 		return math.Float64frombits(uint64(a.Num)) == math.Float64frombits(uint64(b.Num))
 	case KindFunc:
-		f, g := a.Ref.record(), b.Ref.record()
-		return f == g || f.shape.Func == g.shape.Func && !f.captured() && !g.captured()
+		f, g := a.Ref, b.Ref
+		return f == g || c.m.funcOf(f) == c.m.funcOf(g) && !c.m.captured(f) && !c.m.captured(g)
 	}
 	pair := [2]*Object{a.Ref, b.Ref}
 	if levels, ok := c.equal[pair]; ok {
@@ -95,9 +95,8 @@ func (c *comparison) contents(a, b *Object) bool {
 			}
 		}
 	default:
-		x, y := a.record(), b.record()
-		for _, field := range x.shape.Fields {
-			if !c.values(c.m.field(x, field), c.m.field(y, field)) {
+		for _, field := range c.m.Shapes[a.shape].Fields {
+			if !c.values(c.m.field(a, field), c.m.field(b, field)) {
 				return false
 			}
 		}

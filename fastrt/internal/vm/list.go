@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// A list holds its items in nums if they are scalars, and otherwise in refs.
+// A list holds its items in whichever of three buffers suits their kind.
 //
 // Updating a shared list need not copy it. The new version takes over the
 // buffer, and the old one becomes stale: it keeps only an [undo], from which it
@@ -13,10 +13,11 @@ import (
 // makes updates cheap for a list that sits inside another value.
 type list struct {
 	Object
-	nums []int64
-	refs []*Object
-	tag  *Object // of the items, if they are scalars
-	undo *undo   // set if the list is stale; then nums and refs are empty
+	bools []byte
+	nums  []int64
+	refs  []*Object
+	tag   *Object // of the items, if they are scalars
+	undo  *undo   // set if the list is stale; then it has no buffer
 	// debit counts the takeovers of the buffer so far or, for a stale list, the
 	// undos followed in reading it. Past a point, a copy is the better deal.
 	debit int
@@ -33,6 +34,8 @@ type undo struct {
 // copied. So an update costs a constant amount of copying on average, and a
 // chain of undos is no larger than the list.
 const takeoverRatio = 16
+
+const firstCapacity = 4
 
 // pinned is the debit of a list whose buffer must stay as it is.
 const pinned = math.MaxInt
@@ -53,37 +56,72 @@ func NewList(items []*Object) Value {
 	return Value{Ref: &l.Object}
 }
 
+// holdsBools reports whether a list with a tag keeps its items in bools.
+func (l *list) holdsBools() bool { return l.tag.kind == KindBool }
+
+// withRoom returns s with room for more items. If it has none, it at least doubles.
+func withRoom[T any](s []T, more int) []T {
+	if len(s)+more <= cap(s) {
+		return s
+	}
+	grown := make([]T, len(s), len(s)+max(more, len(s)))
+	copy(grown, s)
+	return grown
+}
+
 func (l *list) reserve(more int) {
-	if l.tag != nil {
-		l.nums = slices.Grow(l.nums, more)
-	} else {
-		l.refs = slices.Grow(l.refs, more)
+	switch {
+	case l.tag == nil:
+		l.refs = withRoom(l.refs, more)
+	case l.holdsBools():
+		l.bools = withRoom(l.bools, more)
+	default:
+		l.nums = withRoom(l.nums, more)
 	}
 }
 
 // at returns item i of a list that is not stale.
 func (l *list) at(i int) Value {
-	if l.tag != nil {
-		return Value{l.nums[i], l.tag}
+	switch {
+	case l.tag == nil:
+		return Value{Ref: l.refs[i]}
+	case l.holdsBools():
+		return Value{int64(l.bools[i]), l.tag}
 	}
-	return Value{Ref: l.refs[i]}
+	return Value{l.nums[i], l.tag}
 }
 
 func (l *list) store(i int, v Value) {
-	if l.tag != nil {
+	switch {
+	case l.tag == nil:
+		l.refs[i] = v.Share().Ref
+	case l.holdsBools():
+		l.bools[i] = byte(v.Num)
+	default:
 		l.nums[i] = v.Num
-	} else {
-		l.refs[i], v.Ref.shared = v.Ref, true
 	}
 }
 
 // cut narrows or widens l to a stretch of its buffer.
 func (l *list) cut(from, to int) {
-	if l.length = to - from; l.tag != nil {
-		l.nums = l.nums[from:to]
-	} else {
+	switch l.length = to - from; {
+	case l.tag == nil:
 		l.refs = l.refs[from:to]
+	case l.holdsBools():
+		l.bools = l.bools[from:to]
+	default:
+		l.nums = l.nums[from:to]
 	}
+}
+
+// load gives l, which has no buffer, a new one with room to spare, and fills it
+// from the start of source as far as that goes.
+func (l *list) load(source *list, spare int) {
+	l.reserve(l.length + spare)
+	l.cut(0, l.length)
+	copy(l.refs, source.refs)
+	copy(l.bools, source.bools)
+	copy(l.nums, source.nums)
 }
 
 // get returns item i, which is in range.
@@ -111,10 +149,7 @@ func (l *list) restored() *list {
 		chain = append(chain, newest.undo)
 	}
 	l.undo, l.debit = nil, pinned // it is in use, so it is not taken over again
-	l.reserve(l.length)
-	l.cut(0, l.length)
-	copy(l.nums, newest.nums)
-	copy(l.refs, newest.refs)
+	l.load(newest, 0)
 	for _, u := range slices.Backward(chain) {
 		if 0 <= u.at && u.at < l.length {
 			l.store(u.at, u.old)
@@ -125,12 +160,10 @@ func (l *list) restored() *list {
 
 // copyOf returns a new list of the items from from up to to, with room to spare.
 func (l *list) copyOf(from, to, spare int) *list {
-	c := newList(l.restored().tag, to-from+spare)
-	if c.length = to - from; l.tag != nil {
-		c.nums = append(c.nums, l.nums[from:to]...)
-	} else {
-		c.refs = append(c.refs, l.refs[from:to]...)
-	}
+	stretch := *l.restored()
+	stretch.cut(from, to)
+	c := &list{Object: Object{kind: KindList, length: to - from}, tag: l.tag}
+	c.load(&stretch, spare)
 	return c
 }
 
@@ -152,17 +185,15 @@ func (l *list) writable(at int) *list {
 	if at >= 0 {
 		heir.undo.old = l.at(at)
 	}
-	l.nums, l.refs, l.undo, l.debit = nil, nil, &heir.undo, 0
+	*l = list{Object: l.Object, tag: l.tag, undo: &heir.undo}
 	return &heir.list
 }
 
 func (l *list) push(v Value) *list {
-	if l = l.writable(-1); v.Kind().Scalar() {
-		l.tag = v.Ref // an empty list in generic code did not know
+	if l = l.writable(-1); l.tag == nil && v.Kind().Scalar() {
+		l.tag, l.refs = v.Ref, nil // an empty list in generic code did not know
 	}
-	if l.length == cap(l.nums) && l.tag != nil || l.length == cap(l.refs) && l.tag == nil {
-		l.reserve(max(l.length, 4))
-	}
+	l.reserve(max(firstCapacity-l.length, 1))
 	l.cut(0, l.length+1)
 	l.store(l.length-1, v)
 	return l

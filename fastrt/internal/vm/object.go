@@ -12,6 +12,7 @@ const (
 	KindText
 	KindList
 	KindMap
+	kindFlat // a record of scalars only; to an instruction it is a KindRecord
 	KindRecord
 	KindFunc
 	KindInt
@@ -24,14 +25,15 @@ const (
 func (k Kind) Scalar() bool { return k >= KindInt }
 
 // An Object is the start of a [Text], list, table or record, or else is the tag
-// that says which kind of scalar a number is.
+// that says which kind of scalar a number is. It holds no pointers.
 type Object struct {
 	kind Kind
 	// shared is set, for good, once a second reference to the object may exist.
 	// Only an object that is not shared is ever changed in place. Whatever is
 	// stored inside another object is shared.
 	shared bool
-	length int // in code points, items or entries
+	shape  int32 // of a record or a function value: an index in [Program.Shapes]
+	length int   // in code points, items or entries; for a flat record, its fields
 }
 
 // A Value says what it is: it is an object, or a number with its tag.

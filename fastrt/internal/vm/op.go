@@ -92,7 +92,7 @@ const (
 	OpJoin    // A = B + C, both; either is a text
 	OpCodeAt  // A = code_at(B, C)
 	OpList    // A = [], with room for K items of Kind
-	OpGetNum  // A = get(B, C)
+	OpGetNum  // A = get(B, C); like the other Num forms, for Ints and Floats
 	OpGet     // A = get(B, C), both
 	OpPushNum // A = push(B, C)
 	OpPush    // A = push(B, C), both

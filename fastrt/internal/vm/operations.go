@@ -6,7 +6,7 @@ import (
 	"lockstep/lang"
 )
 
-// This file has the slow paths of the operations on texts, lists, maps and records.
+// This file has the slow paths of the operations on texts, lists and maps.
 
 // concat makes t followed by u the result. dead says that nothing needs t after.
 func (m *Machine) concat(t, u *Text, dead bool) error {
@@ -96,20 +96,4 @@ func (m *Machine) onEntry(t *table) error {
 		return Failure(lang.NoSuchKey(key.Text().String()))
 	}
 	return nil
-}
-
-func (m *Machine) record(s *Shape) *Object {
-	if in := m.ip; in.Op == OpRebuild && !in.Keep {
-		if old := *m.frame.ref(in.B); !old.shared {
-			return s.fill(old.record(), m.frame)
-		}
-	}
-	if len(s.Refs) > 0 {
-		return s.build(KindRecord, m.frame)
-	}
-	if s.left == 0 {
-		s.refill()
-	}
-	s.left--
-	return s.fill(&s.spare[s.left], m.frame)
 }

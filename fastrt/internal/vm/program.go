@@ -76,6 +76,11 @@ func (p *Program) verify() error {
 	if end == 0 || end != len(p.Code) || end != len(p.Sites) {
 		return fmt.Errorf("the functions cover %d of %d instructions and %d sites", end, len(p.Code), len(p.Sites))
 	}
+	for i, shape := range p.Shapes {
+		if shape.Func != nil && p.funcAt(shape.Func.Entry) != shape.Func {
+			return fmt.Errorf("shape %d is of a function from elsewhere", i)
+		}
+	}
 	for _, fn := range p.Funcs {
 		for pc := fn.Entry; pc < fn.End; pc++ {
 			if !p.verifyInstr(fn, pc) {

@@ -1,12 +1,13 @@
 package vm
 
+import "slices"
+
 // A record is a record or a function value. Its fields, or its captures, are
-// split by bank.
+// split by bank. A record with only scalars is flat instead: see [carve].
 type record struct {
 	Object
-	shape *Shape
-	nums  []int64
-	refs  []*Object
+	nums []int64
+	refs []*Object
 }
 
 // A Shape belongs to one expression that builds records or function values.
@@ -27,10 +28,10 @@ type Shape struct {
 	Captures bool
 	Flags    []int
 
-	// Records with no objects in them are allocated in batches, which cannot
-	// keep anything else alive. spare[:left] are yet to be used.
-	spare []record
-	left  int
+	// spare is what is left of the latest batch of flat records. A batch holds no
+	// pointers, so the collector neither scans it nor keeps anything else for it.
+	spare []int64
+	batch int // how many records it had
 }
 
 // A Field is a field of a record, at Index in the bank for its kind.
@@ -40,71 +41,85 @@ type Field struct {
 	Index int32
 }
 
+// maxBatch bounds the dead records that one live one can keep in memory.
 const maxBatch = 32
 
-// refill allocates the next batch of a shape that has no Refs.
-func (s *Shape) refill() {
-	s.left = min(2*len(s.spare)+1, maxBatch)
-	s.spare = make([]record, s.left)
-	width := len(s.Nums)
-	nums := make([]int64, s.left*width)
-	for i := range s.spare {
-		r := &s.spare[i]
-		r.kind, r.shape, r.nums = KindRecord, s, nums[i*width:(i+1)*width]
-	}
+// flat returns a flat record from the current batch, which is not used up.
+func (s *Shape) flat(index int32) *Object {
+	left := len(s.spare) - headerWords - len(s.Nums)
+	words := s.spare[left:]
+	s.spare = s.spare[:left]
+	return carve(words, index)
 }
 
-// build returns a new object of shape s, filled from the registers of f.
-func (s *Shape) build(kind Kind, f frame) *Object {
-	var r *record
-	if len(s.Nums) <= 2 && len(s.Refs) <= 2 { // the commonest, in one piece
-		small := new(struct {
-			record
-			numBuffer [2]int64
-			refBuffer [2]*Object
-		})
-		small.nums, small.refs = small.numBuffer[:len(s.Nums)], small.refBuffer[:len(s.Refs)]
-		r = &small.record
-	} else {
-		r = &record{nums: make([]int64, len(s.Nums)), refs: make([]*Object, len(s.Refs))}
+// allocate returns a blank object of shape s, which has the given index.
+func (s *Shape) allocate(index int32) *Object {
+	head := Object{kind: KindRecord, shape: index}
+	switch {
+	case s.Func != nil:
+		head.kind = KindFunc
+	case len(s.Refs) == 0:
+		if len(s.spare) == 0 {
+			s.batch = min(2*s.batch+1, maxBatch)
+			s.spare = make([]int64, s.batch*(headerWords+len(s.Nums)))
+		}
+		return s.flat(index)
 	}
-	r.kind = kind
-	return s.fill(r, f)
+	if len(s.Nums) > 2 || len(s.Refs) > 2 {
+		r := &record{head, make([]int64, len(s.Nums)), make([]*Object, len(s.Refs))}
+		return &r.Object
+	}
+	small := new(struct { // one allocation serves for all three
+		record
+		numBuffer [2]int64
+		refBuffer [2]*Object
+	})
+	small.record = record{head, small.numBuffer[:len(s.Nums)], small.refBuffer[:len(s.Refs)]}
+	return &small.Object
 }
 
-// fill overwrites r, which has as many fields in each bank as s.
-func (s *Shape) fill(r *record, f frame) *Object {
-	r.shape = s
+// build carries out OpRecord, OpRebuild or OpClosure.
+func (m *Machine) build() {
+	in, f := m.ip, m.frame
+	s := m.Shapes[in.K]
+	var o *Object
+	if in.Op == OpRebuild && !in.Keep {
+		o = *f.ref(in.B)
+	}
+	if o == nil || o.shared {
+		o = s.allocate(int32(in.K))
+	}
+	o.shape = int32(in.K)
 	for i, reg := range s.Nums {
-		r.nums[i] = *f.num(reg)
+		*o.number(i) = *f.num(reg)
 	}
 	for i, reg := range s.Refs {
-		if r.refs[i] = *f.ref(reg); r.refs[i] != nil { // an unset capture may be nil
-			r.refs[i].shared = true
+		field := *f.ref(reg)
+		if o.record().refs[i] = field; field != nil { // an unset capture may be nil
+			field.shared = true
 		}
 	}
+	*f.ref(in.A) = o
+}
+
+// FuncValue returns the function value of a shape that has no captures.
+func FuncValue(shape int64) *Object {
+	r := &record{Object: Object{kind: KindFunc, shape: int32(shape)}}
 	return &r.Object
 }
 
-// FuncValue returns fn as a value that has no captures.
-func FuncValue(fn *Func) Value {
-	r := &record{Object: Object{kind: KindFunc}, shape: &Shape{Func: fn}}
-	return Value{Ref: &r.Object}
+// captured reports whether the function value o captured anything.
+func (m *Machine) captured(o *Object) bool {
+	s := m.Shapes[o.shape]
+	return s.Captures || slices.ContainsFunc(s.Flags, func(flag int) bool { return *o.number(flag) != 0 })
 }
 
-// captured reports whether the function value r captured anything.
-func (r *record) captured() bool {
-	for _, flag := range r.shape.Flags {
-		if r.nums[flag] != 0 {
-			return true
-		}
-	}
-	return r.shape.Captures
-}
+// funcOf returns the function of the function value o.
+func (m *Machine) funcOf(o *Object) *Func { return m.Shapes[o.shape].Func }
 
-func (m *Machine) field(r *record, field Field) Value {
+func (m *Machine) field(o *Object, field Field) Value {
 	if field.Kind.Scalar() {
-		return Value{r.nums[field.Index], &m.tags[field.Kind]}
+		return Value{*o.number(int(field.Index)), &m.tags[field.Kind]}
 	}
-	return Value{Ref: r.refs[field.Index]}
+	return Value{Ref: o.record().refs[field.Index]}
 }

@@ -42,7 +42,7 @@ func (m *Machine) slow() error {
 	case OpCall:
 		return m.admit(m.funcAt(in.target().indexIn(m.Code)), in.K)
 	case OpApply:
-		fn := (*f.ref(in.C)).record().shape.Func
+		fn := m.funcOf(*f.ref(in.C))
 		return m.admit(fn, int64(in.B)+int64(fn.Frame))
 	case OpNative:
 		err = m.native()
@@ -78,10 +78,10 @@ func (m *Machine) slow() error {
 	case OpKeys:
 		*f.ref(in.A) = &(*f.ref(in.B)).table().keys().Object
 	case OpRecord, OpRebuild:
-		*f.ref(in.A) = m.record(m.Shapes[in.K])
+		m.build()
 	case OpClosure:
 		m.closures++
-		*f.ref(in.A) = m.Shapes[in.K].build(KindFunc, f)
+		m.build()
 
 	case OpStep:
 		return StopSteps

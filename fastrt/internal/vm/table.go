@@ -1,5 +1,7 @@
 package vm
 
+import "slices"
+
 // A table is a Sabline map: the first length keys of an index, and their values.
 type table struct {
 	Object
@@ -10,9 +12,9 @@ type table struct {
 // An index numbers keys in the order in which they came. It only grows, so the
 // versions of a map share one, each ignoring the keys past its own length.
 type index struct {
-	keys  list
-	ints  map[int64]int
-	texts map[string]int
+	keys   list
+	packed map[int64]int  // positions from 1, of the keys that [pack] takes
+	long   map[string]int // and of the others
 }
 
 // shortIndex is the most keys that are searched without hashing.
@@ -24,30 +26,34 @@ func newTable(keyTag *Object) *table {
 	return &table{Object{kind: KindMap}, &index{keys: keys}, newList(nil, 0)}
 }
 
+// pack returns a number that stands for key alone, if it is an Int or a text of
+// up to seven bytes. Finding such a key then reads no other key's bytes.
+func pack(key Value) (packed int64, ok bool) {
+	if key.Kind() == KindInt {
+		return key.Num, true
+	}
+	bytes := key.Text().bytes
+	if len(bytes) > 7 {
+		return 0, false
+	}
+	packed = 1
+	for _, b := range bytes {
+		packed = packed<<8 | int64(b)
+	}
+	return packed, true
+}
+
 // find returns the position of key, or -1.
 func (x *index) find(key Value) int {
-	position, found := 0, false
-	switch {
-	case x.texts != nil:
-		position, found = x.texts[key.Text().String()]
-	case x.ints != nil:
-		position, found = x.ints[key.Num]
-	default:
-		for i, k := range x.keys.nums {
-			if k == key.Num {
-				return i
-			}
-		}
-		for i, k := range x.keys.refs {
-			if k.text().String() == key.Text().String() {
-				return i
-			}
-		}
+	switch packed, ok := pack(key); {
+	case x.packed == nil && key.Kind() == KindInt:
+		return slices.Index(x.keys.nums, key.Num)
+	case x.packed == nil:
+		return slices.IndexFunc(x.keys.refs, func(k *Object) bool { return k.text().String() == key.Text().String() })
+	case ok:
+		return x.packed[packed] - 1
 	}
-	if !found {
-		return -1
-	}
-	return position
+	return x.long[key.Text().String()] - 1
 }
 
 // add appends a key that x lacks.
@@ -56,20 +62,16 @@ func (x *index) add(key Value) {
 	if x.keys.length <= shortIndex {
 		return
 	}
-	if x.keys.tag != nil {
-		if x.ints == nil {
-			x.ints = make(map[int64]int, x.keys.length)
-		}
-		for i := len(x.ints); i < x.keys.length; i++ {
-			x.ints[x.keys.nums[i]] = i
-		}
-		return
+	if x.packed == nil {
+		x.packed, x.long = map[int64]int{}, map[string]int{}
 	}
-	if x.texts == nil {
-		x.texts = make(map[string]int, x.keys.length)
-	}
-	for i := len(x.texts); i < x.keys.length; i++ {
-		x.texts[x.keys.refs[i].text().String()] = i
+	for i := len(x.packed) + len(x.long); i < x.keys.length; i++ {
+		key := x.keys.at(i)
+		if packed, ok := pack(key); ok {
+			x.packed[packed] = i + 1
+		} else {
+			x.long[key.Text().String()] = i + 1
+		}
 	}
 }
 

@@ -2,7 +2,7 @@ package vm
 
 import "unsafe"
 
-// This file holds all of the runtime's unsafe code. It rests on five invariants.
+// This file holds all of the runtime's unsafe code. It rests on six invariants.
 //
 //  1. Every register that an instruction names is below its function's frame
 //     size. [Program.verify] checks this.
@@ -16,6 +16,8 @@ import "unsafe"
 //     the constructors in this package set it, and each cast below tests it, so
 //     a wrongly typed program panics and corrupts nothing.
 //  5. The bytes of a Text are never overwritten; it only grows at its end.
+//  6. A flat record is an Object and then length numbers, all within one
+//     []int64. Only [carve] makes one, and its length never changes.
 
 // A frame is the registers of one call, in each bank.
 type frame struct {
@@ -86,6 +88,25 @@ func (o *Object) record() *record {
 		panic(wrongKind)
 	}
 	return (*record)(unsafe.Pointer(o))
+}
+
+// headerWords is how many numbers an Object takes the place of.
+const headerWords = int(unsafe.Sizeof(Object{}) / numSize)
+
+// carve makes words, which must be zero, into a flat record.
+func carve(words []int64, shape int32) *Object {
+	_ = words[headerWords-1]
+	o := (*Object)(unsafe.Pointer(&words[0]))
+	o.kind, o.shape, o.length = kindFlat, shape, len(words)-headerWords
+	return o
+}
+
+// number returns scalar field i of a record, flat or not.
+func (o *Object) number(i int) *int64 {
+	if o.kind == kindFlat && uint(i) < uint(o.length) {
+		return (*int64)(unsafe.Add(unsafe.Pointer(o), (headerWords+i)*int(numSize)))
+	}
+	return &o.record().nums[i]
 }
 
 // String returns the text without copying it.

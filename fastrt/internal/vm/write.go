@@ -95,7 +95,7 @@ func (w *Writer) Value(v Value) {
 		w.String(strconv.FormatBool(v.Num != 0))
 	case kind == KindFunc:
 		w.String("fn ")
-		w.String(v.Ref.record().shape.Func.Name)
+		w.String(w.m.funcOf(v.Ref).Name)
 	case kind == KindText && !w.OneLine:
 		w.bytes(v.Text().bytes)
 	case w.size > w.eager:
@@ -149,13 +149,13 @@ func (w *Writer) object(o *Object) {
 			w.Value(t.values.get(i))
 		})
 	default:
-		r := o.record()
-		w.String(r.shape.Name)
-		w.parts("(", ")", len(r.shape.Order), func(i int) {
-			field := r.shape.Fields[r.shape.Order[i]]
+		shape := w.m.Shapes[o.shape]
+		w.String(shape.Name)
+		w.parts("(", ")", len(shape.Order), func(i int) {
+			field := shape.Fields[shape.Order[i]]
 			w.String(field.Name)
 			w.String(": ")
-			w.Value(w.m.field(r, field))
+			w.Value(w.m.field(o, field))
 		})
 	}
 	w.level--

@@ -1,0 +1,100 @@
+package fastrt_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"testing"
+
+	"lockstep/fastrt"
+	"lockstep/protocol"
+)
+
+// A result is what a request wrote, and its end frame.
+type result struct {
+	out string
+	protocol.RunReply
+}
+
+// ending sums up how a run ended: "exit 0", "E403 line 2" or "size line 2".
+func (r result) ending() string {
+	switch doc := r.Document; {
+	case doc.Stopped != nil:
+		return fmt.Sprintf("%s line %d", *doc.StoppedBy, *doc.Stopped)
+	case doc.Problems() != nil:
+		return fmt.Sprintf("%s line %d", doc.Problems()[0].Code, doc.Problems()[0].Line)
+	}
+	return fmt.Sprint("exit ", *r.Document.Exit)
+}
+
+// run runs source with the limits and arguments in req.
+func run(t testing.TB, source string, req protocol.Request) result {
+	t.Helper()
+	req.Op, req.Dir, req.Path = protocol.OpRun, os.TempDir(), "main.vel"
+	req.Sources = []protocol.File{{Path: req.Path, Data: []byte(source)}}
+	request, err := protocol.Marshal(&req)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var frames bytes.Buffer
+	if err := fastrt.Serve(bytes.NewReader(request), &frames); err != nil {
+		t.Fatal(err)
+	}
+	var r result
+	var out strings.Builder
+	for line := range bytes.Lines(frames.Bytes()) {
+		frame := struct {
+			Out string
+			End *protocol.RunReply
+		}{End: &r.RunReply}
+		if err := json.Unmarshal(line, &frame); err != nil {
+			t.Fatal(err)
+		}
+		out.WriteString(frame.Out)
+	}
+	r.out = out.String()
+	return r
+}
+
+func BenchmarkSuite(b *testing.B) {
+	read := func(name string) string {
+		data, err := os.ReadFile("../corpus/bench/" + name)
+		if err != nil {
+			b.Fatal(err)
+		}
+		return string(data)
+	}
+	for row := range strings.Lines(read("sizes.tsv")) {
+		name, size := strings.Fields(row)[0], strings.Fields(row)[2]
+		source, want := read(name+".vel"), read(name+".out")
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if got := run(b, source, protocol.Request{Args: []string{size}}).out; got != want {
+					b.Fatalf("printed %q, want %q", got, want)
+				}
+			}
+		})
+	}
+}
+
+func BenchmarkStartUp(b *testing.B) {
+	for name, imports := range map[string]string{"bare": "", "std": `import "std.vel"`} {
+		request, err := protocol.Marshal(&protocol.Request{
+			Op: protocol.OpRun, Dir: b.TempDir(), Path: "main.vel",
+			Sources: []protocol.File{{Path: "main.vel", Data: []byte(imports + " fn main() uses io { print(1) }")}},
+		})
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			requests := bytes.Repeat(append(request, '\n'), b.N)
+			if err := fastrt.Serve(bytes.NewReader(requests), io.Discard); err != nil {
+				b.Fatal(err)
+			}
+		})
+	}
+}
