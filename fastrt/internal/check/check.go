@@ -56,6 +56,7 @@ type checker struct {
 	program *load.Program
 	funcs   []*function // in program order
 	byName  map[string]*function
+	byFile  map[ownName]*function // those in named libraries
 	lambdas map[*syntax.Node]*function
 	aliases map[string]bool // those that prefix some function
 
@@ -63,10 +64,17 @@ type checker struct {
 	records      map[string]*types.Type
 	fields       map[field]int // positions in declared order
 	funcInRecord bool          // whether any record has a function value in a field
-	instances    map[instance]*types.Type
+	instances    map[instance]outcome
 
 	problems []protocol.Problem
 	reported map[problemKey]bool
+	wordage  int // the bytes in the messages of problems
+}
+
+// An ownName is how a function is named inside its own file.
+type ownName struct {
+	file *load.File
+	name string
 }
 
 type field struct {
@@ -84,11 +92,12 @@ func newChecker(program *load.Program) *checker {
 	c := &checker{
 		program:   program,
 		byName:    make(map[string]*function, len(program.Funcs)),
+		byFile:    map[ownName]*function{},
 		lambdas:   map[*syntax.Node]*function{},
 		aliases:   map[string]bool{},
 		records:   map[string]*types.Type{},
 		fields:    map[field]int{},
-		instances: map[instance]*types.Type{},
+		instances: map[instance]outcome{},
 		reported:  map[problemKey]bool{},
 	}
 	for _, decl := range program.Funcs {
@@ -101,6 +110,7 @@ func newChecker(program *load.Program) *checker {
 		}
 		if prefix := decl.File.Prefix; prefix != "" {
 			c.aliases[prefix[:len(prefix)-1]] = true
+			c.byFile[ownName{decl.File, decl.Node.Text}] = fn
 		}
 	}
 	return c
@@ -110,9 +120,14 @@ func newChecker(program *load.Program) *checker {
 func (c *checker) report(file *load.File, line int32, m lang.Message) {
 	if key := (problemKey{file, line, m.Code, m.Text}); !c.reported[key] {
 		c.reported[key] = true
+		c.wordage += len(m.Text)
 		c.problems = append(c.problems, *load.Problem(m, file.Path, line))
 	}
 }
+
+// overflowing reports whether the problems are already too many for any reply,
+// so that looking for more would only fill the memory.
+func (c *checker) overflowing() bool { return c.wordage > protocol.MaxFrame }
 
 // A fault abandons the piece of a function that is being checked. It travels
 // as a panic, to the nearest [attempt].

@@ -156,9 +156,7 @@ func (c *checker) declareVariables(fn *function) {
 		case isBuiltinType(name) || c.records[name] != nil:
 			c.report(fn.file, fn.Line, lang.TypeVariableTaken(fn.Name, name))
 		case fn.variables[name] == nil:
-			v := types.Declare(types.KindVar, name)
-			v.Index = len(fn.variables)
-			fn.variables[name] = v
+			fn.variables[name] = types.Declare(types.KindVar, name)
 			if !mentioned[name] {
 				c.report(fn.file, fn.Line, lang.TypeVariableUnused(fn.Name, name))
 			}

@@ -42,10 +42,8 @@ func (c *checker) findCallee(from *function, name string) callee {
 
 // findFunction looks in from's own library, if it is named, then in the program.
 func (c *checker) findFunction(from *function, name string) *function {
-	if prefix := from.file.Prefix; prefix != "" {
-		if fn := c.byName[prefix+name]; fn != nil && fn.file == from.file {
-			return fn
-		}
+	if fn := c.byFile[ownName{from.file, name}]; fn != nil {
+		return fn
 	}
 	return c.byName[name]
 }
@@ -58,7 +56,9 @@ func (c *checker) checkEffects() {
 		}
 	}
 	for _, fn := range c.funcs {
-		c.findBindings(fn)
+		if c.findBindings(fn); c.overflowing() {
+			continue
+		}
 		if f := attempt(func() { c.checkEffectsOf(fn) }); f != nil {
 			c.report(fn.file, f.line, f.message)
 		}
@@ -125,7 +125,13 @@ func (fn *function) mayCallLocal(name string, to callee) bool {
 // findBindings fills in fn.bound.
 func (c *checker) findBindings(fn *function) {
 	fn.bound = map[string]bool{}
-	bind := func(name string, visibly bool) { fn.bound[name] = fn.bound[name] || visibly }
+	var visible []string            // the names visibly bound to a function
+	copies := map[string][]string{} // for each name, those bound to it by a "let"
+	bind := func(name string, visibly bool) {
+		if fn.bound[name] = false; visibly {
+			visible = append(visible, name)
+		}
+	}
 	for _, param := range fn.params {
 		bind(param.Text, param.Last().Kind == syntax.FuncType)
 	}
@@ -133,11 +139,19 @@ func (c *checker) findBindings(fn *function) {
 		switch n.Kind {
 		case syntax.Let:
 			value := n.Last()
+			if value.Kind == syntax.Name {
+				copies[value.Text] = append(copies[value.Text], n.Text)
+			}
 			bind(n.Text, n.Kids[0].Kind == syntax.FuncType || value.Kind == syntax.Lambda ||
-				value.Kind == syntax.Name && (fn.bound[value.Text] || c.findFunction(fn, value.Text) != nil))
+				value.Kind == syntax.Name && c.findFunction(fn, value.Text) != nil)
 		case syntax.Range, syntax.Each, syntax.Ok, syntax.Failed:
 			bind(n.Text, false)
 		}
 		return n.Kind != syntax.Lambda
 	})
+	for i := 0; i < len(visible); i++ {
+		if name := visible[i]; !fn.bound[name] {
+			fn.bound[name], visible = true, append(visible, copies[name]...)
+		}
+	}
 }

@@ -1,7 +1,7 @@
 package check
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 
 	"lockstep/fastrt/internal/types"
@@ -13,6 +13,12 @@ import (
 type instance struct {
 	fn   *function
 	args *types.Type // as the parameters of a function type
+}
+
+// An outcome is the type of an instance's result, or else why it has none.
+type outcome struct {
+	result  *types.Type
+	problem *lang.Message
 }
 
 // instantiate checks the arguments of a call of the generic fn, and returns the
@@ -29,32 +35,41 @@ func (s *scope) instantiate(c *call, fn *function) *types.Type {
 		args[i] = arg.Type()
 	}
 	key := instance{fn, s.types.Func(append(args, types.Unit)...)}
-	if result := s.instances[key]; result != nil {
-		return result
+	out, known := s.instances[key]
+	if !known {
+		out = s.unifyAll(c, fn, args)
+		s.instances[key] = out
 	}
-	u := unifier{bound: make([]*types.Type, len(fn.variables))}
+	switch {
+	case out.problem != nil:
+		panic(faultAt(c.Line, *out.problem))
+	case pending != nil:
+		panic(pending)
+	}
+	return out.result
+}
+
+// unifyAll unifies args, which may be only the first few, with the parameters of fn.
+func (s *scope) unifyAll(c *call, fn *function, args []*types.Type) outcome {
+	u := unifier{bound: map[*types.Type]*types.Type{}}
 	for i, arg := range args {
-		u.fresh = u.fresh[:0]
+		earlier := len(u.order)
 		switch param := fn.Type.Args[i]; {
 		case u.unify(param, arg):
 		case u.metUnit:
-			panic(faultAt(c.Line, lang.NoValue(c.place(i))))
+			return outcome{problem: new(lang.NoValue(c.place(i)))}
 		default:
-			panic(faultAt(c.Line, lang.DoesNotUnify(c.place(i), param.String(), arg.String(), u.earlier(fn))))
+			return outcome{problem: new(lang.DoesNotUnify(c.place(i), param.String(), arg.String(), u.first(earlier)))}
 		}
 	}
-	if pending != nil {
-		panic(pending)
-	}
-	s.instances[key] = s.types.Substitute(fn.Type.Last(), u.bound)
-	return s.instances[key]
+	return outcome{result: s.types.Substitute(fn.Type.Last(), u.bound)}
 }
 
 // A unifier binds a callee's type variables. Those of the caller are met only
 // in arguments, so the two sets stay apart even in a recursive call.
 type unifier struct {
-	bound   []*types.Type // by index
-	fresh   []int         // those that the current argument has bound
+	bound   map[*types.Type]*types.Type
+	order   []*types.Type // the variables, as they were bound
 	metUnit bool          // whether a variable would have been bound to Unit
 }
 
@@ -64,24 +79,20 @@ func (u *unifier) unify(param, arg *types.Type) bool {
 		return param == arg
 	case param.Kind != types.KindVar:
 		return param.Kind == arg.Kind && slices.EqualFunc(param.Args, arg.Args, u.unify)
-	case u.bound[param.Index] != nil:
-		return u.bound[param.Index] == arg
+	case u.bound[param] != nil:
+		return u.bound[param] == arg
 	}
-	u.bound[param.Index], u.fresh = arg, append(u.fresh, param.Index)
+	u.bound[param], u.order = arg, append(u.order, param)
 	u.metUnit = arg == types.Unit
 	return !u.metUnit
 }
 
-// earlier undoes the current argument's bindings, and returns the rest by name.
-func (u *unifier) earlier(fn *function) []lang.Binding {
-	for _, i := range u.fresh {
-		u.bound[i] = nil
+// first returns the first n bindings that were made, sorted by name.
+func (u *unifier) first(n int) []lang.Binding {
+	bindings := make([]lang.Binding, n)
+	for i, v := range u.order[:n] {
+		bindings[i] = lang.Binding{Name: v.Name, Value: u.bound[v].String()}
 	}
-	var bindings []lang.Binding
-	for _, name := range slices.Sorted(maps.Keys(fn.variables)) {
-		if t := u.bound[fn.variables[name].Index]; t != nil {
-			bindings = append(bindings, lang.Binding{Name: name, Value: t.String()})
-		}
-	}
+	slices.SortFunc(bindings, func(a, b lang.Binding) int { return cmp.Compare(a.Name, b.Name) })
 	return bindings
 }

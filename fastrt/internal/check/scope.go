@@ -149,6 +149,9 @@ func (s *scope) checkAll() {
 		return f == nil
 	}
 	for _, n := range s.fn.body.Kids {
+		if s.overflowing() {
+			return
+		}
 		if isFor(n) && !try(func() ir.Stmt { return s.startLoop(n) }) {
 			failedLets[n.Text] = true
 		}

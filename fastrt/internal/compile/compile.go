@@ -20,11 +20,13 @@ type Options struct {
 // Program compiles main and whatever it can reach.
 func Program(main *ir.Func, options Options) *vm.Program {
 	c := &compiler{
-		Options: options,
-		byIR:    map[*ir.Func]*function{},
-		texts:   map[string]int64{},
-		natives: map[*builtin.Builtin]int64{},
-		layouts: map[*types.Type]*layout{},
+		Options:  options,
+		byIR:     map[*ir.Func]*function{},
+		texts:    map[string]int64{},
+		natives:  map[*builtin.Builtin]int64{},
+		layouts:  map[*types.Type]*layout{},
+		memos:    map[*ir.Source]reg{},
+		selected: map[*types.Type]selection{},
 	}
 	start := c.function(&ir.Func{Name: main.Name, File: main.File})
 	start.into(start.temp(), &ir.Call{Head: ir.At(main.Line, main.Type.Last()), Func: main})
@@ -49,6 +51,9 @@ type compiler struct {
 	texts   map[string]int64 // indexes in out.Consts
 	natives map[*builtin.Builtin]int64
 	layouts map[*types.Type]*layout
+
+	memos    map[*ir.Source]reg
+	selected map[*types.Type]selection // the latest, for each type of record
 }
 
 // function returns what fn compiles to, adding it to the program if it is new.

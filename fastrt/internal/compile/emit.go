@@ -31,9 +31,6 @@ type function struct {
 	labelled int   // the position of the latest label
 	calls    []callSite
 
-	memos    map[*ir.Source]reg
-	selected selection
-
 	owns      []ownership // by slot
 	handovers []handover
 	uses      []use

@@ -240,8 +240,8 @@ func (f *function) built(dst, r reg, e ir.Expr) {
 	f.move(dst, r, e.Type())
 }
 
-// A selection is the latest reading of a field from a variable of each type.
-type selection map[*types.Type]struct {
+// A selection is the reading of a field from a variable.
+type selection struct {
 	from reg
 	pc   int
 }
@@ -253,12 +253,7 @@ func (f *function) selectField(dst reg, e *ir.Select) {
 		in.Op = vm.OpFieldNum
 	}
 	if read, ok := e.X.(*ir.Read); ok && !read.Unsure {
-		if f.selected == nil {
-			f.selected = selection{}
-		}
-		latest := f.selected[read.Type()]
-		latest.from, latest.pc = in.B, f.pc()
-		f.selected[read.Type()] = latest
+		f.selected[read.Type()] = selection{in.B, f.pc()}
 	}
 	f.emit(in)
 }

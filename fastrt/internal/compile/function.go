@@ -17,7 +17,7 @@ func (f *function) compile() {
 	if len(fn.Ensures) > 0 {
 		f.exit = f.newLabel()
 		for slot, r := range onEntry {
-			f.remember(fn.Vars[slot], r)
+			f.preserve(fn.Vars[slot], r)
 		}
 	}
 	f.block(fn.Body)
@@ -31,13 +31,16 @@ func (f *function) compile() {
 		}
 		f.contract(fn.Ensures)
 	}
-	var result reg // any register will do if there is no result
 	if fn.Result != nil {
-		result = fn.Result.Slot
+		f.leave(fn.Result.Slot)
+	} else {
+		f.emit(returnNothing)
 	}
-	f.leave(result)
 	f.finish()
 }
+
+// returnNothing returns a number that no caller reads.
+var returnNothing = vm.Instr{Op: vm.OpReturnNum}
 
 // An entryValue is where "ensures" finds a parameter or a capture.
 type entryValue struct{ home, flag reg }
@@ -70,8 +73,8 @@ func (f *function) allocate() (onEntry []entryValue) {
 	return onEntry
 }
 
-// remember copies v to where "ensures" will look for it, if that is elsewhere.
-func (f *function) remember(v *ir.Var, r entryValue) {
+// preserve copies v to where "ensures" will look for it, if that is elsewhere.
+func (f *function) preserve(v *ir.Var, r entryValue) {
 	if !v.Rebound {
 		return
 	}

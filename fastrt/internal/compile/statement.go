@@ -56,7 +56,7 @@ func (f *function) bind(v *ir.Var, value ir.Expr) {
 func (f *function) returnStatement(s *ir.Return) {
 	switch {
 	case f.exit == 0 && s.Value == nil:
-		f.leave(0)
+		f.emit(returnNothing)
 	case f.exit == 0:
 		f.leave(f.operand(s.Value))
 	case s.Value != nil:
@@ -88,9 +88,6 @@ func (f *function) check(s *ir.Check) {
 // loop emits the test twice, so that a turn takes one jump.
 func (f *function) loop(s *ir.While) {
 	if s.Source != nil && s.Source.Steady {
-		if f.memos == nil {
-			f.memos = map[*ir.Source]reg{}
-		}
 		f.memos[s.Source] = f.temps(vm.MemoSize)
 		f.emit(vm.Instr{Op: vm.OpNumber, A: f.memos[s.Source] + vm.MemoValid})
 	}

@@ -164,6 +164,7 @@ func (p *parser) negation() *Node {
 	if p.peek(0).class != intToken || decimal(p.spelling(0)) != minIntDigits || p.spelling(1) == "." {
 		return n.add(p.operand())
 	}
+	p.count(new(p.operands), maxNesting, lang.NestedOperands) // the digits are a primary too
 	p.take()
 	n.Kind, n.Text = Int, "-"+minIntDigits
 	return n

@@ -2,7 +2,10 @@
 // two types are the same exactly when their pointers are equal.
 package types
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // A Kind is the outermost form of a type.
 type Kind uint8
@@ -18,7 +21,7 @@ const (
 	KindMap    // Args holds the key and the value
 	KindFunc   // Args holds the parameters, then the result
 	KindRecord // has Fields
-	KindVar    // has an Index
+	KindVar
 	KindOpaque // a written type that does not exist; Args holds what follows "of"
 )
 
@@ -28,7 +31,6 @@ type Type struct {
 	Name   string
 	Args   []*Type
 	Fields []Field // in declared order
-	Index  int     // a variable's position among its function's
 
 	kinds uint32 // a bit for each kind met in writing the type out
 	parts int
@@ -163,16 +165,13 @@ func (tab *Table) Map(key, value *Type) *Type { return tab.Compound(KindMap, "Ma
 // Func returns the function type with the given parameters and, last, result.
 func (tab *Table) Func(signature ...*Type) *Type { return tab.Compound(KindFunc, "fn", signature...) }
 
-// Substitute returns t with each variable replaced by bound[its index], unless
-// that is nil.
-func (tab *Table) Substitute(t *Type, bound []*Type) *Type {
+// Substitute returns t with each variable that is in bound replaced.
+func (tab *Table) Substitute(t *Type, bound map[*Type]*Type) *Type {
 	switch {
 	case !t.Mentions(KindVar):
 		return t
-	case t.Kind == KindVar && bound[t.Index] != nil:
-		return bound[t.Index]
 	case t.Kind == KindVar:
-		return t
+		return cmp.Or(bound[t], t)
 	}
 	args := make([]*Type, len(t.Args))
 	for i, arg := range t.Args {

@@ -379,6 +379,10 @@ loop:
 			m.steps -= steps
 			m.room -= size
 			ip = ip.target()
+		case OpClauses:
+			m.clauses += int(ip.K)
+			m.setFreeDepth()
+			ip = ip.next()
 		case OpNeedSet:
 			if *f.num(ip.A) == 0 {
 				break loop

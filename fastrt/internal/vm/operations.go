@@ -39,8 +39,8 @@ func (m *Machine) join() error {
 	return m.concat(left.Text(), tail.Text(), !m.ip.Keep)
 }
 
-// taken marks o as shared unless the current instruction may take it.
-func (m *Machine) taken(o *Object) { o.shared = o.shared || m.ip.Keep }
+// shareIfKept marks o as shared unless the current instruction may take it.
+func (m *Machine) shareIfKept(o *Object) { o.shared = o.shared || m.ip.Keep }
 
 func (m *Machine) onList(l *list) error {
 	in, length := m.ip, int64(l.length)
@@ -52,13 +52,13 @@ func (m *Machine) onList(l *list) error {
 		m.result(l.get(int(i)))
 		return nil
 	case OpPushNum, OpPush:
-		m.taken(&l.Object)
+		m.shareIfKept(&l.Object)
 		l = l.push(m.value(in.C, in.Kind))
 	case OpSetNum, OpSet:
 		if i < 0 || i >= length {
 			return Failure(lang.BadPosition(i, length))
 		}
-		m.taken(&l.Object)
+		m.shareIfKept(&l.Object)
 		l = l.set(int(i), m.value(int32(in.K), in.Kind))
 	case OpSlice:
 		to := *m.frame.num(int32(in.K))
@@ -79,7 +79,7 @@ func (m *Machine) onEntry(t *table) error {
 		key.Ref = *m.frame.ref(in.C)
 	}
 	if in.Op == OpPut {
-		m.taken(&t.Object)
+		m.shareIfKept(&t.Object)
 		*m.frame.ref(in.A) = &t.put(key, m.value(int32(in.K), in.Kind)).Object
 		return nil
 	}

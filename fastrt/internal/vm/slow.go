@@ -69,7 +69,7 @@ func (m *Machine) slow() error {
 		if l.length == 0 {
 			return Failure(lang.NothingToPop())
 		}
-		m.taken(&l.Object)
+		m.shareIfKept(&l.Object)
 		*f.ref(in.A) = &l.pop().Object
 	case OpMap:
 		*f.ref(in.A) = &newTable(m.tag(in.Kind)).Object
@@ -89,9 +89,6 @@ func (m *Machine) slow() error {
 		err = m.Charge(m.value(in.A, KindAny).Size())
 	case OpRecall, OpRemember:
 		m.memo()
-	case OpClauses:
-		m.clauses += int(in.K)
-		m.setFreeDepth()
 	case OpNeedSet:
 		return Fault(lang.VariableUnset(m.Consts[in.K].text().String()))
 	case OpNoResult:

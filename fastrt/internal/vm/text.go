@@ -41,12 +41,7 @@ func NewText(s string) Value {
 }
 
 // textOf returns a Text with a copy of b, which must be valid UTF-8.
-func textOf(b []byte) Value {
-	t := newText(len(b))
-	t.bytes = append(t.bytes, b...)
-	t.length = utf8.RuneCountInString(t.String())
-	return Value{Ref: &t.Object}
-}
+func textOf(b []byte) Value { return NewText((&Text{bytes: b}).String()) }
 
 // concat returns t followed by u. It may change t itself only if owned.
 func (t *Text) concat(u *Text, owned bool) *Text {
