@@ -240,8 +240,8 @@ func (f *function) built(dst, r reg, e ir.Expr) {
 	f.move(dst, r, e.Type())
 }
 
-// A selection is the latest reading of a field from a variable of each type.
-type selection map[*types.Type]struct {
+// A selection is the reading of a field from a variable.
+type selection struct {
 	from reg
 	pc   int
 }
@@ -253,12 +253,7 @@ func (f *function) selectField(dst reg, e *ir.Select) {
 		in.Op = vm.OpFieldNum
 	}
 	if read, ok := e.X.(*ir.Read); ok && !read.Unsure {
-		if f.selected == nil {
-			f.selected = selection{}
-		}
-		latest := f.selected[read.Type()]
-		latest.from, latest.pc = in.B, f.pc()
-		f.selected[read.Type()] = latest
+		f.selected[read.Type()] = selection{in.B, f.pc()}
 	}
 	f.emit(in)
 }
@@ -299,7 +294,7 @@ func (f *function) shape(shape *vm.Shape) int64 {
 func (f *function) closure(dst reg, e *ir.Closure) {
 	code := &f.function(e.Func).Func
 	if len(e.Captures) == 0 {
-		f.emit(vm.Instr{Op: vm.OpConst, A: dst, K: add(&f.out.Consts, vm.FuncValue(code).Ref)})
+		f.emit(vm.Instr{Op: vm.OpConst, A: dst, K: add(&f.out.Consts, vm.FuncValue(f.shape(&vm.Shape{Func: code})))})
 		return
 	}
 	vars := make([]*ir.Var, len(e.Captures))

@@ -42,7 +42,7 @@ func (m *Machine) slow() error {
 	case OpCall:
 		return m.admit(m.funcAt(in.target().indexIn(m.Code)), in.K)
 	case OpApply:
-		fn := (*f.ref(in.C)).record().shape.Func
+		fn := m.funcOf(*f.ref(in.C))
 		return m.admit(fn, int64(in.B)+int64(fn.Frame))
 	case OpNative:
 		err = m.native()
@@ -69,7 +69,7 @@ func (m *Machine) slow() error {
 		if l.length == 0 {
 			return Failure(lang.NothingToPop())
 		}
-		m.taken(&l.Object)
+		m.shareIfKept(&l.Object)
 		*f.ref(in.A) = &l.pop().Object
 	case OpMap:
 		*f.ref(in.A) = &newTable(m.tag(in.Kind)).Object
@@ -78,10 +78,10 @@ func (m *Machine) slow() error {
 	case OpKeys:
 		*f.ref(in.A) = &(*f.ref(in.B)).table().keys().Object
 	case OpRecord, OpRebuild:
-		*f.ref(in.A) = m.record(m.Shapes[in.K])
+		m.build()
 	case OpClosure:
 		m.closures++
-		*f.ref(in.A) = m.Shapes[in.K].build(KindFunc, f)
+		m.build()
 
 	case OpStep:
 		return StopSteps
@@ -89,9 +89,6 @@ func (m *Machine) slow() error {
 		err = m.Charge(m.value(in.A, KindAny).Size())
 	case OpRecall, OpRemember:
 		m.memo()
-	case OpClauses:
-		m.clauses += int(in.K)
-		m.setFreeDepth()
 	case OpNeedSet:
 		return Fault(lang.VariableUnset(m.Consts[in.K].text().String()))
 	case OpNoResult:
