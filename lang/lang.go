@@ -18,6 +18,7 @@ package lang
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 
 	"lockstep/lang/stdlib"
@@ -38,12 +39,25 @@ const StdlibDir = "<stdlib>/"
 func Stdlib(name string) (source []byte, ok bool) { return stdlib.Source(name) }
 
 func say(code, format string, values ...any) Message {
-	return Message{Code: code, Text: fmt.Sprintf(format, values...)}
+	return Message{Code: code, Text: word(format, values)}
+}
+
+// maxValue is the most bytes that any one value adds to a message. A name may be
+// as long as its file, and a file may have a problem for every few bytes.
+const maxValue = 16 << 10
+
+func word(format string, values []any) string {
+	for i, value := range values {
+		if v := reflect.ValueOf(value); v.Kind() == reflect.String && v.Len() > maxValue {
+			values[i] = clip(v.String())
+		}
+	}
+	return fmt.Sprintf(format, values...)
 }
 
 // fix returns m with one more piece of advice.
 func (m Message) fix(format string, values ...any) Message {
-	m.Fixes = append(m.Fixes, fmt.Sprintf(format, values...))
+	m.Fixes = append(m.Fixes, word(format, values))
 	return m
 }
 
@@ -70,4 +84,5 @@ func count[N int | int64](n N, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-func commas(items []string) string { return strings.Join(items, ", ") }
+// commas joins items, and leaves out those that clip would.
+func commas(items []string) string { return strings.Join(items[:min(len(items), maxShown)], ", ") }

@@ -2,6 +2,7 @@ package lang
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -20,6 +21,19 @@ func TestLongValuesAreClippedBetweenCharacters(t *testing.T) {
 	}
 	if got := NotAnInt(fits + "é"); got != "'"+fits+"...' is not a whole number" {
 		t.Errorf("a value past the limit gives %q", got)
+	}
+}
+
+func TestNoNameMakesAMessageLong(t *testing.T) {
+	name := strings.Repeat("n", 1<<20)
+	for _, m := range []Message{
+		UndeclaredEffects(name, name, strings.Split(name, "")),
+		Mismatch(Field(name, name), name, name),
+		DoesNotUnify(Argument(1, name), name, name, slices.Repeat([]Binding{{name, name}}, 5000)),
+	} {
+		if n := len(m.Text + strings.Join(m.Fixes, "")); n > maxValue {
+			t.Errorf("%s has %d bytes", m.Code, n)
+		}
 	}
 }
 

@@ -19,22 +19,26 @@ const (
 
 // Argument is the nth argument, from 1, of a call. A callee that is a local
 // variable goes by that variable's name.
-func Argument(n int, callee string) Place { return Place(fmt.Sprintf("argument %d of %s", n, callee)) }
+func Argument(n int, callee string) Place {
+	return Place(fmt.Sprintf("argument %d of %s", n, clip(callee)))
+}
 
 // Operand is an operand of a unary or binary operator.
 func Operand(operator string) Place { return Place("an operand of '" + operator + "'") }
 
 // Variable is the variable of a "let" or an assignment.
-func Variable(name string) Place { return Place("variable " + name) }
+func Variable(name string) Place { return Place("variable " + clip(name)) }
 
 // Field is a field of a record.
-func Field(record, field string) Place { return Place("field " + field + " of " + record) }
+func Field(record, field string) Place { return Place("field " + clip(field) + " of " + clip(record)) }
 
 // Parameter is a parameter of a function.
-func Parameter(function, name string) Place { return Place("parameter " + name + " of " + function) }
+func Parameter(function, name string) Place {
+	return Place("parameter " + clip(name) + " of " + clip(function))
+}
 
 // Result is the result of a function.
-func Result(function string) Place { return Place("the result of " + function) }
+func Result(function string) Place { return Place("the result of " + clip(function)) }
 
 // What [Mismatch] wants where more than one type would do.
 const (
@@ -189,9 +193,9 @@ func bindings(all []Binding) string {
 	if len(all) == 0 {
 		return ""
 	}
-	parts := make([]string, len(all))
-	for i, b := range all {
-		parts[i] = b.Name + " = " + clip(b.Value)
+	parts := make([]string, min(len(all), maxShown))
+	for i, b := range all[:len(parts)] {
+		parts[i] = clip(b.Name) + " = " + clip(b.Value)
 	}
 	return " (" + strings.Join(parts, ", ") + ")"
 }
