@@ -170,6 +170,8 @@ func (w *written) validate() error {
 		return errors.New("steps and size may not be negative")
 	case w.Message != nil && w.Refused == "" && w.Error == "" && !w.Invalid:
 		return errors.New("message needs refused, error or invalid")
+	case w.Fixes != nil && w.Refused == "" && w.Error == "":
+		return errors.New("fixes needs refused or error")
 	case w.Profile != "" && w.ProfileFile != "":
 		return errors.New("only one of profile and profile_file may be set")
 	case w.Agree && (w.Outside != "" || !reflect.ValueOf(w.ofProgram).IsZero()):

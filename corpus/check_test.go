@@ -56,6 +56,7 @@ func TestEveryKindOfExpectationCanFail(t *testing.T) {
 		ending + "effects_used = {io=2}\n" + program + output:                            "effects_used",
 		ending + "subjects = ['a.vel']\n" + program + output:                             "the subjects",
 		ending + "calls = ['GET x']\n" + program + output:                                "the calls",
+		ending + "fixes = []\n" + program + output:                                       "the advice",
 		ending + "events = []\n" + program + output:                                      "the events",
 		ending + "hidden = ['by zero']\n" + program + output:                             "the records",
 		ending + "loops = ['1 unshown']\n" + program + output:                            "the loops",

@@ -82,15 +82,16 @@ func (w *written) expectAudit(seen gate.Observation) *gate.Breach {
 }
 
 func (w *written) expectRun(r *run, seen gate.Observation) *gate.Breach {
-	message := r.Invalid
+	problem := protocol.Problem{Message: r.Invalid}
 	if problems := r.Document.Problems(); len(problems) > 0 {
-		message = problems[0].Message
+		problem = problems[0]
 	}
 	return cmp.Or(
 		differ("the ending", w.summary(), r.summary()),
 		differText("standard output", w.stdout, r.stdout),
 		differText("standard error", w.stderr, r.stderr),
-		differIfSet("the message", w.Message, message),
+		differIfSet("the message", w.Message, problem.Message),
+		differIfSet("the advice", w.Fixes, problem.Fixes),
 		differ("the calls", strings.Join(w.Calls, "; "), strings.Join(r.calls, "; ")),
 		differText("the files", listing(slices.Concat(w.Files, w.wrote)), seen[files]),
 		differIfSet("steps_used", w.StepsUsed, *cmp.Or(r.StepsUsed, new(int64(-1)))),

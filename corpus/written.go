@@ -16,12 +16,13 @@ type written struct {
 	Input
 
 	// How it ends.
-	Refused string  `toml:"refused"`
-	Error   string  `toml:"error"`
-	Stopped string  `toml:"stopped"`
-	Exit    int     `toml:"exit"`
-	Invalid bool    `toml:"invalid"`
-	Message *string `toml:"message"`
+	Refused string    `toml:"refused"`
+	Error   string    `toml:"error"`
+	Stopped string    `toml:"stopped"`
+	Exit    int       `toml:"exit"`
+	Invalid bool      `toml:"invalid"`
+	Message *string   `toml:"message"`
+	Fixes   *[]string `toml:"fixes"`
 	// Agree says that it expects nothing at all, but agreement and the laws.
 	Agree bool `toml:"agree"`
 

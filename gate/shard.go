@@ -50,9 +50,8 @@ func Merge(shards []*Result) *Result {
 	whole := &Result{Verdict: Green, Complete: true}
 	var groups Groups
 	for _, r := range shards {
-		whole.Work = cmp.Or(whole.Work, r.Work)
 		if len(whole.Sides) == 0 {
-			whole.Sides = r.Sides
+			whole.Work, whole.Sides = r.Work, r.Sides
 		}
 		whole.Cases += r.Cases
 		whole.Totals.merge(r.Totals)

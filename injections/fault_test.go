@@ -72,7 +72,7 @@ func TestOnlyAChangeInBehaviourIsACatch(t *testing.T) {
 		red(gate.Breakdown): false, red(gate.Inconclusive): false, red(gate.Flaky): false,
 		{Verdict: gate.Green}: false, {Verdict: gate.Broken}: false,
 	} {
-		if _, err := catch(result, "runs"); (err == nil) != caught {
+		if _, err := new(Options).catch(result); (err == nil) != caught {
 			t.Errorf("%+v: got %v, want caught to be %v", result, err, caught)
 		}
 	}

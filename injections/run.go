@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"lockstep/gate"
@@ -29,10 +30,32 @@ type Outcome struct {
 	Err error
 }
 
+// Options say how faults are looked for.
+type Options struct {
+	// FuzzCases, if positive, looks with that many cases of "gate fuzz" in the place
+	// of "gate check". A fault is then caught only if it is reported once, in a
+	// program of at most MaxLines lines.
+	FuzzCases int
+}
+
+// MaxLines is how long a reduced program may be.
+const MaxLines = 15
+
+// arguments returns the gate's arguments for a fault's stage, or for none if that is "".
+func (o Options) arguments(stage gate.Stage) []string {
+	switch {
+	case o.FuzzCases > 0:
+		return []string{"fuzz", "--seed", "1", "--cases", strconv.Itoa(o.FuzzCases)}
+	case stage == "":
+		return []string{"check"}
+	}
+	return []string{"check", "--stage", string(stage), "--max-findings", "1"}
+}
+
 // Run tries each fault in turn and reports its outcome. The gate must first be
 // green with no fault at all. An error means that nothing more could be judged.
 // Run writes nothing in the checkout.
-func Run(ctx context.Context, checkout string, faults []Fault, report func(Outcome)) error {
+func Run(ctx context.Context, checkout string, faults []Fault, opts Options, report func(Outcome)) error {
 	if _, err := exec.LookPath("go"); err != nil {
 		return errors.New("injections are built with Go, and there is no go command on the PATH")
 	}
@@ -44,16 +67,16 @@ func Run(ctx context.Context, checkout string, faults []Fault, report func(Outco
 	if dir, err = filepath.Abs(dir); err != nil {
 		return err
 	}
-	s := scratch{dir: dir, source: filepath.Join(dir, "source")}
+	s := scratch{Options: opts, dir: dir, source: filepath.Join(dir, "source")}
 	if err := s.copySource(ctx, checkout); err != nil {
 		return fmt.Errorf("copying the checkout: %w", err)
 	}
 
-	switch baseline, err := s.check(ctx); {
+	switch baseline, err := s.check(ctx, ""); {
 	case err != nil:
 		return fmt.Errorf("with no fault: %w", err)
 	case baseline.Verdict != gate.Green:
-		return fmt.Errorf("the gate is %s with no fault; run 'gate check' to see why", baseline.Verdict)
+		return fmt.Errorf("the gate is %s with no fault; run 'gate %s' to see why", baseline.Verdict, strings.Join(opts.arguments(""), " "))
 	}
 	for _, fault := range faults {
 		outcome, err := s.try(ctx, fault)
@@ -67,6 +90,7 @@ func Run(ctx context.Context, checkout string, faults []Fault, report func(Outco
 
 // A scratch is a copy of the source, with room beside it for what is built.
 type scratch struct {
+	Options
 	dir, source string
 }
 
@@ -130,31 +154,36 @@ func (s scratch) try(ctx context.Context, fault Fault) (Outcome, error) {
 	if err != nil {
 		return outcome, err
 	}
-	result, err := s.check(ctx, "--stage", string(fault.Stage), "--max-findings", "1")
+	result, err := s.check(ctx, fault.Stage)
 	if outcome.Err = err; err == nil {
-		outcome.Finding, outcome.Err = catch(result, fault.Stage)
+		outcome.Finding, outcome.Err = s.catch(result)
 	}
 	return outcome, s.write(original)
 }
 
 // catch returns the finding by which the gate noticed a change in behaviour.
 // A crash proves nothing about the comparison.
-func catch(result *gate.Result, stage gate.Stage) (gate.Finding, error) {
+func (o Options) catch(result *gate.Result) (gate.Finding, error) {
 	switch result.Verdict {
 	case gate.Green:
-		return gate.Finding{}, fmt.Errorf("it escaped: the %s stayed green", stage)
+		return gate.Finding{}, errors.New("it escaped: the gate stayed green")
 	case gate.Broken:
 		return gate.Finding{}, fmt.Errorf("the gate could not judge: %s", result.Reason)
 	}
 	f := result.Findings[0]
-	if f.Kind != gate.Difference && f.Kind != gate.Breached {
+	switch lines := strings.Count(f.Program, "\n"); {
+	case f.Kind != gate.Difference && f.Kind != gate.Breached:
 		return f, fmt.Errorf("the gate is red only because %s, at %s", f.Summary, f.Case)
+	case o.FuzzCases > 0 && len(result.Findings) > 1:
+		return f, fmt.Errorf("it was reported %d times", len(result.Findings))
+	case o.FuzzCases > 0 && lines > MaxLines:
+		return f, fmt.Errorf("it was reduced only to %d lines", lines)
 	}
 	return f, nil
 }
 
-// check builds the gate from the scratch source and runs "gate check".
-func (s scratch) check(ctx context.Context, flags ...string) (*gate.Result, error) {
+// check builds the gate from the scratch source and runs it.
+func (s scratch) check(ctx context.Context, stage gate.Stage) (*gate.Result, error) {
 	binary, report := filepath.Join(s.dir, "gate.exe"), filepath.Join(s.dir, "report.json")
 	// With -trimpath the build cache serves every scratch directory alike.
 	if _, err := s.command(ctx, s.source, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s", "-o", binary, "./cmd/gate"); err != nil {
@@ -162,7 +191,7 @@ func (s scratch) check(ctx context.Context, flags ...string) (*gate.Result, erro
 	}
 	defer os.Remove(report)
 	// Red is a failing status, so the report is what tells whether the gate ran.
-	_, ranErr := s.command(ctx, s.dir, binary, append([]string{"check", "--json", report}, flags...)...)
+	_, ranErr := s.command(ctx, s.dir, binary, append(s.arguments(stage), "--json", report)...)
 	data, err := os.ReadFile(report)
 	if err != nil {
 		return nil, fmt.Errorf("the gate wrote no report: %w", cmp.Or(ranErr, err))

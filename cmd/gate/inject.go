@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/pflag"
@@ -30,6 +32,8 @@ Examples:
 
 func setUpInject(flags *pflag.FlagSet) cli.Action {
 	list := flags.Bool("list", false, "list the faults and do nothing else")
+	var opts injections.Options
+	flags.IntVar(&opts.FuzzCases, "fuzz", 0, "look with `N` generated cases instead of the corpus, and want one small finding")
 	return func(ctx context.Context, std cli.Streams, names []string) (int, error) {
 		checkout, err := injections.FindCheckout(".")
 		if err != nil {
@@ -38,6 +42,10 @@ func setUpInject(flags *pflag.FlagSet) cli.Action {
 		faults, err := injections.Load(checkout, names...)
 		if err != nil {
 			return 0, err
+		}
+		if opts.FuzzCases > 0 && len(names) == 0 {
+			// Generated cases have no expectations.
+			faults = slices.DeleteFunc(faults, func(f injections.Fault) bool { return f.Stage == "expectations" })
 		}
 		if *list {
 			table := tabwriter.NewWriter(std.Out, 0, 0, 2, ' ', 0)
@@ -49,11 +57,14 @@ func setUpInject(flags *pflag.FlagSet) cli.Action {
 
 		fmt.Fprintln(std.Err, "checking that the gate is green before any fault")
 		caught := 0
-		err = injections.Run(ctx, checkout, faults, func(o injections.Outcome) {
+		err = injections.Run(ctx, checkout, faults, opts, func(o injections.Outcome) {
 			line := fmt.Sprintf("MISSED %s: %v", o.Fault.Name, o.Err)
 			if o.Err == nil {
 				caught++
 				line = fmt.Sprintf("caught %s: red in the %s, at %s", o.Fault.Name, o.Finding.Stage, o.Finding.Case)
+			}
+			if o.Err == nil && opts.FuzzCases > 0 {
+				line += fmt.Sprintf("; %d hits, one finding of %d lines", o.Finding.Hits, strings.Count(o.Finding.Program, "\n"))
 			}
 			fmt.Fprintln(std.Out, printable.Lines(line, "  "))
 		})
