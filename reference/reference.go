@@ -8,7 +8,10 @@
 //	syntax    source text to a tree
 //	loader    the entry file and its imports to one program
 //	check     the static rules, with types and flow
-//	interp    the run, with value, builtin, meter and budget
+//	loops     the verdict on each loop, for a strict check and for audit
+//	policy    the budget, profile, ceilings and manifest that bind a run
+//	interp    the run, with value, builtin and meter
+//	guard     each decision of the policy, as the run asks for it
 //	receipt   the record of the run
 package reference
 
@@ -16,12 +19,16 @@ import (
 	"io"
 
 	"lockstep/protocol"
+	"lockstep/reference/internal/audit"
 	"lockstep/reference/internal/budget"
 	"lockstep/reference/internal/builtin"
 	"lockstep/reference/internal/check"
 	"lockstep/reference/internal/loader"
+	"lockstep/reference/internal/loops"
+	"lockstep/reference/internal/policy"
 	"lockstep/reference/internal/problem"
 	"lockstep/reference/internal/syntax"
+	"lockstep/reference/internal/value"
 )
 
 // name is what the runtime calls itself in its greeting and its receipts.
@@ -52,26 +59,71 @@ func parseOp(req *protocol.Request) protocol.ParseReply {
 func checkOp(req *protocol.Request) protocol.CheckReply {
 	program, _, bad := loader.Load(req)
 	if bad != nil {
-		return protocol.CheckReply{Problems: []protocol.Problem{onWire(bad)}}
+		reply := protocol.CheckReply{Problems: []protocol.Problem{onWire(bad)}}
+		if req.Audit {
+			reply.Audit = audit.Unloaded(reply.Problems)
+		}
+		return reply
 	}
-	return protocol.CheckReply{Problems: allOnWire(check.File(program))}
+	problems, verdicts := check.File(program), loops.Judge(program)
+	if req.Strict && len(problems) == 0 {
+		problems = loops.Problems(verdicts)
+	}
+	reply := protocol.CheckReply{Problems: allOnWire(problems)}
+	if req.Audit {
+		reply.Audit = audit.Of(program, reply.Problems, verdicts)
+		for _, loop := range verdicts {
+			reply.Loops = append(reply.Loops, protocol.Loop{Function: loop.In.Name, Line: loop.Line(), Verdict: string(loop.Verdict)})
+		}
+	}
+	return reply
 }
 
 func budgetOp(req *protocol.Request) protocol.BudgetReply {
-	granted, err := budgetOf(req)
+	reply, err := describeBudget(req)
 	if err != nil {
 		return protocol.BudgetReply{Invalid: err.Error()}
 	}
-	return protocol.BudgetReply{Canonical: new(granted.String())}
+	return reply
 }
 
-func tablesOp() protocol.TablesReply { return protocol.TablesReply{Builtins: builtin.Table()} }
-
-func budgetOf(req *protocol.Request) (*budget.Budget, error) {
-	if req.Allow == nil {
-		return budget.Parse(budget.Default, req.Deny)
+// describeBudget answers a budget request. The error says why it is invalid.
+func describeBudget(req *protocol.Request) (reply protocol.BudgetReply, err error) {
+	bound, err := policy.Settle(req)
+	if err != nil {
+		return reply, err
 	}
-	return budget.Parse(*req.Allow, req.Deny)
+	if req.Meet != nil {
+		other, err := budget.Parse(*req.Meet, req.Dir)
+		if err != nil {
+			return reply, err
+		}
+		bound.Budget = budget.Meet(bound.Budget, other)
+	}
+	if req.Within != nil {
+		outer, err := budget.Parse(*req.Within, req.Dir)
+		if err != nil {
+			return reply, err
+		}
+		if excess := bound.Budget.Excess(outer); excess != nil {
+			reply.Outside = excess.String()
+		}
+	}
+	reply.Canonical, reply.Grants = new(bound.Budget.String()), bound.Budget.Parts()
+	for _, ceiling := range bound.Ceilings {
+		reply.Ceilings = append(reply.Ceilings, ceiling.Ceiling)
+	}
+	if refusal, _ := bound.Refusal(); refusal != nil {
+		reply.Refusal = new(onWire(refusal))
+	}
+	if bound.Manifest != nil {
+		reply.Tools = bound.Manifest.Names()
+	}
+	return reply, nil
+}
+
+func tablesOp() protocol.TablesReply {
+	return protocol.TablesReply{Builtins: builtin.Table(), Currencies: value.Currencies()}
 }
 
 func onWire(p *problem.Problem) protocol.Problem {

@@ -4,9 +4,11 @@ import (
 	"lockstep/protocol"
 	"lockstep/reference/internal/builtin"
 	"lockstep/reference/internal/check"
+	"lockstep/reference/internal/guard"
 	"lockstep/reference/internal/interp"
 	"lockstep/reference/internal/loader"
 	"lockstep/reference/internal/meter"
+	"lockstep/reference/internal/policy"
 	"lockstep/reference/internal/problem"
 	"lockstep/reference/internal/receipt"
 )
@@ -36,16 +38,18 @@ func runOp(req *protocol.Request, host *protocol.Conn) protocol.RunReply {
 	return reply
 }
 
-// run gives s its budget and its recorder, and runs the program between the
+// run gives s its guard and its recorder, and runs the program between the
 // two ends of the record. An error means that the host is gone.
 func run(s interp.Setting) (reply protocol.RunReply, err error) {
-	if s.Budget, err = budgetOf(s.Request); err != nil {
+	bound, err := policy.Settle(s.Request)
+	if err != nil {
 		return protocol.RunReply{Document: protocol.Document{Raised: new("BudgetError")}, Invalid: err.Error()}, nil
 	}
-	if s.Recorder, err = receipt.Start(name, s.Request, s.Budget, s.Host); err != nil {
+	if s.Recorder, err = receipt.Start(name, s.Request, bound, s.Host); err != nil {
 		return reply, err
 	}
-	end, err := execute(s)
+	s.Guard = guard.New(s.Request, bound, s.Recorder)
+	end, err := execute(s, bound)
 	if err != nil {
 		return reply, err
 	}
@@ -60,8 +64,11 @@ type ending struct {
 	exit     receipt.Exit
 }
 
-// execute loads, checks and runs a program.
-func execute(s interp.Setting) (ending, error) {
+// execute asks the ceilings, and then loads, checks and runs the program.
+func execute(s interp.Setting, bound *policy.Policy) (ending, error) {
+	if refusal, effect := bound.Refusal(); refusal != nil {
+		return failed(receipt.Refused, refusal), s.Recorder.Refusal(refusal.Code, effect, refusal.Line)
+	}
 	program, sources, bad := loader.Load(s.Request)
 	if err := s.Recorder.Loaded(sources); err != nil {
 		return ending{}, err

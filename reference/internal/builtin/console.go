@@ -19,21 +19,21 @@ var console = []*Builtin{
 	{Name: "exit_with", Effect: "io", Forms: []Form{takes(types.Int)}, Run: exitWith},
 }
 
-func printLine(w *World, args Args) (value.Value, error) {
-	return nil, w.writeLine(w.Host.Out, nil, args[0])
+func printLine(c Call, args Args) (value.Value, error) {
+	return nil, c.writeLine(c.Host.Out, nil, args[0])
 }
 
-func logLine(w *World, args Args) (value.Value, error) {
-	return nil, w.writeLine(w.Host.Err, oneLine, args[0])
+func logLine(c Call, args Args) (value.Value, error) {
+	return nil, c.writeLine(c.Host.Err, oneLine, args[0])
 }
 
 // writeLine sends the written form of v, which it pays for, and a line feed.
-func (w *World) writeLine(send func(string) error, escape func(string) string, v value.Value) error {
-	line, err := w.Meter.WriteEscaped(escape, v)
+func (c Call) writeLine(send func(string) error, escape func(string) string, v value.Value) error {
+	line, err := c.Meter.WriteEscaped(escape, v)
 	if err != nil {
 		return err
 	}
-	if err := w.Meter.Spend(len(line)); err != nil {
+	if err := c.Meter.Spend(len(line)); err != nil {
 		return err
 	}
 	return send(line + "\n")
@@ -59,26 +59,26 @@ func oneLine(text string) string {
 	return b.String()
 }
 
-func readLine(w *World, _ Args) (value.Value, error) {
-	line, err := w.Host.ReadLine()
+func readLine(c Call, _ Args) (value.Value, error) {
+	line, err := c.Host.ReadLine()
 	return value.NewText(strings.TrimSuffix(line, "\n")), err
 }
 
-func ask(w *World, args Args) (value.Value, error) {
+func ask(c Call, args Args) (value.Value, error) {
 	prompt := args.text(0)
-	if err := w.Meter.Spend(len(prompt) + len(" ")); err != nil {
+	if err := c.Meter.Spend(len(prompt) + len(" ")); err != nil {
 		return nil, err
 	}
-	answer, ok, err := w.Host.Ask(prompt)
+	answer, ok, err := c.Host.Ask(prompt)
 	if err == nil && !ok {
 		err = problem.New(lang.NoAnswer())
 	}
 	return value.NewText(answer), err
 }
 
-func programArgs(w *World, _ Args) (value.Value, error) { return textList(w.Request.Args), nil }
+func programArgs(c Call, _ Args) (value.Value, error) { return textList(c.Request.Args), nil }
 
-func exitWith(_ *World, args Args) (value.Value, error) {
+func exitWith(_ Call, args Args) (value.Value, error) {
 	status := args.int(0)
 	if status < 0 || status > 255 {
 		return nil, problem.New(lang.BadExitStatus(status))

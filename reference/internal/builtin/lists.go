@@ -34,8 +34,8 @@ var lists = []*Builtin{
 	onList(Builtin{Name: "pop", CanFail: true, Run: pop}, takes(listOfT).gives(listOfT)),
 	onList(Builtin{Name: "slice", CanFail: true, Run: slice}, takes(listOfT, types.Int, types.Int).gives(listOfT)),
 	onList(Builtin{Name: "set_at", CanFail: true, Run: setAt}, takes(listOfT, types.Int, anyT).gives(listOfT)),
-	onList(Builtin{Name: "all_of", Run: decidedBy(false)}, takes(listOfT, predicate).gives(types.Bool)),
-	onList(Builtin{Name: "any_of", Run: decidedBy(true)}, takes(listOfT, predicate).gives(types.Bool)),
+	quantifier("all_of", false),
+	quantifier("any_of", true),
 }
 
 // onList completes a builtin whose first argument is a list.
@@ -44,26 +44,33 @@ func onList(b Builtin, form Form) *Builtin {
 	return &b
 }
 
-func length(_ *World, args Args) (value.Value, error) {
+func length(_ Call, args Args) (value.Value, error) {
 	return value.Int(args[0].(interface{ Len() int }).Len()), nil
 }
 
-func get(_ *World, args Args) (value.Value, error) {
+func get(c Call, args Args) (value.Value, error) {
 	if m, ok := args[0].(*value.Map); ok {
 		return lookUp(m, args[1])
 	}
 	items, position := args.items(0), args.int(1)
 	if length := int64(len(items)); position < 0 || position >= length {
-		return nil, problem.New(lang.OutOfRange("get", position, length))
+		return nil, c.outOfRange(position, length)
 	}
 	return items[position], nil
 }
 
-func push(_ *World, args Args) (value.Value, error) {
+func (c Call) outOfRange(position, length int64) error {
+	if c.Secret {
+		return problem.New(lang.SecretOutOfRange(c.Builtin))
+	}
+	return problem.New(lang.OutOfRange(c.Builtin, position, length))
+}
+
+func push(_ Call, args Args) (value.Value, error) {
 	return &value.List{Items: slices.Concat(args.items(0), args[1:])}, nil
 }
 
-func pop(_ *World, args Args) (value.Value, error) {
+func pop(_ Call, args Args) (value.Value, error) {
 	items := args.items(0)
 	if len(items) == 0 {
 		return nil, failure(lang.NothingToPop())
@@ -71,7 +78,7 @@ func pop(_ *World, args Args) (value.Value, error) {
 	return &value.List{Items: items[:len(items)-1]}, nil
 }
 
-func slice(_ *World, args Args) (value.Value, error) {
+func slice(_ Call, args Args) (value.Value, error) {
 	items, from, to := args.items(0), args.int(1), args.int(2)
 	if length := int64(len(items)); from < 0 || from > to || to > length {
 		return nil, failure(lang.BadSlice(from, to, length))
@@ -79,7 +86,7 @@ func slice(_ *World, args Args) (value.Value, error) {
 	return &value.List{Items: items[from:to]}, nil
 }
 
-func setAt(_ *World, args Args) (value.Value, error) {
+func setAt(_ Call, args Args) (value.Value, error) {
 	items, position := args.items(0), args.int(1)
 	if length := int64(len(items)); position < 0 || position >= length {
 		return nil, failure(lang.BadPosition(position, length))
@@ -89,15 +96,16 @@ func setAt(_ *World, args Args) (value.Value, error) {
 	return &value.List{Items: items}, nil
 }
 
-// decidedBy returns the work of a builtin that gives verdict as soon as its
-// predicate does, and the opposite if it never does.
-func decidedBy(verdict value.Bool) func(*World, Args) (value.Value, error) {
-	return func(w *World, args Args) (value.Value, error) {
+// quantifier returns a builtin that gives verdict as soon as its predicate
+// does, and the opposite if it never does.
+func quantifier(name string, verdict value.Bool) *Builtin {
+	run := func(c Call, args Args) (value.Value, error) {
 		for _, item := range args.items(0) {
-			if answer, err := w.Apply(args[1].(*value.Function), item); err != nil || answer == verdict {
+			if answer, err := c.Apply(args[1].(*value.Function), item); err != nil || answer == verdict {
 				return answer, err
 			}
 		}
 		return !verdict, nil
 	}
+	return &Builtin{Name: name, Rule: Quantifier, Wants: lang.AnyList, Forms: []Form{takes(listOfT, predicate).gives(types.Bool)}, Run: run}
 }

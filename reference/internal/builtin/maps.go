@@ -29,20 +29,20 @@ func lookUp(m *value.Map, key value.Value) (value.Value, error) {
 	return nil, failure(lang.NoSuchKey(value.Scalar(key)))
 }
 
-func put(_ *World, args Args) (value.Value, error) {
+func put(_ Call, args Args) (value.Value, error) {
 	return args.entries(0).Put(args[1], args[2]), nil
 }
 
-func getOr(_ *World, args Args) (value.Value, error) {
+func getOr(_ Call, args Args) (value.Value, error) {
 	if v, ok := args.entries(0).Get(args[1]); ok {
 		return v, nil
 	}
 	return args[2], nil
 }
 
-func has(_ *World, args Args) (value.Value, error) {
+func has(_ Call, args Args) (value.Value, error) {
 	_, ok := args.entries(0).Get(args[1])
 	return value.Bool(ok), nil
 }
 
-func keys(_ *World, args Args) (value.Value, error) { return args.entries(0).Keys(), nil }
+func keys(_ Call, args Args) (value.Value, error) { return args.entries(0).Keys(), nil }

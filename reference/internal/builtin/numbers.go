@@ -4,9 +4,9 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"lockstep/lang"
+	"lockstep/reference/internal/lexical"
 	"lockstep/reference/internal/problem"
 	"lockstep/reference/internal/types"
 	"lockstep/reference/internal/value"
@@ -23,10 +23,10 @@ var numbers = []*Builtin{
 	fallibleOperator("mod_or_fail", "%"),
 }
 
-func toInt(_ *World, args Args) (value.Value, error) {
+func toInt(_ Call, args Args) (value.Value, error) {
 	text := args.text(0)
-	number := strings.TrimFunc(text, isWhitespace)
-	if digits := strings.TrimPrefix(number, "-"); digits == "" || strings.Trim(digits, "0123456789") != "" {
+	number := lexical.Trim(text)
+	if !lexical.IsDigits(strings.TrimPrefix(number, "-")) {
 		return nil, failure(lang.NotAnInt(text))
 	}
 	n, err := strconv.ParseInt(number, 10, 64)
@@ -36,21 +36,21 @@ func toInt(_ *World, args Args) (value.Value, error) {
 	return value.Int(n), nil
 }
 
-// isWhitespace adds the separators U+001C to U+001F to Unicode's white space.
-func isWhitespace(r rune) bool { return unicode.IsSpace(r) || 0x1C <= r && r <= 0x1F }
+func toFloat(_ Call, args Args) (value.Value, error) { return value.Float(args.int(0)), nil }
 
-func toFloat(_ *World, args Args) (value.Value, error) { return value.Float(args.int(0)), nil }
-
-func round(_ *World, args Args) (value.Value, error) {
-	if x := math.RoundToEven(args.float(0)); -(1<<63) <= x && x < 1<<63 {
-		return value.Int(x), nil
+func round(_ Call, args Args) (value.Value, error) {
+	if n, ok := wholeToInt(math.RoundToEven(args.float(0))); ok {
+		return n, nil
 	}
 	return nil, problem.New(lang.Overflow("round"))
 }
 
+// wholeToInt returns a Float with no fraction as an Int, if it is in range.
+func wholeToInt(x float64) (n value.Int, ok bool) { return value.Int(x), -(1<<63) <= x && x < 1<<63 }
+
 // fallibleOperator returns a builtin that fails where op would be an error.
 func fallibleOperator(name, op string) *Builtin {
-	run := func(_ *World, args Args) (value.Value, error) {
+	run := func(_ Call, args Args) (value.Value, error) {
 		a, b := args.int(0), args.int(1)
 		n, err := value.Arithmetic(value.Int(a), op, value.Int(b))
 		switch err {

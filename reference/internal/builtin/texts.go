@@ -24,23 +24,26 @@ var texts = []*Builtin{
 }
 
 // toText costs nothing for a Text, since it makes nothing.
-func toText(w *World, args Args) (value.Value, error) {
+func toText(c Call, args Args) (value.Value, error) {
 	if _, ok := args[0].(value.Text); ok {
 		return args[0], nil
 	}
-	text, err := w.Meter.Write(args[0])
+	text, err := c.Meter.Write(args[0])
 	if err != nil {
 		return nil, err
 	}
-	return w.Meter.Keep(value.NewText(text))
+	return c.Meter.Keep(value.NewText(text))
 }
 
 // Hole is what stands for a value in the template of format.
 const Hole = "{}"
 
-func format(w *World, args Args) (value.Value, error) {
+func format(c Call, args Args) (value.Value, error) {
 	template, values := args.text(0), args[1:]
 	if holes := strings.Count(template, Hole); holes != len(values) {
+		if c.Secret {
+			return nil, problem.New(lang.SecretFormatCount(len(values)))
+		}
 		return nil, problem.New(lang.FormatCount(holes, len(values)))
 	}
 	parts := make([]value.Value, 0, 2*len(values)+1)
@@ -49,22 +52,22 @@ func format(w *World, args Args) (value.Value, error) {
 		before, template, _ = strings.Cut(template, Hole)
 		parts = append(parts, value.NewText(before), v)
 	}
-	text, err := w.Meter.Write(append(parts, value.NewText(template))...)
+	text, err := c.Meter.Write(append(parts, value.NewText(template))...)
 	return value.NewText(text), err
 }
 
-func contains(_ *World, args Args) (value.Value, error) {
+func contains(_ Call, args Args) (value.Value, error) {
 	return value.Bool(strings.Contains(args.text(0), args.text(1))), nil
 }
 
-func split(_ *World, args Args) (value.Value, error) {
+func split(_ Call, args Args) (value.Value, error) {
 	if args.text(1) == "" {
 		return nil, problem.New(lang.EmptySeparator())
 	}
 	return textList(strings.Split(args.text(0), args.text(1))), nil
 }
 
-func chars(_ *World, args Args) (value.Value, error) {
+func chars(_ Call, args Args) (value.Value, error) {
 	return textList(strings.Split(args.text(0), "")), nil
 }
 
@@ -76,19 +79,19 @@ func textList(pieces []string) *value.List {
 	return &value.List{Items: items}
 }
 
-func codeAt(_ *World, args Args) (value.Value, error) {
+func codeAt(c Call, args Args) (value.Value, error) {
 	text, position := args[0].(value.Text), args.int(1)
 	if length := int64(text.Len()); position < 0 || position >= length {
-		return nil, problem.New(lang.OutOfRange("code_at", position, length))
+		return nil, c.outOfRange(position, length)
 	}
 	return value.Int(text.At(int(position))), nil
 }
 
 // caseMapping returns a builtin that changes case by the rules for no language.
 func caseMapping(name string, caser func(language.Tag, ...cases.Option) cases.Caser) *Builtin {
-	run := func(w *World, args Args) (value.Value, error) {
+	run := func(c Call, args Args) (value.Value, error) {
 		mapped := value.NewText(caser(language.Und).String(args.text(0)))
-		return mapped, w.Meter.Fits(mapped)
+		return mapped, c.Meter.Fits(value.Size(mapped))
 	}
 	return &Builtin{Name: name, Forms: []Form{takes(types.Text).gives(types.Text)}, Run: run}
 }

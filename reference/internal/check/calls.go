@@ -2,14 +2,13 @@ package check
 
 import (
 	"slices"
-	"strings"
 
 	"lockstep/lang"
 	"lockstep/reference/internal/builtin"
+	"lockstep/reference/internal/loader"
 	"lockstep/reference/internal/problem"
 	"lockstep/reference/internal/syntax"
 	"lockstep/reference/internal/types"
-	"lockstep/reference/internal/value"
 )
 
 // A callee is a builtin, a function of the program or, if neither, a variable.
@@ -22,16 +21,29 @@ type callee struct {
 	variable types.Type
 }
 
+// Callee returns the builtin or else the function that a call of name means in
+// file, variables aside. Both are nil if there is neither.
+//
+// A core builtin wins over a function. One that yields does so to any function,
+// except that in a library imported with a name it yields only to the library's own.
+func Callee(program *loader.Program, file *syntax.File, name string) (*builtin.Builtin, *syntax.Func) {
+	b, decl := builtin.Named(name), program.FuncSeenFrom(file, name)
+	if b == nil || b.Yields && decl != nil && (file.Alias == "" || decl.File == file) {
+		return nil, decl
+	}
+	return b, nil
+}
+
 // lookUp returns the builtin or function that a call of name means in f.
 func (f *function) lookUp(name string) (c callee, ok bool) {
-	if b := builtin.Named(name); b != nil {
+	switch b, decl := Callee(f.program, f.decl.File, name); {
+	case b != nil:
 		c = callee{name: name, canFail: b.CanFail, builtin: b}
 		if b.Effect != "" {
 			c.effects = []string{b.Effect}
 		}
 		return c, true
-	}
-	if decl := f.program.FuncSeenFrom(f.decl.File, name); decl != nil {
+	case decl != nil:
 		fn := f.functions[decl]
 		return callee{name: decl.Name, effects: fn.uses, canFail: decl.CanFail, function: fn}, true
 	}
@@ -68,6 +80,9 @@ func (f *function) newSite(call *syntax.Call) *site {
 	if f.mayCallLocal(call) { // so the effects phase passed over it
 		f.needEffects(call, s.callee, f.clause)
 	}
+	if len(s.effects) > 0 {
+		f.effectful++
+	}
 	if call.Builtin = s.builtin != nil; !call.Builtin {
 		call.Func = s.function.decl
 	}
@@ -95,37 +110,27 @@ func (s *site) picksFallibleForm() bool {
 	if problem.Catch(func() { s.arg(0) }) != nil {
 		return false
 	}
-	form, _, _ := s.pickForm()
+	form, _, _ := s.pickForm(s.arg(0).Plain())
 	return form.CanFail
 }
 
 // check returns the type of the call.
 func (s *site) check() types.Type {
 	switch {
-	case s.function != nil && len(s.function.typeVars) > 0:
-		return s.generic()
-	case s.function != nil:
-		return s.fixed(s.function.params, s.function.result)
-	case s.builtin == nil:
+	case s.builtin != nil:
+		return s.ofBuiltin()
+	case s.function == nil:
 		return s.ofVariable()
-	case s.builtin.Rule == builtin.Container:
-		return s.container()
-	case s.builtin.Rule == builtin.Template:
-		return s.template()
+	case s.function.typeVars.any():
+		return s.generic()
 	}
-	return s.fixed(s.builtin.Forms[0].Params, s.builtin.Forms[0].Result)
-}
-
-func (s *site) fixed(params []types.Type, result types.Type) types.Type {
 	s.needHandler(s.canFail)
-	s.count(len(params))
-	for i, param := range params {
+	s.count(len(s.function.params))
+	for i, param := range s.function.params {
 		s.needValue(i)
-		if param.Kind() != types.VariableKind { // which takes any value
-			s.match(i, param)
-		}
+		s.match(i, param)
 	}
-	return result
+	return s.function.result
 }
 
 func (s *site) ofVariable() types.Type {
@@ -134,49 +139,6 @@ func (s *site) ofVariable() types.Type {
 		s.match(i, param)
 	}
 	return s.variable.Result()
-}
-
-func (s *site) container() types.Type {
-	s.count(len(s.builtin.Forms[0].Params))
-	form, bindings, ok := s.pickForm()
-	s.needHandler(s.canFail || form.CanFail)
-	switch {
-	case !ok && s.call.Implied:
-		panic(s.problem(lang.Mismatch(lang.LoopSource, lang.AnyList, s.arg(0).String())))
-	case !ok:
-		panic(s.problem(lang.Mismatch(s.place(0), s.builtin.Wants, s.arg(0).String())))
-	}
-	for i := 1; i < len(form.Params); i++ {
-		s.match(i, bindings.Apply(form.Params[i]))
-	}
-	return bindings.Apply(form.Result)
-}
-
-// pickForm returns the form of a container builtin that its first argument fits.
-func (s *site) pickForm() (form builtin.Form, bindings types.Bindings, ok bool) {
-	for _, form := range s.builtin.Forms {
-		if bindings := (types.Bindings{}); bindings.Unify(form.Params[0], s.arg(0)) == nil {
-			return form, bindings, true
-		}
-	}
-	return builtin.Form{}, nil, false
-}
-
-func (s *site) template() types.Type {
-	if len(s.call.Args) == 0 {
-		panic(s.problem(lang.FormatNeedsTemplate()))
-	}
-	s.match(0, types.Text)
-	values := len(s.call.Args) - 1
-	for i := range values {
-		s.needValue(1 + i)
-	}
-	if literal, ok := s.call.Args[0].(*syntax.Literal); ok {
-		if holes := strings.Count(value.Scalar(literal.Value), builtin.Hole); holes != values {
-			panic(s.problem(lang.FormatCount(holes, values)))
-		}
-	}
-	return s.builtin.Forms[0].Result
 }
 
 // arg returns the type of argument i. Each is typed once, when its turn comes.
@@ -211,7 +173,7 @@ func (s *site) needValue(i int) {
 
 func (s *site) match(i int, wanted types.Type) {
 	if found := s.arg(i); found != wanted {
-		panic(s.problem(lang.Mismatch(s.place(i), wanted.String(), found.String())))
+		panic(s.problem(mismatch(s.place(i), wanted, found)))
 	}
 }
 

@@ -106,7 +106,7 @@ func atFunc(fn *syntax.Func, m lang.Message) *problem.Problem {
 
 func (c *checker) mainExists() {
 	if c.program.Func("main") == nil {
-		c.report(problem.At(c.program.Entry, 1, lang.NoMain()))
+		c.report(problem.At(c.program.Entry.Path, 1, lang.NoMain()))
 	}
 }
 

@@ -5,21 +5,25 @@ import (
 	"lockstep/reference/internal/problem"
 	"lockstep/reference/internal/syntax"
 	"lockstep/reference/internal/types"
+	"lockstep/reference/internal/value"
 )
 
 // A record is a record type that counts as declared.
 type record struct {
 	order  []string
 	fields map[string]types.Type
+	secret bool // some field carries one
 }
 
 // basicTypes holds the types that a program can write with one word.
-var basicTypes = map[string]types.Type{"Int": types.Int, "Float": types.Float, "Bool": types.Bool, "Text": types.Text}
+var basicTypes = map[string]types.Type{
+	"Int": types.Int, "Float": types.Float, "Bool": types.Bool, "Text": types.Text, "Handle": types.Handle,
+}
 
 // isBuiltInType reports whether name is closed to records and type variables.
 func isBuiltInType(name string) bool {
 	_, basic := basicTypes[name]
-	return basic || name == "Handle" || name == "Unit"
+	return basic || name == "Unit"
 }
 
 // declareRecords checks the name of every record, and then the types of their fields.
@@ -33,13 +37,14 @@ func (c *checker) declareRecords() {
 			continue
 		}
 		for _, field := range decl.Fields {
-			t, valid := c.resolve(field.Type, nil)
+			t, valid := c.resolve(field.Type, variables{})
 			if !valid {
-				c.report(atRecord(decl, lang.InvalidType(lang.Field(decl.Name, field.Name), field.Type.String())))
+				c.report(atRecord(decl, variables{}.invalid(lang.Field(decl.Name, field.Name), field.Type)))
 			}
 			r.fields[field.Name] = t
 		}
 	}
+	c.markSecretRecords()
 }
 
 // newRecord returns a record whose fields have no types yet.
@@ -68,11 +73,7 @@ func atRecord(decl *syntax.Record, m lang.Message) *problem.Problem {
 func (f *function) declare() {
 	f.declareTypeVariables()
 	for _, param := range f.decl.Params {
-		t, valid := f.resolve(param.Type, f.typeVars)
-		if !valid {
-			panic(atFunc(f.decl, lang.InvalidType(lang.Parameter(f.decl.Name, param.Name), param.Type.String())))
-		}
-		f.params = append(f.params, t)
+		f.params = append(f.params, f.written(f.decl, lang.Parameter(f.decl.Name, param.Name), param.Type))
 	}
 	f.result = types.Unit
 	if f.decl.Result != nil {
@@ -84,11 +85,14 @@ func (f *function) declareTypeVariables() {
 	if len(f.decl.TypeVars) == 0 {
 		return
 	}
-	mentioned := map[string]bool{}
+	mentioned, afterMoney := map[string]bool{}, map[string]bool{}
 	for _, param := range f.decl.Params {
-		param.Type.AddNames(mentioned)
+		param.Type.Walk(func(t *syntax.Type) {
+			mentioned[t.Name] = true
+			afterMoney[t.Name] = afterMoney[t.Name] || t.Form == syntax.MoneyType
+		})
 	}
-	f.typeVars = map[string]types.Type{}
+	f.typeVars = variables{map[string]types.Type{}, map[string]types.Type{}}
 	for _, name := range f.decl.TypeVars {
 		if isBuiltInType(name) || f.records[name] != nil {
 			f.report(atFunc(f.decl, lang.TypeVariableTaken(f.decl.Name, name)))
@@ -97,52 +101,90 @@ func (f *function) declareTypeVariables() {
 		if !mentioned[name] {
 			f.report(atFunc(f.decl, lang.TypeVariableUnused(f.decl.Name, name)))
 		}
-		f.typeVars[name] = types.Variable(f.number, name)
+		if afterMoney[name] {
+			f.typeVars.currencies[name] = types.Variable(f.number, name)
+		} else {
+			f.typeVars.types[name] = types.Variable(f.number, name)
+		}
 	}
+}
+
+// variables holds the type variables of a function, by what they stand for.
+type variables struct {
+	types, currencies map[string]types.Type
+}
+
+func (v variables) any() bool { return len(v.types)+len(v.currencies) > 0 }
+
+// currency returns what name means after "Money of", and whether it exists.
+func (v variables) currency(name string) (t types.Type, valid bool) {
+	if t, ok := v.currencies[name]; ok {
+		return t, true
+	}
+	return types.Named(name), value.IsCurrency(name)
+}
+
+// invalid words a written type that does not exist: by its first unknown
+// currency, if it has one.
+func (v variables) invalid(owner lang.Place, written *syntax.Type) lang.Message {
+	var unknown []string
+	written.Walk(func(t *syntax.Type) {
+		if _, valid := v.currency(t.Name); t.Form == syntax.MoneyType && !valid {
+			unknown = append(unknown, t.Name)
+		}
+	})
+	if unknown != nil {
+		return lang.UnknownCurrency(unknown[0])
+	}
+	return lang.InvalidType(owner, written.String())
 }
 
 // written returns the type that f writes for owner, which must be valid.
 func (f *function) written(at syntax.Node, owner lang.Place, written *syntax.Type) types.Type {
 	t, valid := f.resolve(written, f.typeVars)
 	if !valid {
-		panic(f.problem(at, lang.InvalidType(owner, written.String())))
+		panic(f.problem(at, f.typeVars.invalid(owner, written)))
 	}
 	return t
 }
 
 // resolve returns the type that is written, and whether it exists. In one that
 // does not, whatever is unknown becomes a type equal only to itself.
-func (c *checker) resolve(written *syntax.Type, variables map[string]types.Type) (t types.Type, valid bool) {
+func (c *checker) resolve(written *syntax.Type, v variables) (t types.Type, valid bool) {
 	switch written.Form {
-	case syntax.NamedType:
-		return c.resolveName(written.Name, variables)
+	case syntax.MoneyType:
+		currency, valid := v.currency(written.Name)
+		return types.Money(currency), valid
+	case syntax.SecretType:
+		hidden, valid := c.resolve(written.Elem, v)
+		return types.Secret(hidden), valid
 	case syntax.ListType:
-		item, valid := c.resolve(written.Elem, variables)
+		item, valid := c.resolve(written.Elem, v)
 		return types.List(item), valid
 	case syntax.MapType:
-		key, _ := c.resolveName(written.Name, variables)
-		value, valid := c.resolve(written.Elem, variables)
+		key, _ := c.resolveName(written.Name, v)
+		value, valid := c.resolve(written.Elem, v)
 		return types.Map(key, value), valid && isKey(key)
 	case syntax.FuncType:
 		result, valid := types.Unit, true
 		if written.Elem != nil {
-			result, valid = c.resolve(written.Elem, variables)
+			result, valid = c.resolve(written.Elem, v)
 		}
 		params := make([]types.Type, len(written.Params))
 		for i, param := range written.Params {
-			t, ok := c.resolve(param, variables)
+			t, ok := c.resolve(param, v)
 			params[i], valid = t, valid && ok
 		}
 		return types.Func(params, result), valid
 	}
-	return types.Named(written.String()), false
+	return c.resolveName(written.Name, v)
 }
 
-func (c *checker) resolveName(name string, variables map[string]types.Type) (t types.Type, valid bool) {
+func (c *checker) resolveName(name string, v variables) (t types.Type, valid bool) {
 	if t, ok := basicTypes[name]; ok {
 		return t, true
 	}
-	if t, ok := variables[name]; ok {
+	if t, ok := v.types[name]; ok {
 		return t, true
 	}
 	return types.Named(name), c.records[name] != nil

@@ -14,7 +14,7 @@ import (
 // more than their caller declares. It reports one problem for each function.
 func (c *checker) effects() {
 	for _, fn := range c.program.Funcs {
-		if builtin.Named(fn.Name) != nil && !fn.File.Library {
+		if b := builtin.Named(fn.Name); b != nil && !b.Yields && !fn.File.Library {
 			c.report(atFunc(fn, lang.BuiltinRedeclared(fn.Name)))
 		}
 	}

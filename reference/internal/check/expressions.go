@@ -5,7 +5,6 @@ import (
 
 	"lockstep/lang"
 	"lockstep/reference/internal/flow"
-	"lockstep/reference/internal/problem"
 	"lockstep/reference/internal/syntax"
 	"lockstep/reference/internal/types"
 	"lockstep/reference/internal/value"
@@ -54,8 +53,16 @@ func (f *function) value(at syntax.Node, place lang.Place, e syntax.Expr) types.
 // match demands, for the construct at, that found is wanted.
 func (f *function) match(at syntax.Node, place lang.Place, wanted, found types.Type) {
 	if found != wanted {
-		panic(f.problem(at, lang.Mismatch(place, wanted.String(), found.String())))
+		panic(f.problem(at, mismatch(place, wanted, found)))
 	}
+}
+
+// mismatch words a value whose type is not the one wanted.
+func mismatch(place lang.Place, wanted, found types.Type) lang.Message {
+	if types.OnlyCurrencyDiffers(wanted, found) {
+		return lang.WrongCurrency(place, wanted.String(), found.String())
+	}
+	return lang.Mismatch(place, wanted.String(), found.String())
 }
 
 // inferred returns t, the type worked out for e, which must not be too large.
@@ -86,63 +93,14 @@ func (f *function) name(e *syntax.Name) types.Type {
 	switch named := f.functions[e.Func]; {
 	case named == nil:
 		panic(f.unknownVariable(e, e.Name))
-	case len(named.typeVars) > 0:
+	case named.typeVars.any():
 		panic(f.problem(e, lang.GenericAsValue(e.Func.Name)))
-	case len(named.uses) > 0 || e.Func.CanFail:
+	case !named.isPure():
 		panic(f.problem(e, lang.ImpureAsValue(e.Func.Name)))
 	default:
 		return named.valueType()
 	}
 }
-
-func (f *function) unary(e *syntax.Unary) types.Type {
-	t := f.expr(e.Operand)
-	switch {
-	case e.Op == "not":
-		f.match(e, lang.Operand(e.Op), types.Bool, t)
-	case !isNumber(t):
-		panic(f.problem(e, lang.Mismatch(lang.Operand(e.Op), lang.AnyNumber, t.String())))
-	}
-	return t
-}
-
-func (f *function) chain(e *syntax.Chain) types.Type {
-	left := f.expr(e.First)
-	for _, next := range e.Rest {
-		right := f.expr(next.Right)
-		if left == types.Unit || right == types.Unit {
-			panic(problem.At(f.decl.File.Path, next.Line, lang.NoValue(lang.Operand(next.Op))))
-		}
-		result, ok := binaryType(left, next.Op, right)
-		if !ok {
-			panic(problem.At(f.decl.File.Path, next.Line, lang.BadOperands(next.Op, left.String(), right.String())))
-		}
-		left = result
-	}
-	return left
-}
-
-// binaryType returns the type of left op right, and whether op takes those operands.
-func binaryType(left types.Type, op string, right types.Type) (result types.Type, ok bool) {
-	if op == "+" && (left == types.Text || right == types.Text) {
-		return types.Text, true
-	}
-	switch op {
-	case "and", "or":
-		result, ok = types.Bool, left == types.Bool
-	case "+", "-", "*", "/":
-		result, ok = left, isNumber(left)
-	case "%":
-		result, ok = types.Int, left == types.Int
-	case "<", "<=", ">", ">=":
-		result, ok = types.Bool, isNumber(left) || left == types.Text
-	case "==", "!=":
-		result, ok = types.Bool, true
-	}
-	return result, ok && left == right
-}
-
-func isNumber(t types.Type) bool { return t == types.Int || t == types.Float }
 
 func (f *function) try(e *syntax.Try) types.Type {
 	if !f.decl.CanFail {
@@ -224,7 +182,7 @@ func (f *function) recordValue(e *syntax.New) types.Type {
 		}
 		given[name] = true
 		if found := f.expr(e.Values[i]); found != wanted {
-			panic(f.problem(e, lang.Mismatch(lang.Field(e.Record, name), wanted.String(), found.String())))
+			panic(f.problem(e, mismatch(lang.Field(e.Record, name), wanted, found)))
 		}
 	}
 	if len(given) < len(r.order) {

@@ -19,16 +19,17 @@ type function struct {
 	bound  map[string]bool // see boundNames
 
 	// The signature.
-	typeVars map[string]types.Type
+	typeVars variables
 	params   []types.Type
 	result   types.Type
 	asValue  types.Type // see valueType
 
 	// The state of the walk through its text.
-	locals  map[string]types.Type // the type of each name's latest binding
-	clause  *syntax.Clause        // the clause that the walk is in, if any
-	path    flow.Path             // what the innermost block has done so far
-	retyped bool                  // some name has been given a second type
+	locals    map[string]types.Type // the type of each name's latest binding
+	clause    *syntax.Clause        // the clause that the walk is in, if any
+	path      flow.Path             // what the innermost block has done so far
+	effectful int                   // the calls so far of something with an effect
+	retyped   bool                  // some name has been given a second type
 }
 
 func (c *checker) newFunction(number int, decl *syntax.Func) *function {
@@ -41,6 +42,9 @@ func (c *checker) newFunction(number int, decl *syntax.Func) *function {
 func (f *function) problem(at syntax.Node, m lang.Message) *problem.Problem {
 	return problem.At(f.decl.File.Path, at.Line(), m)
 }
+
+// isPure reports whether f has no effect and cannot fail.
+func (f *function) isPure() bool { return len(f.uses) == 0 && !f.decl.CanFail }
 
 // valueType returns the type of f as a value.
 func (f *function) valueType() types.Type {
@@ -112,8 +116,8 @@ func (f *function) ensures(resultIsParam bool) {
 
 func (f *function) clauses(clauses []*syntax.Clause) {
 	for _, clause := range clauses {
-		f.clause = clause
-		if t := f.expr(clause.Test); t != types.Bool {
+		f.clause, clause.Secrets = clause, map[string]bool{}
+		if t := f.expr(clause.Test); t.Plain() != types.Bool {
 			panic(f.problem(clause, lang.ClauseNotBool(clause.Keyword, t.String())))
 		}
 		f.clause = nil
@@ -139,6 +143,9 @@ func (f *function) bind(name string, t types.Type) {
 func (f *function) read(at syntax.Node, name string) (t types.Type, ok bool) {
 	if t, ok = f.locals[name]; ok {
 		f.path = append(f.path, flow.Read{Name: name, Type: t, Line: at.Line()})
+		if f.clause != nil && f.carriesSecret(t) {
+			f.clause.Secrets[name] = true
+		}
 	}
 	return t, ok
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"lockstep/lang"
@@ -13,6 +14,7 @@ import (
 type instance struct {
 	result types.Type
 	misfit *lang.Message // about the first argument that does not unify
+	leak   *lang.Message // about the first variable that would carry a secret
 }
 
 // generic checks a call of a generic function. An argument that does not unify
@@ -31,6 +33,8 @@ func (s *site) generic() types.Type {
 		panic(s.problem(*instance.misfit))
 	case inArgument != nil:
 		panic(inArgument)
+	case instance.leak != nil:
+		panic(s.problem(*instance.leak))
 	}
 	return s.in.inferred(s.call, instance.result)
 }
@@ -55,25 +59,39 @@ type instanceKey struct {
 func (s *site) unify() instance {
 	bindings := types.Bindings{}
 	for i, arg := range s.args {
-		switch param := s.function.params[i]; bindings.Unify(param, arg) {
+		switch bindings.Unify(s.function.params[i], arg) {
 		case types.ErrBindsUnit:
 			return instance{misfit: new(lang.NoValue(s.place(i)))}
 		case types.ErrMismatch:
-			return instance{misfit: new(lang.DoesNotUnify(s.place(i), param.String(), arg.String(), s.boundBefore(i)))}
+			return instance{misfit: new(s.misfit(i))}
+		}
+	}
+	for _, variable := range byName(bindings) {
+		if t := bindings[variable]; s.in.carriesSecret(t) {
+			return instance{leak: new(lang.SecretInTypeVariable(s.name, variable.Name(), t.String()))}
 		}
 	}
 	return instance{result: bindings.Apply(s.function.result)}
 }
 
-// boundBefore returns the type variables that the first n arguments fixed, by name.
-func (s *site) boundBefore(n int) (bound []lang.Binding) {
+// misfit words argument n, which does not unify, given what those before it fixed.
+func (s *site) misfit(n int) lang.Message {
 	bindings := types.Bindings{}
 	for i, arg := range s.args[:n] {
 		_ = bindings.Unify(s.function.params[i], arg) // it did before
 	}
-	for variable, t := range bindings {
-		bound = append(bound, lang.Binding{Name: variable.Name(), Value: t.String()})
+	param, arg := s.function.params[n], s.args[n]
+	if wanted := bindings.Apply(param); types.OnlyCurrencyDiffers(wanted, arg) {
+		return mismatch(s.place(n), wanted, arg)
 	}
-	slices.SortFunc(bound, func(a, b lang.Binding) int { return cmp.Compare(a.Name, b.Name) })
-	return bound
+	var bound []lang.Binding
+	for _, variable := range byName(bindings) {
+		bound = append(bound, lang.Binding{Name: variable.Name(), Value: bindings[variable].String()})
+	}
+	return lang.DoesNotUnify(s.place(n), param.String(), arg.String(), bound)
+}
+
+// byName returns the variables that are bound, sorted.
+func byName(bindings types.Bindings) []types.Type {
+	return slices.SortedFunc(maps.Keys(bindings), func(a, b types.Type) int { return cmp.Compare(a.Name(), b.Name()) })
 }

@@ -80,6 +80,8 @@ func (f *function) returnStmt(s *syntax.Return) {
 		}
 	} else if t := f.expr(s.Value); f.result == types.Unit {
 		panic(f.problem(s, lang.ReturnHasValue(name, t.String())))
+	} else if types.OnlyCurrencyDiffers(f.result, t) {
+		panic(f.problem(s, mismatch(lang.Result(name), f.result, t)))
 	} else if t != f.result {
 		panic(f.problem(s, lang.ReturnMismatch(name, f.result.String(), t.String())))
 	}
@@ -90,7 +92,9 @@ func (f *function) failStmt(s *syntax.Fail) {
 	if !f.decl.CanFail {
 		panic(f.problem(s, lang.FailOutsideFallible(f.decl.Name)))
 	}
-	f.match(s, lang.FailReason, types.Text, f.expr(s.Reason))
+	reason := f.expr(s.Reason)
+	f.noSecret(s, lang.FailReason, reason)
+	f.match(s, lang.FailReason, types.Text, reason)
 	f.path = append(f.path, flow.Leave{})
 }
 
@@ -112,7 +116,10 @@ func (f *function) whileStmt(s *syntax.While) {
 }
 
 func (f *function) condition(s syntax.Stmt, test syntax.Expr) {
-	if t := f.expr(test); t != types.Bool {
+	switch t := f.expr(test); {
+	case f.carriesSecret(t):
+		panic(f.problem(s, lang.SecretCondition(t.String())))
+	case t != types.Bool:
 		panic(f.problem(s, lang.ConditionNotBool(t.String())))
 	}
 }

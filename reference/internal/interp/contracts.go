@@ -6,6 +6,7 @@ import (
 	"lockstep/lang"
 	"lockstep/reference/internal/problem"
 	"lockstep/reference/internal/syntax"
+	"lockstep/reference/internal/value"
 )
 
 // brokenMessages words a false clause, by its keyword.
@@ -47,6 +48,9 @@ func (f *frame) broken(clause *syntax.Clause) error {
 		v, set := f.locals[name]
 		if !set {
 			continue
+		}
+		if clause.Secrets[name] {
+			v = value.NewText(lang.Redacted)
 		}
 		text, err := scratch.Write(v)
 		if err == nil {

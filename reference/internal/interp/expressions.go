@@ -3,6 +3,7 @@ package interp
 import (
 	"lockstep/lang"
 	"lockstep/reference/internal/builtin"
+	"lockstep/reference/internal/guard"
 	"lockstep/reference/internal/problem"
 	"lockstep/reference/internal/syntax"
 	"lockstep/reference/internal/value"
@@ -102,7 +103,7 @@ func (f *frame) call(e *syntax.Call) (value.Value, error) {
 	case err != nil:
 		return nil, err
 	case e.Builtin:
-		return f.callBuiltin(builtin.Named(e.Name), args, e.Line())
+		return f.callBuiltin(e, args)
 	case e.Func != nil:
 		return f.enter(e.Func, args, nil)
 	}
@@ -113,29 +114,19 @@ func (f *frame) call(e *syntax.Call) (value.Value, error) {
 	return f.apply(callee.(*value.Function), args...)
 }
 
-func (m *machine) callBuiltin(b *builtin.Builtin, args []value.Value, line int) (value.Value, error) {
+func (m *machine) callBuiltin(e *syntax.Call, args []value.Value) (value.Value, error) {
+	b := builtin.Named(e.Name)
+	site := guard.Site{Builtin: b.Name, Effect: b.Effect, Line: e.Line()}
 	if b.Effect != "" {
-		if err := m.permit(b, line); err != nil {
+		if err := m.Guard.Effect(site); err != nil {
 			return nil, err
 		}
 	}
-	result, err := b.Run(&m.world, args)
+	result, err := b.Run(builtin.Call{World: &m.world, Site: site, Secret: e.Secret}, args)
 	if err != nil || b.Unmetered {
 		return result, err
 	}
 	return m.Meter.Keep(result)
-}
-
-// permit holds the effect of a builtin to the budget, and records the answer.
-func (m *machine) permit(b *builtin.Builtin, line int) error {
-	if m.Budget.Grants(b.Effect) {
-		return m.Recorder.Effect(b.Effect, b.Name, line)
-	}
-	refusal := lang.EffectNotGranted(b.Name, b.Effect, m.Budget.String())
-	if err := m.Recorder.Refusal(refusal.Code, b.Effect, line); err != nil {
-		return err
-	}
-	return problem.New(refusal)
 }
 
 func (f *frame) field(e *syntax.Select) (value.Value, error) {

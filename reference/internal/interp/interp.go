@@ -9,8 +9,8 @@ import (
 
 	"lockstep/lang"
 	"lockstep/protocol"
-	"lockstep/reference/internal/budget"
 	"lockstep/reference/internal/builtin"
+	"lockstep/reference/internal/guard"
 	"lockstep/reference/internal/loader"
 	"lockstep/reference/internal/meter"
 	"lockstep/reference/internal/problem"
@@ -27,7 +27,7 @@ const maxActive = 2000
 type Setting struct {
 	Request  *protocol.Request
 	Host     *protocol.Conn
-	Budget   *budget.Budget
+	Guard    *guard.Guard
 	Meter    *meter.Meter
 	Recorder *receipt.Recorder
 }
@@ -36,7 +36,7 @@ type Setting struct {
 // a *problem.Problem, a *meter.Stop or a builtin.Exit, or says that the host is gone.
 func Run(program *loader.Program, setting Setting) error {
 	m := &machine{Setting: setting, program: program}
-	m.world = builtin.World{Request: m.Request, Host: m.Host, Meter: m.Meter, Apply: m.apply}
+	m.world = builtin.World{Request: m.Request, Host: m.Host, Meter: m.Meter, Guard: m.Guard, Recorder: m.Recorder, Apply: m.apply}
 	main := program.Func("main")
 	_, err := m.enter(main, nil, nil)
 	return place(err, main.File, main.Line())

@@ -8,7 +8,7 @@ import (
 	"lockstep/reference/internal/value"
 )
 
-// negate returns "not v" for a Bool, and "-v" for a number.
+// negate returns "not v" for a Bool, and "-v" for a number or an amount.
 func negate(v value.Value) (value.Value, error) {
 	switch v := v.(type) {
 	case value.Bool:
@@ -16,7 +16,7 @@ func negate(v value.Value) (value.Value, error) {
 	case value.Float:
 		return -v, nil
 	}
-	return intArithmetic(0, "-", v.(value.Int))
+	return exactArithmetic(value.Int(0), "-", v)
 }
 
 // decides reports whether left is the value of "left op ...", whatever follows.
@@ -44,7 +44,7 @@ func (m *machine) binary(left value.Value, op string, right value.Value) (value.
 	if a, ok := left.(value.Float); ok {
 		return floatArithmetic(a, op, right.(value.Float))
 	}
-	return intArithmetic(left.(value.Int), op, right.(value.Int))
+	return exactArithmetic(left, op, right)
 }
 
 func isText(v value.Value) bool {
@@ -60,15 +60,30 @@ func (m *machine) join(left, right value.Value) (value.Value, error) {
 	return m.Meter.Keep(value.NewText(joined))
 }
 
-func intArithmetic(a value.Int, op string, b value.Int) (value.Value, error) {
-	n, err := value.Arithmetic(a, op, b)
+// exactArithmetic works on Ints and on the units of amounts. The result is an
+// amount if an operand is.
+func exactArithmetic(left value.Value, op string, right value.Value) (value.Value, error) {
+	n, err := value.Arithmetic(units(left), op, units(right))
 	switch err {
 	case value.ErrZeroDivisor:
 		return nil, problem.New(lang.DivisionByZero(op))
 	case value.ErrOverflow:
 		return nil, problem.New(lang.Overflow(op))
 	}
+	for _, operand := range [...]value.Value{left, right} {
+		if amount, ok := operand.(value.Money); ok {
+			return value.Money{Units: n, Currency: amount.Currency}, nil
+		}
+	}
 	return n, nil
+}
+
+// units returns an Int, or the minor units of an amount.
+func units(v value.Value) value.Int {
+	if amount, ok := v.(value.Money); ok {
+		return amount.Units
+	}
+	return v.(value.Int)
 }
 
 func floatArithmetic(a value.Float, op string, b value.Float) (value.Value, error) {
@@ -86,11 +101,11 @@ func floatArithmetic(a value.Float, op string, b value.Float) (value.Value, erro
 	return a / b, nil
 }
 
-// order compares two Ints, Floats or Texts. UTF-8 sorts as its code points do.
+// order compares two Ints, amounts, Floats or Texts. UTF-8 sorts as its code points do.
 func order(left value.Value, op string, right value.Value) value.Bool {
 	switch left := left.(type) {
-	case value.Int:
-		return ordered(left, op, right.(value.Int))
+	case value.Int, value.Money:
+		return ordered(units(left), op, units(right))
 	case value.Float:
 		return ordered(left, op, right.(value.Float))
 	}

@@ -10,6 +10,7 @@ import (
 	"lockstep/lang"
 	"lockstep/protocol"
 	"lockstep/reference/internal/problem"
+	"lockstep/reference/internal/realpath"
 	"lockstep/reference/internal/syntax"
 )
 
@@ -35,6 +36,7 @@ func Load(req *protocol.Request) (*Program, []Source, *problem.Problem) {
 	if bad != nil {
 		return nil, l.sources, bad
 	}
+	l.program.Entry = file
 	return l.program, l.sources, nil
 }
 
@@ -51,7 +53,7 @@ type loader struct {
 }
 
 func newLoader(req *protocol.Request) *loader {
-	return &loader{req: req, program: newProgram(req.Path), seen: map[string]bool{}}
+	return &loader{req: req, program: newProgram(), seen: map[string]bool{}}
 }
 
 func (l *loader) entry() (*syntax.File, *problem.Problem) {
@@ -90,6 +92,9 @@ func (l *loader) load(source Source, alias string) *problem.Problem {
 	if l.seen[source.ID] {
 		return nil
 	}
+	if !l.withinRoot(source) {
+		return problem.New(lang.OutsideImportRoot(source.Path, l.req.ImportRoot))
+	}
 	if l.open == maxOpen {
 		return problem.New(lang.PastBound(lang.NestedImports, maxOpen))
 	}
@@ -111,6 +116,15 @@ func (l *loader) load(source Source, alias string) *problem.Problem {
 	}
 	file.Alias, file.Library = alias, source.Library
 	return l.link(file)
+}
+
+// withinRoot reports whether the import root, if there is one, lets source be imported.
+func (l *loader) withinRoot(source Source) bool {
+	if l.req.ImportRoot == "" || source.Library {
+		return true
+	}
+	resolved := realpath.Resolve(l.req.Dir, source.Path)
+	return strings.HasSuffix(resolved, ".vel") && realpath.Under(resolved, realpath.Resolve(l.req.Dir, l.req.ImportRoot))
 }
 
 // read gives source its bytes, or words the fault with unreadable.

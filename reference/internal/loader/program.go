@@ -9,7 +9,7 @@ import (
 // A Program is the declarations of all its files, in program order: a file's
 // imports come before the file.
 type Program struct {
-	Entry   string // the entry file's path
+	Entry   *syntax.File
 	Funcs   []*syntax.Func
 	Records []*syntax.Record
 
@@ -18,9 +18,8 @@ type Program struct {
 	aliases map[string]bool
 }
 
-func newProgram(entry string) *Program {
+func newProgram() *Program {
 	return &Program{
-		Entry:   entry,
 		funcs:   map[string]*syntax.Func{},
 		records: map[string]*syntax.Record{},
 		aliases: map[string]bool{},

@@ -84,19 +84,36 @@ func (m *Meter) Write(values ...value.Value) (string, error) { return m.WriteEsc
 
 // WriteEscaped is as [Meter.Write], with each Text put through escape.
 func (m *Meter) WriteEscaped(escape func(string) string, values ...value.Value) (string, error) {
-	text, err := value.Write(m.longest(), escape, values...)
+	return m.written(value.Write(m.longest(), escape, values...))
+}
+
+// WriteJSON is as [Meter.Write], for the JSON form of v.
+func (m *Meter) WriteJSON(v value.Value) (string, error) {
+	return m.written(value.WriteJSON(m.longest(), v))
+}
+
+// WriteApart is as [Meter.Write], but gives v the whole size limit to itself.
+func (m *Meter) WriteApart(v value.Value) (string, error) {
+	return (&Meter{maxSize: m.maxSize}).Write(v)
+}
+
+// written turns the error of a writer into the run's.
+func (m *Meter) written(text string, err error) (string, error) {
 	switch err {
 	case value.ErrTooDeep:
 		return "", problem.New(lang.ValueTooDeep(value.MaxDepth))
+	case value.ErrNoJSON:
+		return "", problem.New(lang.NoJSONForm())
 	case value.ErrTooLong:
 		return "", m.tooLong()
 	}
 	return text, nil
 }
 
-// Fits tests that text is no longer than [Meter.Write] allows. It spends nothing.
-func (m *Meter) Fits(text value.Text) error {
-	if value.Size(text) > m.longest() {
+// Fits tests that a Text of so many bytes is no longer than [Meter.Write]
+// allows. It spends nothing.
+func (m *Meter) Fits(length int) error {
+	if length > m.longest() {
 		return m.tooLong()
 	}
 	return nil

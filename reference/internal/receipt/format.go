@@ -3,6 +3,9 @@ package receipt
 import (
 	"encoding/json"
 	"math/big"
+
+	"lockstep/protocol"
+	"lockstep/reference/internal/value"
 )
 
 // The identifiers of the formats.
@@ -32,23 +35,23 @@ type digest struct {
 }
 
 type predicate struct {
-	Schema            string          `json:"schema"`
-	Producer          producer        `json:"producer"`
-	Specification     string          `json:"specification"`
-	StartedAt         string          `json:"startedAt"`
-	WallTime          json.RawMessage `json:"wall_time_ms"`
-	Budget            string          `json:"budget"`
-	RunParameters     runParameters   `json:"run_parameters"`
-	EffectsUsed       map[string]int  `json:"effects_used"`
-	GrantsUsed        emptyList       `json:"grants_used"`
-	Refusals          []refusalTally  `json:"refusals"`
-	Declassifications emptyList       `json:"declassifications"`
-	Exit              Exit            `json:"exit"`
-	Complete          bool            `json:"complete"`
+	Schema            string                  `json:"schema"`
+	Producer          producer                `json:"producer"`
+	Specification     string                  `json:"specification"`
+	StartedAt         string                  `json:"startedAt"`
+	WallTime          json.RawMessage         `json:"wall_time_ms"`
+	Budget            string                  `json:"budget"`
+	RunParameters     runParameters           `json:"run_parameters"`
+	EffectsUsed       map[string]int          `json:"effects_used"`
+	GrantsUsed        []grantTally            `json:"grants_used"`
+	Refusals          []refusalTally          `json:"refusals"`
+	Declassifications []declassificationTally `json:"declassifications"`
+	ToolCalls         []*toolTally            `json:"tool_calls,omitzero"`
+	ToolCeiling       *toolCeiling            `json:"tool_ceiling,omitzero"`
+	Tainted           *taint                  `json:"tainted,omitzero"`
+	Exit              Exit                    `json:"exit"`
+	Complete          bool                    `json:"complete"`
 }
-
-// An emptyList stands for records of things that no run of this runtime has.
-type emptyList [0]struct{}
 
 type producer struct {
 	Name    string `json:"name"`
@@ -69,21 +72,85 @@ type runParameters struct {
 	givenParameters
 	Confinement       string    `json:"confinement"`
 	ConfinementReason string    `json:"confinement_reason"`
-	ConfinementLayers emptyList `json:"confinement_layers"`
+	ConfinementLayers []string  `json:"confinement_layers"`
 	OSPolicySHA256    *string   `json:"os_policy_sha256"`
-	Ceilings          emptyList `json:"ceilings"`
+	Ceilings          []ceiling `json:"ceilings"`
+	Profile           string    `json:"profile,omitzero"`
+}
+
+type ceiling struct {
+	Path   string  `json:"path"`
+	SHA256 *string `json:"sha256"`
+	Allow  *string `json:"allow"`
+}
+
+type grantTally struct {
+	Grant string `json:"grant"`
+	Times int    `json:"times"`
+}
+
+// An optional is a string that is null when it is empty.
+type optional string
+
+func (o optional) MarshalJSON() ([]byte, error) {
+	if o == "" {
+		return []byte("null"), nil
+	}
+	return protocol.Marshal(string(o))
 }
 
 type refusal struct {
-	Code    string `json:"code"`
-	Effect  string `json:"effect"`
-	Line    int    `json:"line"`
-	Stopped bool   `json:"stopped"`
+	Code    optional `json:"code"`
+	Effect  optional `json:"effect"`
+	Line    int      `json:"line"`
+	Stopped bool     `json:"stopped"`
 }
 
 type refusalTally struct {
 	refusal
 	Times int `json:"times"`
+}
+
+type declassification struct {
+	Reason      string `json:"reason"`
+	Line        int    `json:"line"`
+	Fingerprint string `json:"key_fingerprint,omitzero"`
+}
+
+type declassificationTally struct {
+	declassification
+	Times int `json:"times"`
+}
+
+type toolCall struct {
+	Tool   string   `json:"tool"`
+	Line   int      `json:"line"`
+	Secret bool     `json:"secret"`
+	HeldTo []string `json:"held_to"`
+}
+
+type toolTally struct {
+	toolCall
+	Times int `json:"times"`
+}
+
+type toolCeiling struct {
+	Calls     *int64 `json:"calls"`
+	Cost      *cost  `json:"cost"`
+	Unit      string `json:"unit"`
+	CallsUsed int    `json:"calls_used"`
+	CostUsed  cost   `json:"cost_used"`
+	Manifest  string `json:"manifest_sha256"`
+}
+
+// A cost is written as a Float is, so 1 is 1.0.
+type cost float64
+
+func (c cost) MarshalJSON() ([]byte, error) { return []byte(value.Float(c).String()), nil }
+
+type taint struct {
+	Line   int    `json:"line"`
+	Budget string `json:"budget"`
 }
 
 // Exit says how a run ended.
@@ -132,6 +199,26 @@ type (
 	refusalEvent struct {
 		Event string `json:"event"`
 		refusal
+	}
+
+	grantEvent struct {
+		Event string `json:"event"`
+		Grant string `json:"grant"`
+	}
+
+	declassifyEvent struct {
+		Event string `json:"event"`
+		declassification
+	}
+
+	toolEvent struct {
+		Event string `json:"event"`
+		toolCall
+	}
+
+	taintEvent struct {
+		Event string `json:"event"`
+		taint
 	}
 
 	endEvent struct {

@@ -13,12 +13,9 @@ import (
 	"time"
 
 	"lockstep/protocol"
-	"lockstep/reference/internal/budget"
 	"lockstep/reference/internal/loader"
+	"lockstep/reference/internal/policy"
 )
-
-// defaultMaxRead is the limit on a file that a program reads, in bytes.
-const defaultMaxRead = 64 << 20
 
 // A Recorder keeps the record of one run. An error from any of its methods
 // means that the host is gone.
@@ -28,35 +25,42 @@ type Recorder struct {
 	entry     string // the entry file's name
 	subjects  []subject
 	predicate predicate
+	tallies
 }
 
 // Start begins the record of a run by the named runtime.
-func Start(runtime string, req *protocol.Request, granted *budget.Budget, host *protocol.Conn) (*Recorder, error) {
+func Start(runtime string, req *protocol.Request, bound *policy.Policy, host *protocol.Conn) (*Recorder, error) {
 	r := &Recorder{host: host, started: time.Now(), entry: path.Clean(filepath.ToSlash(cmp.Or(req.Name, req.Path)))}
+	r.tallies = newTallies()
 	r.subjects = []subject{newSubject(r.entry, nil)}
 	r.predicate = predicate{
 		Schema:        receiptSchema,
 		Producer:      producer{runtime, protocol.ProducerURI, protocol.Release},
 		Specification: specification,
 		StartedAt:     r.started.UTC().Format("2006-01-02T15:04:05.000Z"),
-		Budget:        granted.String(),
-		RunParameters: runParameters{givenParameters: given(req), Confinement: "none", ConfinementReason: "not requested"},
+		Budget:        bound.Budget.String(),
+		RunParameters: parameters(req, bound),
 		EffectsUsed:   map[string]int{},
 		Complete:      true,
 	}
 	p := &r.predicate
+	if m := bound.Manifest; m != nil {
+		p.ToolCalls = []*toolTally{}
+		p.ToolCeiling = &toolCeiling{Calls: m.MaxCalls, Cost: (*cost)(m.MaxCost), Unit: m.Unit, Manifest: m.SHA256}
+	}
 	return r, host.Event(startEvent{"start", streamSchema, p.Producer, p.StartedAt, p.Budget, p.RunParameters.givenParameters})
 }
 
-func given(req *protocol.Request) givenParameters {
-	g := givenParameters{Seed: req.Seed, MaxReadBytes: defaultMaxRead}
+func parameters(req *protocol.Request, bound *policy.Policy) runParameters {
+	p := runParameters{Confinement: "none", ConfinementReason: "not requested", Profile: bound.Profile}
+	p.Seed, p.MaxReadBytes = req.Seed, bound.MaxRead
 	if req.FreezeTime != nil {
-		g.FreezeTime = new(time.Unix(*req.FreezeTime, 0).UTC().Format(time.RFC3339))
+		p.FreezeTime = new(time.Unix(*req.FreezeTime, 0).UTC().Format(time.RFC3339))
 	}
-	if req.MaxRead != nil {
-		g.MaxReadBytes = *req.MaxRead
+	for _, c := range bound.Ceilings {
+		p.Ceilings = append(p.Ceilings, ceiling{c.Path, c.SHA256, c.Allow})
 	}
-	return g
+	return p
 }
 
 // Loaded records the files that were loaded, of which the entry file is the first.
@@ -88,25 +92,10 @@ func newSubject(name string, data []byte) subject {
 	return subject{name, digest{hex.EncodeToString(sum[:])}}
 }
 
-// Effect records a call of a builtin whose effect the budget grants.
-func (r *Recorder) Effect(effect, builtin string, line int) error {
-	r.predicate.EffectsUsed[effect]++
-	return r.host.Event(effectEvent{"effect", effect, builtin, line})
-}
-
-// Refusal records that the budget ended the run.
-func (r *Recorder) Refusal(code, effect string, line int) error {
-	refused := refusal{code, effect, line, true}
-	r.predicate.Refusals = append(r.predicate.Refusals, refusalTally{refused, 1})
-	return r.host.Event(refusalEvent{"refusal", refused})
-}
-
-// Refused reports whether the budget ended the run.
-func (r *Recorder) Refused() bool { return len(r.predicate.Refusals) > 0 }
-
 // End closes the record and returns the receipt.
 func (r *Recorder) End(exit Exit) (json.RawMessage, error) {
 	r.predicate.Exit = exit
+	r.sumUp()
 	r.predicate.WallTime = strconv.AppendFloat(nil, time.Since(r.started).Seconds()*1000, 'f', 1, 64)
 	receipt, err := protocol.Marshal(statement{statementType, r.subjects, predicateType, r.predicate})
 	if err != nil {

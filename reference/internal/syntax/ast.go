@@ -77,6 +77,7 @@ type Clause struct {
 	at
 	Keyword string
 	Test    Expr
+	Secrets map[string]bool // set by the checker: the variables read that carry a secret
 
 	source string
 	tokens []token
@@ -142,6 +143,7 @@ type (
 		Test       Expr
 		Invariants []*Clause
 		Body       []Stmt
+		Order      int // rises with the place of its keyword in the file
 
 		written *forLoop // the loop that this one stands for, if any
 	}
@@ -214,6 +216,9 @@ type (
 		// The checker sets one of these, unless the callee is a variable.
 		Func    *Func
 		Builtin bool
+		// Secret is set by the checker if an argument that the builtin's errors
+		// would tell about is a Secret.
+		Secret bool
 	}
 
 	// Select is `Record.Field`.
@@ -251,6 +256,25 @@ type (
 		Captures []string // set by the checker
 	}
 )
+
+// Last takes e apart at the operator that is applied last.
+func (e *Chain) Last() (left Expr, op string, right Expr) {
+	earlier, last := e.Rest[:len(e.Rest)-1], e.Rest[len(e.Rest)-1]
+	if len(earlier) == 0 {
+		return e.First, last.Op, last.Right
+	}
+	return &Chain{e.expr, e.First, earlier}, last.Op, last.Right
+}
+
+// TextOf returns the content of e, if it is a Text literal.
+func TextOf(e Expr) (content string, ok bool) {
+	literal, ok := e.(*Literal)
+	if !ok {
+		return "", false
+	}
+	text, ok := literal.Value.(value.Text)
+	return text.String(), ok
+}
 
 // An Operation is one operator of a [Chain], with its right operand.
 type Operation struct {

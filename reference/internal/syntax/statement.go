@@ -93,12 +93,14 @@ func (p *parser) ifStmt() *If {
 
 // while = "while" expr { invariant } block
 func (p *parser) whileStmt() *While {
-	return &While{at: p.expect("while"), Test: p.expr(), Invariants: p.invariants(), Body: p.block()}
+	order := p.next
+	return &While{at: p.expect("while"), Test: p.expr(), Invariants: p.invariants(), Body: p.block(), Order: order}
 }
 
 // for = "for" NAME "in" expr [ "to" expr ] { invariant } block
 func (p *parser) forStmt() *forLoop {
-	s := &forLoop{at: p.expect("for"), variable: p.name()}
+	order := p.next
+	s := &forLoop{at: p.expect("for"), order: order, variable: p.name()}
 	p.expect("in")
 	s.source = p.expr()
 	if p.accept("to") {

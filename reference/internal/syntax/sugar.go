@@ -9,6 +9,7 @@ import (
 // A forLoop is a for statement as written.
 type forLoop struct {
 	at
+	order      int
 	variable   string
 	source     Expr   // the list, or the start of the range
 	bound      Expr   // the end of the range; nil in a list loop
@@ -47,6 +48,7 @@ func (s *forLoop) meaning() []Stmt {
 		Test:       binary(index, "<", bound),
 		Invariants: s.invariants,
 		Body:       slices.Concat(fetch, s.body, []Stmt{step}),
+		Order:      s.order,
 		written:    s,
 	}}
 }

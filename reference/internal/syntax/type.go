@@ -77,16 +77,14 @@ func (p *parser) funcType() *Type {
 	return t
 }
 
-// AddNames adds every name that t mentions to names.
-func (t *Type) AddNames(names map[string]bool) {
-	if t.Name != "" {
-		names[t.Name] = true
-	}
+// Walk calls visit for t and for each type inside it, as they are written.
+func (t *Type) Walk(visit func(*Type)) {
+	visit(t)
 	for _, param := range t.Params {
-		param.AddNames(names)
+		param.Walk(visit)
 	}
 	if t.Elem != nil {
-		t.Elem.AddNames(names)
+		t.Elem.Walk(visit)
 	}
 }
 

@@ -58,6 +58,13 @@ func WalkAll[N Node](nodes []N, visit func(Node) bool) {
 	}
 }
 
+// WalkFunc walks the contracts of fn, and then its body.
+func WalkFunc(fn *Func, visit func(Node) bool) {
+	WalkAll(fn.Requires, visit)
+	WalkAll(fn.Ensures, visit)
+	WalkAll(fn.Body, visit)
+}
+
 // outsideNames returns the names that the body of fn reads before a parameter,
 // let, assignment or check arm names them. A statement's own names count before
 // its expression, and to call a name is not to read it.

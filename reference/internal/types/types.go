@@ -2,6 +2,7 @@
 package types
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -22,6 +23,8 @@ const (
 	BasicKind Kind = iota
 	NamedKind
 	VariableKind
+	MoneyKind
+	SecretKind
 	ListKind
 	MapKind
 	FuncKind
@@ -30,6 +33,8 @@ const (
 
 // A node is a leaf with a name, or a pair of types:
 //
+//	money      none, currency
+//	secret     none, what it hides
 //	list       none, item
 //	map        key, value
 //	function   parameters, result
@@ -44,15 +49,18 @@ type node struct {
 	parts   int  // see Type.Parts
 	arity   int  // the length of a sequence
 	generic bool // it holds a variable
+	core    Type // see Type.Core; zero if that is the type itself
+	plain   Type // see Type.Plain; likewise
 }
 
 // The basic types. Unit is the type of a call with no result.
 var (
-	Int   = leaf(node{name: "Int", parts: 1})
-	Float = leaf(node{name: "Float", parts: 1})
-	Bool  = leaf(node{name: "Bool", parts: 1})
-	Text  = leaf(node{name: "Text", parts: 1})
-	Unit  = leaf(node{name: "Unit"})
+	Int    = leaf(node{name: "Int", parts: 1})
+	Float  = leaf(node{name: "Float", parts: 1})
+	Bool   = leaf(node{name: "Bool", parts: 1})
+	Text   = leaf(node{name: "Text", parts: 1})
+	Handle = leaf(node{name: "Handle", parts: 1})
+	Unit   = leaf(node{name: "Unit"})
 
 	none = leaf(node{kind: sequenceKind})
 )
@@ -62,20 +70,41 @@ func leaf(n node) Type { return Type{unique.Make(n)} }
 func pair(kind Kind, left, right Type) Type {
 	l, r := left.node.Value(), right.node.Value()
 	n := node{kind: kind, left: left, right: right, parts: l.parts + r.parts, generic: l.generic || r.generic}
-	if kind == sequenceKind {
+	switch kind {
+	case sequenceKind:
 		n.arity = r.arity + 1
-	} else {
+	case MoneyKind:
+		n.parts = 1
+	case FuncKind:
 		n.parts++
+	case SecretKind:
+		n.parts, n.core, n.plain = n.parts+1, right.Core(), right.Plain()
+	case ListKind, MapKind:
+		n.parts, n.core = n.parts+1, right.Core()
+		if plain := right.Plain(); plain != right {
+			n.plain = pair(kind, left, plain)
+		}
 	}
 	return Type{unique.Make(n)}
 }
 
-// Named returns the type of a record, or of a name that means nothing.
+// Named returns the type of a record, a currency, or a name that means nothing.
 func Named(name string) Type { return leaf(node{kind: NamedKind, name: name, parts: 1}) }
 
 // Variable returns a type variable of the function numbered owner.
 func Variable(owner int, name string) Type {
 	return leaf(node{kind: VariableKind, name: name, owner: owner, parts: 1, generic: true})
+}
+
+// Money returns Money of currency, which is a name or a variable.
+func Money(currency Type) Type { return pair(MoneyKind, none, currency) }
+
+// Secret returns Secret of t, or t if that is a Secret already.
+func Secret(t Type) Type {
+	if t.Kind() == SecretKind {
+		return t
+	}
+	return pair(SecretKind, none, t)
 }
 
 // List returns List of item.
@@ -102,6 +131,29 @@ func (t Type) Name() string { return t.node.Value().name }
 // Parts returns the number of types met in writing t out.
 func (t Type) Parts() int { return t.node.Value().parts }
 
+// Elem returns the item of a list, the value of a map, or what a Secret hides.
+func (t Type) Elem() Type { return t.node.Value().right }
+
+// Core returns what is inside all the lists, maps and Secrets of t.
+func (t Type) Core() Type { return cmp.Or(t.node.Value().core, t) }
+
+// Plain returns t with every Secret removed, inside lists and maps too.
+func (t Type) Plain() Type { return cmp.Or(t.node.Value().plain, t) }
+
+// OnlyCurrencyDiffers reports whether two different types would be the same but
+// for the currency at their cores.
+func OnlyCurrencyDiffers(a, b Type) bool {
+	if a.Core().Kind() != MoneyKind || b.Core().Kind() != MoneyKind || a.Core() == b.Core() {
+		return false
+	}
+	for ; a.Kind() == b.Kind() && a.node.Value().left == b.node.Value().left; a, b = a.Elem(), b.Elem() {
+		if a.Kind() == MoneyKind {
+			return true
+		}
+	}
+	return false
+}
+
 // Arity returns the number of parameters of a function type.
 func (t Type) Arity() int { return t.node.Value().left.node.Value().arity }
 
@@ -121,6 +173,8 @@ func (t Type) Params() iter.Seq2[int, Type] {
 // maxSpelling is more of a type than any message shows.
 const maxSpelling = 1024
 
+var prefixes = map[Kind]string{MoneyKind: "Money of ", SecretKind: "Secret of ", ListKind: "List of "}
+
 // String spells t for a message. It stops soon after maxSpelling bytes.
 func (t Type) String() string {
 	var b strings.Builder
@@ -133,8 +187,8 @@ func (t Type) spell(b *strings.Builder) {
 		return
 	}
 	switch n := t.node.Value(); n.kind {
-	case ListKind:
-		b.WriteString("List of ")
+	case MoneyKind, SecretKind, ListKind:
+		b.WriteString(prefixes[n.kind])
 		n.right.spell(b)
 	case MapKind:
 		b.WriteString("Map of ")

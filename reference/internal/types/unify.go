@@ -61,6 +61,8 @@ func (b Bindings) Apply(pattern Type) Type {
 			return bound
 		}
 		return pattern
+	case p.kind == SecretKind:
+		return Secret(b.Apply(p.right))
 	case p.kind == FuncKind:
 		params := make([]Type, pattern.Arity())
 		for i, param := range pattern.Params() {

@@ -15,7 +15,7 @@ var (
 // or it is an error. Division rounds toward minus infinity, so a remainder has
 // the sign of the divisor.
 func Arithmetic(a Int, op string, b Int) (Int, error) {
-	x, y := big.NewInt(int64(a)), big.NewInt(int64(b))
+	x, y := a.big(), b.big()
 	switch op {
 	case "+":
 		x.Add(x, y)
@@ -37,6 +37,12 @@ func Arithmetic(a Int, op string, b Int) (Int, error) {
 			x.Set(&remainder)
 		}
 	}
+	return narrow(x)
+}
+
+func (i Int) big() *big.Int { return big.NewInt(int64(i)) }
+
+func narrow(x *big.Int) (Int, error) {
 	if !x.IsInt64() {
 		return 0, ErrOverflow
 	}

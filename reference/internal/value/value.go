@@ -11,8 +11,9 @@ import (
 	"unicode/utf8"
 )
 
-// A Value is an [Int], [Float], [Bool], [Text], *[List], *[Map], *[Record] or
-// *[Function]. A call with no result gives nil.
+// A Value is an [Int], [Float], [Bool], [Text], [Money], [Handle], *[List],
+// *[Map], *[Record] or *[Function]. A call with no result gives nil, and a Secret
+// is just the value that it hides.
 type Value interface {
 	// writeTo gives the value's written form to w.
 	writeTo(w *writer) error
@@ -126,6 +127,12 @@ type Record struct {
 type Function struct {
 	Name     string
 	Captured map[string]Value
+}
+
+// A Handle stands for an object that the host keeps.
+type Handle struct {
+	ID   int64
+	Type string
 }
 
 // Size returns what v counts against the size limit: the bytes of a Text, the

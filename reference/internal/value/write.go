@@ -2,6 +2,7 @@ package value
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -16,18 +17,23 @@ var ErrTooLong = errors.New("the written form is too long")
 // Nothing is built until it is known to fit in limit bytes. The error is
 // [ErrTooLong] or [ErrTooDeep], whichever the writing would meet first.
 func Write(limit int, escape func(string) string, values ...Value) (string, error) {
-	measure := writer{limit: limit, escape: escape}
-	if err := measure.all(values...); err != nil {
+	return measureAndBuild(writer{limit: limit, escape: escape}, func(w *writer) error { return w.all(values...) })
+}
+
+// measureAndBuild calls write twice, each time with a copy of a new writer.
+func measureAndBuild(blank writer, write func(*writer) error) (string, error) {
+	measure, build := blank, blank
+	if err := write(&measure); err != nil {
 		return "", err
 	}
-	build := writer{limit: limit, escape: escape, out: new(strings.Builder)}
+	build.out = new(strings.Builder)
 	build.out.Grow(measure.length)
-	err := build.all(values...)
+	err := write(&build)
 	return build.out.String(), err
 }
 
-// Scalar returns the written form of an Int, Float, Bool or Text.
-func Scalar(v Value) string { return v.(interface{ String() string }).String() }
+// Scalar returns the written form of an Int, Float, Bool, Text, Money or Numeral.
+func Scalar(v Value) string { return v.(fmt.Stringer).String() }
 
 func (i Int) String() string  { return strconv.FormatInt(int64(i), 10) }
 func (b Bool) String() string { return strconv.FormatBool(bool(b)) }
@@ -56,6 +62,8 @@ func (f Float) String() string {
 func (i Int) writeTo(w *writer) error       { return w.put(i.String()) }
 func (f Float) writeTo(w *writer) error     { return w.put(f.String()) }
 func (b Bool) writeTo(w *writer) error      { return w.put(b.String()) }
+func (m Money) writeTo(w *writer) error     { return w.put(m.String()) }
+func (h Handle) writeTo(w *writer) error    { return w.put(fmt.Sprintf("<%s #%d>", h.Type, h.ID)) }
 func (f *Function) writeTo(w *writer) error { return w.put("fn " + f.Name) }
 
 func (t Text) writeTo(w *writer) error {

@@ -1,0 +1,104 @@
+package policy
+
+import (
+	"errors"
+	"slices"
+
+	"lockstep/lang"
+	"lockstep/protocol"
+	"lockstep/reference/internal/budget"
+	"lockstep/reference/internal/realpath"
+	"lockstep/reference/internal/value"
+)
+
+// A profile is a named budget.
+type profile struct {
+	name   string
+	budget *budget.Budget
+}
+
+var builtInProfiles = map[string]string{
+	"locked-down": "io",
+	"default":     "io,clock,rand,fs:read:.",
+	"trusted":     "io,env,clock,rand,fs:read,fs:write:.,net,tool",
+}
+
+// alwaysSafe holds the names that no unsafe profile may have.
+var alwaysSafe = []string{"locked-down", "default"}
+
+// systemModules holds the Python modules that reach the whole system.
+var systemModules = []string{
+	"asyncio", "builtins", "code", "concurrent", "ctypes", "importlib", "multiprocessing", "nt", "os",
+	"pdb", "pickle", "pkgutil", "platform", "posix", "pty", "runpy", "shelve", "signal", "site",
+	"subprocess", "sys", "venv", "webbrowser", "winreg", "zipimport",
+}
+
+// profileOf returns the profile of a request, or nil if it has none.
+func profileOf(req *protocol.Request) (*profile, error) {
+	if req.ProfileFile != nil {
+		p, err := readProfile(*req.ProfileFile, req.Dir)
+		if err != nil {
+			return nil, errors.New(lang.BadProfile(req.ProfileFile.Path, err.Error()))
+		}
+		return p, nil
+	}
+	if req.Profile == "" {
+		return nil, nil
+	}
+	text, ok := builtInProfiles[req.Profile]
+	if !ok {
+		return nil, errors.New(lang.UnknownProfile(req.Profile))
+	}
+	b, err := budget.Parse(text, req.Dir)
+	return &profile{req.Profile, b}, err
+}
+
+func readProfile(file protocol.File, dir string) (*profile, error) {
+	top, err := open(file, []string{"lockstep.profile/1"}, "name", "allow", "unsafe")
+	if err != nil {
+		return nil, err
+	}
+	name, _ := top.text("name")
+	if name == "" {
+		return nil, top.wrongShape("name", lang.ShapeName)
+	}
+	b, err := top.allow(dir)
+	if err != nil {
+		return nil, err
+	}
+	mark, isBool := top.Field("unsafe").(value.Bool)
+	switch unsafe, reaching := bool(mark), systemGrant(b); {
+	case top.has("unsafe") && !isBool:
+		return nil, top.wrongShape("unsafe", lang.ShapeBool)
+	case unsafe && slices.Contains(alwaysSafe, name):
+		return nil, errors.New(lang.MayNotBeUnsafe(name))
+	case !unsafe && reaching != "":
+		return nil, errors.New(lang.NeedsUnsafe(reaching))
+	}
+	return &profile{name, b}, nil
+}
+
+// systemGrant returns the first grant of b that reaches the whole system, or "".
+func systemGrant(b *budget.Budget) string {
+	if b.Grants("ffi") && b.Modules() == nil {
+		return "ffi"
+	}
+	if i := slices.IndexFunc(systemModules, b.GrantsModule); i >= 0 {
+		return budget.ModuleGrant(systemModules[i])
+	}
+	return ""
+}
+
+// narrow returns what is left of p under an override, which may not loosen it.
+// Covering ignores credentials, so a deeper path could otherwise open them up.
+func (p *profile) narrow(override *budget.Budget, credentials realpath.Credentials) (*budget.Budget, error) {
+	if excess := override.Excess(p.budget); excess != nil {
+		return nil, errors.New(lang.LoosensProfile(p.name, p.budget.String(), *excess))
+	}
+	for _, grant := range override.Paths() {
+		if root, guarded := credentials.Root(grant.Path); guarded && !p.budget.NamesPath(grant.Path, root, grant.Direction) {
+			return nil, errors.New(lang.OverrideNamesCredentials(p.name, grant.String()))
+		}
+	}
+	return budget.Meet(override, p.budget), nil
+}
