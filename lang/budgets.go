@@ -31,8 +31,8 @@ func UnknownDenial(item string) string {
 	return fmt.Sprintf("cannot deny '%s': %s", clip(item), theEffects)
 }
 
-// A GrantFlaw is a way in which an item of a budget is wrong. docs/rulings.md
-// gives the order in which they are looked for.
+// A GrantFlaw is a way in which an item of a budget is wrong.
+// docs/policy-rulings.md gives the order in which they are looked for.
 type GrantFlaw string
 
 // The flaws.
@@ -55,7 +55,7 @@ func BadGrant(item string, flaw GrantFlaw) string {
 }
 
 // An Excess is the first way in which one budget goes past another.
-// docs/rulings.md defines it.
+// docs/policy-rulings.md defines it.
 type Excess struct {
 	Effect string
 	Grant  string // as in canonical text, without a count
