@@ -13,12 +13,14 @@ func IntTooLarge(text string) string {
 }
 
 // Overflows is why add_or_fail, sub_or_fail, mul_or_fail and div_or_fail fail
-// on a result outside 64 bits. operator is "+", "-", "*" or "/".
+// on a result outside 64 bits. operator is "+", "-", "*" or "/". It is
+// also why divide_or_fail does, with the amount's units for a.
 func Overflows(a int64, operator string, b int64) string {
 	return fmt.Sprintf("%d %s %d does not fit in an Int", a, operator, b)
 }
 
-// ZeroDivisor is why div_or_fail and mod_or_fail fail on a divisor of zero.
+// ZeroDivisor is why div_or_fail, mod_or_fail and divide_or_fail fail on a
+// divisor of zero.
 func ZeroDivisor() string { return "division by zero" }
 
 // NoSuchKey is why get fails on a map. key is in its written form.

@@ -12,7 +12,7 @@ func NoResult(function string) Message {
 		fix("end every path through it with 'return'")
 }
 
-// DivisionByZero reports a zero divisor. operation is "/" or "%".
+// DivisionByZero reports a zero divisor. operation is "/", "%" or "percent_of".
 func DivisionByZero(operation string) Message {
 	return say("E403", "division by zero in '%s'", operation).
 		fix("test the divisor first, or use div_or_fail or mod_or_fail")
