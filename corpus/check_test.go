@@ -16,7 +16,7 @@ func TestMain(m *testing.M) {
 }
 
 // check puts cases to the built-in pair.
-func check(t *testing.T, cases []Case) *gate.Result {
+func check(t testing.TB, cases []Case) *gate.Result {
 	return gate.Check(t.Context(), gate.Config[Request]{
 		Left:  Side{Command: must(runtimes.Command(runtimes.Reference))},
 		Right: Side{Command: must(runtimes.Command(runtimes.Fast))},
@@ -24,7 +24,7 @@ func check(t *testing.T, cases []Case) *gate.Result {
 	}, cases)
 }
 
-func expectGreen(t *testing.T, cases []Case) {
+func expectGreen(t testing.TB, cases []Case) {
 	t.Helper()
 	if result := check(t, cases); result.Verdict != gate.Green {
 		var report strings.Builder

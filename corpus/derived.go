@@ -3,7 +3,6 @@ package corpus
 import (
 	"bytes"
 	"crypto/sha256"
-	"fmt"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -16,8 +15,8 @@ import (
 // An edit makes a new program from the tokens of a written one.
 type edit struct {
 	name string
-	// tries is how many places in each program it is tried at.
-	tries int
+	// first is the request, besides a run, that is likeliest to show what it did.
+	first func(*Input) trial
 	// fits says whether it can be made at a token.
 	fits func(token string) bool
 	// apply returns tokens, which it may change, edited at index i.
@@ -27,25 +26,25 @@ type edit struct {
 // edits are the ways in which cases are derived. The first three mostly break
 // the syntax, the next two the types, and the rest keep a program running.
 var edits = []edit{
-	{"truncate", 1, isCode, func(tokens []string, i int, _ *rand.Rand) []string { return tokens[:i] }},
-	{"drop", 1, isCode, func(tokens []string, i int, _ *rand.Rand) []string { return slices.Delete(tokens, i, i+1) }},
-	{"swap", 1, isCode, swapWithOther(isCode)},
-	replace("type", 2, []string{"Int", "Float", "Text", "Bool", "List of Int", "Map of Text to Int", "fn(Int) -> Int"}),
-	{"name", 2, isName, swapWithOther(isName)},
-	replace("operator", 2, []string{"+", "-", "*", "/", "%"}, []string{"<", "<=", ">", ">=", "==", "!="}, []string{"and", "or"}),
-	{"number", 2, isInt, func(tokens []string, i int, r *rand.Rand) []string {
+	{"truncate", (*Input).parseTrial, isCode, func(tokens []string, i int, _ *rand.Rand) []string { return tokens[:i] }},
+	{"drop", (*Input).parseTrial, isCode, func(tokens []string, i int, _ *rand.Rand) []string { return slices.Delete(tokens, i, i+1) }},
+	{"swap", (*Input).parseTrial, isCode, swapWithOther(isCode)},
+	replace("type", []string{"Int", "Float", "Text", "Bool", "List of Int", "Map of Text to Int", "fn(Int) -> Int"}),
+	{"name", (*Input).checkTrial, isName, swapWithOther(isName)},
+	replace("operator", []string{"+", "-", "*", "/", "%"}, []string{"<", "<=", ">", ">=", "==", "!="}, []string{"and", "or"}),
+	{"number", (*Input).checkTrial, isInt, func(tokens []string, i int, r *rand.Rand) []string {
 		tokens[i] = pick(r, []string{"0", "1", "2", "(-1)", "(-7)", "256", "4294967296", "9223372036854775807", "(-9223372036854775808)"})
 		return tokens
 	}},
 }
 
 // replace is the edit that puts another member of its group in a token's place.
-func replace(name string, tries int, groups ...[]string) edit {
+func replace(name string, groups ...[]string) edit {
 	groupOf := func(token string) int {
 		return slices.IndexFunc(groups, func(group []string) bool { return slices.Contains(group, token) })
 	}
 	fits := func(token string) bool { return groupOf(token) >= 0 }
-	return edit{name, tries, fits, func(tokens []string, i int, r *rand.Rand) []string {
+	return edit{name, (*Input).checkTrial, fits, func(tokens []string, i int, r *rand.Rand) []string {
 		tokens[i] = pick(r, groups[groupOf(tokens[i])])
 		return tokens
 	}}
@@ -90,6 +89,9 @@ func seeded(name string) *rand.Rand { return rand.New(rand.NewChaCha8(sha256.Sum
 
 func pick[T any](r *rand.Rand, from []T) T { return from[r.IntN(len(from))] }
 
+// editsEach is how many of the edits are tried on each program.
+const editsEach = 3
+
 // derive returns edited copies of the written programs, each new. They expect
 // nothing but agreement and the laws. A case's id seeds its edits, so adding
 // one case leaves those derived from the others as they were.
@@ -102,13 +104,13 @@ func derive(from []*written) []Case {
 	for _, w := range from {
 		tokens := roughToken.FindAllString(string(w.program()), -1)
 		r := seeded(w.id)
-		for _, e := range edits {
-			fitting := places(tokens, e.fits)
-			for try := range min(e.tries, len(fitting)) {
+		for _, i := range r.Perm(len(edits))[:editsEach] {
+			e := edits[i]
+			if fitting := places(tokens, e.fits); len(fitting) > 0 {
 				source := strings.Join(e.apply(slices.Clone(tokens), pick(r, fitting), r), "")
 				if !seen[source] {
 					seen[source] = true
-					cases = append(cases, w.edited(fmt.Sprintf("%s~%s-%d", w.id, e.name, try+1), []byte(source)))
+					cases = append(cases, w.edited(w.id+"~"+e.name, []byte(source), e.first))
 				}
 			}
 		}
@@ -119,13 +121,13 @@ func derive(from []*written) []Case {
 // edited is w with another entry file and no expectations. An edit can make a
 // loop endless, so the limits are never above the defaults. It can also make any
 // text a path, so a program that writes files is not run.
-func (w *written) edited(id string, source []byte) Case {
+func (w *written) edited(id string, source []byte, first func(*Input) trial) Case {
 	g := w.Input
 	g.Steps, g.Size = min(g.Steps, defaults().Steps), min(g.Size, defaults().Size)
 	g.Sources = []protocol.File{{Path: g.Entry, Data: source}}
 	g.Files = slices.DeleteFunc(slices.Clone(w.Files), func(f gate.File) bool { return f.Name == g.Entry })
 	if slices.ContainsFunc(w.Files, func(f gate.File) bool { return bytes.Contains(f.Data, []byte("write_file")) }) {
-		return g.gateCase(id, g.parseTrial(), g.checkTrial())
+		return g.gateCase(id, first(&g))
 	}
-	return g.gateCase(id, g.parseTrial(), g.checkTrial(), g.runTrial())
+	return g.gateCase(id, first(&g), g.runTrial())
 }

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io/fs"
 	"path/filepath"
@@ -10,9 +11,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json"
 	"github.com/pelletier/go-toml/v2"
 
 	"lockstep/gate"
+	"lockstep/protocol"
 )
 
 // CaseFile returns a case file with one case, of the given name, that holds g to
@@ -23,28 +26,30 @@ func (g *Input) CaseFile(name, comment string) ([]byte, error) {
 		g = g.Clone()
 		g.Entry, g.Sources[0].Path = defaultEntry, defaultEntry
 	}
+	// TOML cannot hold invalid UTF-8. Nor can a request, so mend it as that would.
+	var mended Input
+	encoded, err := protocol.Marshal(g)
+	if err = cmp.Or(err, json.Unmarshal(encoded, &mended)); err != nil {
+		return nil, err
+	}
 	var text bytes.Buffer
 	fmt.Fprintln(&text, caseFileSchema)
-	for line := range strings.Lines(strings.TrimSpace(comment) + "\n") {
+	for line := range strings.Lines(strings.ToValidUTF8(strings.TrimSpace(comment), "\uFFFD") + "\n") {
 		fmt.Fprint(&text, "# ", line) // so that it cannot be a section's head
 	}
 	fmt.Fprintf(&text, "\n-- case %s --\nagree = true\n", name)
 	settings := toml.NewEncoder(&text).SetTablesInline(true)
-	fields, usual := reflect.ValueOf(*g), reflect.ValueOf(defaults())
+	fields, usual := reflect.ValueOf(mended), reflect.ValueOf(defaults())
 	for field, value := range fields.Fields() {
 		key, usual := field.Tag.Get("toml"), usual.FieldByIndex(field.Index)
 		if key == "-" || reflect.DeepEqual(value.Interface(), usual.Interface()) || isEmpty(value) && isEmpty(usual) {
 			continue
 		}
-		if value.Kind() == reflect.Slice && value.IsNil() {
-			value = reflect.MakeSlice(value.Type(), 0, 0)
-		}
 		if err := settings.Encode(map[string]any{key: value.Interface()}); err != nil {
 			return nil, err
 		}
 	}
-	// A request carries its settings as JSON, which mends them just so.
-	file := []byte(string([]rune(text.String())))
+	file := text.Bytes()
 
 	var all []gate.File
 	for _, f := range g.Sources {
@@ -58,7 +63,7 @@ func (g *Input) CaseFile(name, comment string) ([]byte, error) {
 			file = appendSection(file, f)
 		}
 	}
-	_, err := parseCaseFile(name, file)
+	_, err = parseCaseFile(name, file)
 	return file, err
 }
 

@@ -13,8 +13,8 @@ import (
 // hostileCase holds source to agreement, and to the law that any problem has a
 // code, a file and a line. A crash or a hang is a finding of itself.
 func hostileCase(id, source string) Case {
-	c := newWritten(id).edited(id, []byte(source))
-	c.Trials[1].Laws = []gate.Law{replyLaw(checks, "a problem has a code and a position", func(reply *protocol.CheckReply) *gate.Breach {
+	c := newWritten(id).edited(id, []byte(source), (*Input).checkTrial)
+	c.Trials[0].Laws = []gate.Law{replyLaw(checks, "a problem has a code and a position", func(reply *protocol.CheckReply) *gate.Breach {
 		for _, p := range reply.Problems {
 			if !problemForm.MatchString(position(p)) || p.Line < 1 {
 				return &gate.Breach{At: "a problem", Want: "E000 main.vel:1 or the like", Got: position(p)}

@@ -83,6 +83,9 @@ func (t *transcript) write(stage gate.Stage, parts ...[]byte) {
 
 // listFiles returns the listing of what is in dir.
 func listFiles(dir string) ([]byte, error) {
+	if entries, err := os.ReadDir(dir); len(entries) == 0 {
+		return nil, err // as it is after most runs, for half the system calls
+	}
 	var found []gate.File
 	root := os.DirFS(dir)
 	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {

@@ -1,12 +1,14 @@
 package corpus
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
 
 	"lockstep/fuzz/gen"
 	"lockstep/gate"
+	"lockstep/protocol"
 )
 
 // A written case is one with expectations. Its exported fields are the
@@ -72,6 +74,8 @@ func (w *written) asCase() Case {
 		budget.Laws = []gate.Law{replyLaw(budget.Stages[0], "the budget reads as the case expects", w.expectBudget)}
 		return w.gateCase(w.id, budget, roundTrip(w.Input))
 	}
+	isBuilt := w.Sources != nil
+	w = w.offDisk()
 	parse, check := w.parseTrial(), w.checkTrial()
 	if w.tree != nil {
 		parse.Laws = append(parse.Laws, replyLaw(parsers, "the tree is as the case expects", w.expectTree))
@@ -81,10 +85,21 @@ func (w *written) asCase() Case {
 		check.Laws = append(check.Laws, gate.Law{Stage: expectations, Name: "the audit is as the case expects", Check: w.expectAudit})
 	}
 	run := w.runTrials()
-	if w.Sources == nil { // the programs that are built are too large, or all alike
+	if !isBuilt { // those are too large to rewrite
 		run[0] = w.withRewrites(run[0], pick(seeded(w.id), gen.Rewrites()))
 	}
 	return w.gateCase(w.id, append([]trial{parse, check}, run...)...)
+}
+
+// offDisk returns w with its files in the request, if that is only a program
+// which cannot tell. Laying a file out costs more than a small run does.
+func (w *written) offDisk() *written {
+	if len(w.Files) != 1 || w.Files[0].Name != w.Entry || w.Files[0].Type != 0 || bytes.Contains(w.program(), []byte("file")) {
+		return w
+	}
+	moved := *w
+	moved.Files, moved.Sources = nil, []protocol.File{{Path: w.Entry, Data: w.program()}}
+	return &moved
 }
 
 // runTrials are the trials that w's program shares with no other case.

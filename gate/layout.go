@@ -34,21 +34,21 @@ func makeScratch() (string, error) {
 // layOut makes dir hold exactly files. It writes nothing outside dir, whatever
 // their names and links.
 func layOut(dir string, files []File) error {
-	root, err := os.OpenRoot(dir)
-	if errors.Is(err, fs.ErrNotExist) && os.Mkdir(dir, 0o777) == nil {
-		root, err = os.OpenRoot(dir)
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = os.Mkdir(dir, 0o777)
 	}
+	for _, entry := range entries {
+		err = errors.Join(err, os.RemoveAll(filepath.Join(dir, entry.Name())))
+	}
+	if err != nil || len(files) == 0 {
+		return err
+	}
+	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	entries, err := fs.ReadDir(root.FS(), ".")
-	for _, entry := range entries {
-		err = errors.Join(err, root.RemoveAll(entry.Name()))
-	}
-	if err != nil {
-		return err
-	}
 	for _, f := range files {
 		if err := f.create(root); err != nil {
 			return fmt.Errorf("making %q: %w", f.Name, err)

@@ -65,26 +65,26 @@ type PythonCall struct {
 	Modules []string `json:"modules,omitempty"`
 }
 
-// An Answer is what came of a Call.
+// An Answer is what came of a Call. Case files hold them as TOML.
 type Answer struct {
 	// Fail, if set, says why the work was not done. Nothing else then counts.
-	Fail string `json:"fail,omitzero"`
+	Fail string `json:"fail,omitzero" toml:"fail,omitempty"`
 	// Text is an HTTP body, the line that a tool replied with, or a Python result.
-	Text string `json:"text,omitzero"`
+	Text string `json:"text,omitzero" toml:"text,omitempty"`
 
 	// Of an HTTP exchange. Location is the absolute URL of that header, if any.
-	Status   int      `json:"status,omitzero"`
-	Headers  []Header `json:"headers,omitzero"`
-	Location string   `json:"location,omitzero"`
+	Status   int      `json:"status,omitzero" toml:"status,omitempty"`
+	Headers  []Header `json:"headers,omitzero" toml:"headers,omitempty"`
+	Location string   `json:"location,omitzero" toml:"location,omitempty"`
 
 	// Of a Python call. Handle is the result of py_new. Reached is a module,
 	// not among those granted, at which the host stopped.
-	Handle  *Handle `json:"handle,omitzero"`
-	Reached string  `json:"reached,omitzero"`
+	Handle  *Handle `json:"handle,omitzero" toml:"handle,omitempty"`
+	Reached string  `json:"reached,omitzero" toml:"reached,omitempty"`
 }
 
 // A Handle stands for an object that the host keeps.
 type Handle struct {
-	ID   int64  `json:"id"`
-	Type string `json:"type"`
+	ID   int64  `json:"id" toml:"id,omitempty"`
+	Type string `json:"type" toml:"type,omitempty"`
 }
