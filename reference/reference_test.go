@@ -17,23 +17,32 @@ import (
 // The language's rules are tested by the case files of the corpus. These tests
 // hold what is too large to write there.
 
-func runRequest(tb testing.TB, source string, args ...string) []byte {
-	tb.Helper()
-	line, err := protocol.Marshal(protocol.Request{
+func request(source string, args ...string) protocol.Request {
+	return protocol.Request{
 		Op: protocol.OpRun, Dir: "/nowhere", Path: "main.vel", Args: args,
 		Sources: []protocol.File{{Path: "main.vel", Data: []byte(source)}},
-	})
+	}
+}
+
+func frame(tb testing.TB, req protocol.Request) []byte {
+	tb.Helper()
+	line, err := protocol.Marshal(req)
 	if err != nil {
 		tb.Fatal(err)
 	}
 	return append(line, '\n')
 }
 
-// run returns what a program prints, and then the code of each of its problems.
 func run(t *testing.T, source string, args ...string) string {
 	t.Helper()
+	return serve(t, request(source, args...))
+}
+
+// serve returns what a program prints, and then the code of each of its problems.
+func serve(t *testing.T, req protocol.Request) string {
+	t.Helper()
 	var out bytes.Buffer
-	if err := reference.Serve(bytes.NewReader(runRequest(t, source, args...)), &out); err != nil {
+	if err := reference.Serve(bytes.NewReader(frame(t, req)), &out); err != nil {
 		t.Fatal(err)
 	}
 	var seen strings.Builder
@@ -145,6 +154,18 @@ func TestWorkIsNotRepeated(t *testing.T) {
 	}
 }
 
+// A list that holds one list twice, forty levels over, has a written form of terabytes.
+func TestSharedListsAreMeasuredNotWritten(t *testing.T) {
+	for _, use := range []string{"json_of(a)", `write_file("out", a)`, "json_of({1: a})"} {
+		source := "fn main() uses fs { let a = [1] " + strings.Repeat("let a = [a, a] ", 40) + use + " }"
+		req := request(source)
+		req.Allow = new("fs")
+		if got := serve(t, req); got != "E611" {
+			t.Errorf("%s: got %q, want E611", use, got)
+		}
+	}
+}
+
 func BenchmarkSmallRequest(b *testing.B) {
 	for name, source := range map[string]string{
 		"plain": `fn main() uses io { for i in 0 to 10 { print("n = " + i * i) } }`,
@@ -152,7 +173,7 @@ func BenchmarkSmallRequest(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
-			requests := bytes.Repeat(runRequest(b, source), b.N)
+			requests := bytes.Repeat(frame(b, request(source)), b.N)
 			if err := reference.Serve(bytes.NewReader(requests), io.Discard); err != nil {
 				b.Fatal(err)
 			}

@@ -49,10 +49,17 @@ func Judge(program *loader.Program) (loops []Loop) {
 	return loops
 }
 
-// Problems returns what a strict check makes of loops.
+// Problems returns what a strict check makes of loops, without exact duplicates.
 func Problems(loops []Loop) (problems []*problem.Problem) {
+	type finding struct {
+		in    *syntax.Func
+		line  int
+		doubt lang.Doubt
+	}
+	reported := map[finding]bool{}
 	for _, loop := range loops {
-		if loop.Verdict == Unshown {
+		if f := (finding{loop.In, loop.Line(), loop.doubt}); loop.Verdict == Unshown && !reported[f] {
+			reported[f] = true
 			problems = append(problems, problem.At(loop.In.File.Path, loop.Line(), lang.LoopUnshown(loop.In.Name, loop.doubt)))
 		}
 	}
