@@ -101,6 +101,10 @@ func (c *Conn) Call(call Call) (Answer, error) {
 	if response := c.exchange("call", call); response.Answer != nil {
 		return *response.Answer, nil
 	}
+	if c.err == ErrFrameTooLong { // nothing was sent, so the run can go on
+		c.err = nil
+		return Answer{Fail: ErrFrameTooLong.Error()}, nil
+	}
 	return Answer{Fail: "the host's answer is malformed"}, c.err
 }
 

@@ -30,9 +30,9 @@ const withdrawn = "L1-budget-deny-from-all-seven"
 
 // A trial is one case, put to one runtime in a directory of its own.
 type trial struct {
-	*testing.T
-	runtime *host.Runtime
-	dir     string
+	*testing.T `json:"-"`
+	runtime    *host.Runtime
+	dir        string
 
 	ID       string         `json:"id"`
 	Kind     string         `json:"kind"`
