@@ -60,7 +60,7 @@ const flushDelay = 10 * time.Millisecond
 type writer struct {
 	mu    sync.Mutex
 	out   *bufio.Writer
-	timer *time.Timer // set while frames are waiting
+	timed bool // a flush is on its way
 }
 
 func newWriter(w io.Writer) *writer {
@@ -74,9 +74,11 @@ func (w *writer) write(kind string, value []byte) error {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.timer == nil {
-		// The bufio.Writer keeps an error from this flush for the next write.
-		w.timer = time.AfterFunc(flushDelay, func() { w.flush() })
+	if !w.timed {
+		// It is left to run out even if the frames go sooner, since setting a timer
+		// wakes a thread and costs more than a small request.
+		w.timed = true
+		time.AfterFunc(flushDelay, w.timeUp)
 	}
 	w.out.WriteString(`{"`)
 	w.out.WriteString(kind)
@@ -90,9 +92,12 @@ func (w *writer) write(kind string, value []byte) error {
 func (w *writer) flush() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.timer != nil {
-		w.timer.Stop()
-		w.timer = nil
-	}
 	return w.out.Flush()
+}
+
+func (w *writer) timeUp() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.timed = false
+	w.out.Flush() // which keeps any error for the next write
 }
