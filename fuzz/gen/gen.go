@@ -31,6 +31,9 @@ type Sample struct {
 	Env     map[string]string
 	Seed    uint64
 	Answers []Answer
+
+	// trees are what Sources were printed from, if [Generate] made them.
+	trees []*Node
 }
 
 // A File is one file of a sample.
