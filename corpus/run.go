@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"lockstep/gate"
+	"lockstep/internal/jsonspan"
 	"lockstep/protocol"
 )
 
@@ -186,18 +187,17 @@ func position(p protocol.Problem) string { return fmt.Sprintf("%s %s:%d", p.Code
 
 // ending classifies a run for the report's count of programs.
 func ending(seen gate.Observation) gate.Ending {
-	r, err := decodeRun(seen)
-	switch {
-	case err != nil:
+	var e exit
+	if text := jsonspan.Value(seen[receipts], "predicate", "exit"); text != nil && json.Unmarshal(text, &e) != nil {
 		return gate.Unsettled
-	case r.Document.Stopped != nil:
-		return gate.Limited
 	}
-	switch r.outcome() {
-	case outcomeOK:
+	switch {
+	case e.Outcome == outcomeOK:
 		return gate.Finished
-	case outcomeRefused, outcomeDidNotCompile, "":
+	case e.Outcome == outcomeRefused, e.Outcome == outcomeDidNotCompile, e.Outcome == "":
 		return gate.Refused
+	case e.Status == nil:
+		return gate.Limited
 	}
 	return gate.Failed
 }

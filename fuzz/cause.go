@@ -26,7 +26,9 @@ func place(f gate.Finding) string {
 	switch f.Kind {
 	case gate.Breached:
 		at = f.Summary + ": " + at
-	case gate.Breakdown, gate.Inconclusive, gate.Flaky:
+	case gate.Flaky:
+		return "flaky in the " + string(f.Stage) + ": " + at
+	case gate.Breakdown, gate.Inconclusive:
 		// The first line of a crash report names the panic.
 		left, _, _ := strings.Cut(f.Left, "\n")
 		right, _, _ := strings.Cut(f.Right, "\n")
@@ -40,7 +42,7 @@ func place(f gate.Finding) string {
 // telling matches the places that only a fault in the code which writes them can
 // reach. Whatever a program computes can show in its output, its ending, what it
 // spends, and the calls and files that it makes.
-var telling = regexp.MustCompile(`^(receipts|streams|budgets|ceilings|audits|tables):|\.(line|file|fixes)\b|crashed`)
+var telling = regexp.MustCompile(`^(receipts|streams|budgets|ceilings|audits|tables):|\.(line|file|fixes)\b|crashed|^flaky`)
 
 // cause guesses at the cause of a finding from what its input holds.
 func (r *Reducer) cause(ctx context.Context, s Specimen) *gate.Cause {

@@ -3,6 +3,7 @@ package gate
 import (
 	"bytes"
 	"maps"
+	"slices"
 
 	"lockstep/internal/jsonspan"
 )
@@ -12,7 +13,7 @@ import (
 // The value's presence and type are still compared, as is every other byte.
 type Mask struct {
 	Stage Stage
-	Path  []string // object keys, outermost first
+	Path  []string // object keys, outermost first; at least one
 }
 
 // What masked values are replaced with.
@@ -46,6 +47,10 @@ func (set maskSet) apply(obs Observation) {
 }
 
 func appendMasked(dst, line []byte, paths [][]string) []byte {
+	// Most lines have none of the keys, and need not be parsed.
+	if !slices.ContainsFunc(paths, func(path []string) bool { return bytes.Contains(line, []byte(path[len(path)-1])) }) {
+		return append(dst, line...)
+	}
 	copied := 0
 	for _, span := range jsonspan.Find(line, paths...) {
 		var standIn string

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"lockstep/internal/proc"
 	"lockstep/protocol"
@@ -155,7 +156,7 @@ func (p *Process) guard(ctx context.Context, exchange func() error) error {
 }
 
 func (p *Process) send(v any) error {
-	line, err := protocol.Marshal(v)
+	line, err := json.Marshal(v, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return err
 	}

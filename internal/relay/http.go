@@ -19,6 +19,8 @@ import (
 	"time"
 	"unicode"
 
+	"golang.org/x/net/http/httpguts"
+
 	"lockstep/protocol"
 )
 
@@ -115,6 +117,10 @@ func request(ctx context.Context, call *protocol.HTTPCall) (*http.Request, error
 	req.URL = target
 	req.Header.Set("User-Agent", "sabline/"+protocol.Release)
 	for _, header := range call.Headers {
+		// net/http tests them too, but names whichever it meets first in a map.
+		if !httpguts.ValidHeaderFieldName(header.Name) || !httpguts.ValidHeaderFieldValue(header.Value) {
+			return nil, fmt.Errorf("the header %q is not valid HTTP", header.Name)
+		}
 		req.Header.Set(header.Name, header.Value)
 	}
 	return req, nil

@@ -87,12 +87,12 @@ func TestFailuresNameTheirKind(t *testing.T) {
 	late.Timeout = 0
 	foreign, injected := serve(t, "http", echo), serve(t, "http", echo)
 	foreign.Host = "１２７.0.0.1"
-	injected.Headers = []protocol.Header{{Name: "A", Value: "1\r\nB: 2"}}
+	injected.Headers = []protocol.Header{{Name: "A", Value: "1\r\nB: 2"}, {Name: "é"}, {Name: ""}}
 	for want, call := range map[string]protocol.HTTPCall{
-		"it timed out":                   late,
-		"its certificate is not trusted": serve(t, "https", echo),
-		"punycode":                       foreign,
-		"invalid header field value":     injected,
+		"it timed out":                     late,
+		"its certificate is not trusted":   serve(t, "https", echo),
+		"punycode":                         foreign,
+		`the header "A" is not valid HTTP`: injected,
 	} {
 		if got := do(t, call); !strings.Contains(got.Fail, want) {
 			t.Errorf("got %+v, want a failure that says %q", got, want)
