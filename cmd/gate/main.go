@@ -5,12 +5,14 @@ package main
 import (
 	"os"
 
+	"lockstep/internal/ballast"
 	"lockstep/internal/cli"
 	"lockstep/internal/runtimes"
 )
 
 func main() {
 	runtimes.ServeIfChild()
+	ballast.Load()
 	os.Exit(cli.Program{
 		Name: "gate",
 		About: `gate asks whether two implementations behave the same.

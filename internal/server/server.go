@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"syscall"
 
+	"lockstep/internal/ballast"
 	"lockstep/internal/proc"
 	"lockstep/protocol"
 )
@@ -20,6 +21,7 @@ const hostGone = 3
 // Main runs serve on the standard streams and returns the exit status. If the
 // host dies first, the process exits even though a program is still running.
 func Main(serve func(in io.Reader, out io.Writer) error) int {
+	ballast.Load()
 	signal.Ignore(syscall.SIGPIPE)
 	go func() {
 		if proc.AwaitHangup() {
