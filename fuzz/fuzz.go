@@ -9,14 +9,17 @@ package fuzz
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"lockstep/corpus"
 	"lockstep/gate"
 	"lockstep/internal/atomicfile"
+	"lockstep/internal/printable"
 )
 
 // Config is the gate's configuration for sides that speak the exec protocol.
@@ -84,8 +87,28 @@ func (c *Campaign) Try(ctx context.Context, source gate.Source[corpus.Request]) 
 		return c.triage(ctx, Specimen{corpus.InputOf(found), findings[0]})
 	}
 	result := gate.Stream(ctx, cfg, source)
-	result.Findings = c.Findings()
+	if result.Findings = c.Findings(); len(result.Findings) > 0 && result.Verdict == gate.Green {
+		result.Verdict = gate.Red
+	}
 	return result
+}
+
+// Suspect takes a case that something other than the gate has seen fail, as its
+// report says. If the gate cannot make it fail too, that is a flaky finding.
+func (c *Campaign) Suspect(ctx context.Context, suspect corpus.Case, report string) error {
+	input := corpus.InputOf(&suspect)
+	found, err := c.reducer.Judge(ctx, input, suspect.ID)
+	if err != nil {
+		return err
+	} else if found != nil {
+		return c.triage(ctx, Specimen{input, *found})
+	}
+	how, _, _ := strings.Cut(strings.TrimSpace(report), "\n")
+	return c.keep(Specimen{input, gate.Finding{
+		ID: fmt.Sprintf("%.6x", sha256.Sum256([]byte(suspect.ID))), Kind: gate.Flaky, Case: suspect.ID, Stage: suspect.Trials[0].Stages[0],
+		Summary: "it failed elsewhere, and not in the gate", Again: printable.Clip(report, 2<<10), Program: string(suspect.Program),
+		Cause: &gate.Cause{Place: how, Telling: true},
+	}}, 1)
 }
 
 // alwaysReduced is how many findings at one place are reduced whatever they

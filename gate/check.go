@@ -48,19 +48,24 @@ type Config[R any] struct {
 // was cancelled.
 func Check[R any](ctx context.Context, cfg Config[R], cases []Case[R]) *Result {
 	cfg.Jobs = max(1, min(cmp.Or(cfg.Jobs, runtime.GOMAXPROCS(0)), len(cases)))
-	i := -1
-	return Stream(ctx, cfg, func() func() Case[R] {
-		if i++; i >= len(cases) {
-			return nil
-		}
-		c := &cases[i]
-		return func() Case[R] { return *c }
-	})
+	return Stream(ctx, cfg, Each(cases))
 }
 
 // A Source hands out cases, and nil after the last. It is called from one
 // goroutine at a time, but the cases are built by many at once.
 type Source[R any] func() (build func() Case[R])
+
+// Each returns a Source of cases that are already built.
+func Each[R any](cases []Case[R]) Source[R] {
+	return func() func() Case[R] {
+		if len(cases) == 0 {
+			return nil
+		}
+		next := &cases[0]
+		cases = cases[1:]
+		return func() Case[R] { return *next }
+	}
+}
 
 // Stream is [Check] for cases that are made as they are needed. Its memory does
 // not grow with their number.

@@ -40,6 +40,8 @@ type Result struct {
 	Shard Shard  `json:"shard,omitzero"`
 	// Seed is that of a fuzzing campaign.
 	Seed *uint64 `json:"seed,omitzero,string"`
+	// Executions counts what a guided campaign tried before it came to the gate.
+	Executions int `json:"executions,omitzero"`
 
 	Sides    []Identity   `json:"sides"` // left, then right
 	Cases    int          `json:"cases"` // how many were judged

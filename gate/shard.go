@@ -54,6 +54,7 @@ func Merge(shards []*Result) *Result {
 			whole.Work, whole.Sides = r.Work, r.Sides
 		}
 		whole.Cases += r.Cases
+		whole.Executions += r.Executions
 		whole.Totals.merge(r.Totals)
 		whole.Programs.merge(r.Programs)
 		for _, s := range r.Stages {

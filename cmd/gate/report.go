@@ -32,7 +32,7 @@ func (r *reporting) declare(flags *pflag.FlagSet) {
 // report writes a result everywhere that it is wanted, and returns its exit status.
 func (r *reporting) report(w io.Writer, result *gate.Result) (int, error) {
 	err := r.saveJSON(result) // first, since a closed pipe on standard output ends the process
-	if result.Verdict == gate.Broken && result.Totals.Comparisons == 0 {
+	if result.Verdict == gate.Broken && result.Totals.Comparisons == 0 && len(result.Findings) == 0 {
 		return 0, errors.Join(fmt.Errorf("could not judge: %s", result.Reason), err)
 	}
 	return result.Verdict.ExitStatus(), errors.Join(reports.Terminal(w, result), err)

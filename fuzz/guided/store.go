@@ -93,3 +93,8 @@ func (s store) handOver(ctx context.Context, crashed func(Crasher)) error {
 	}
 	return nil
 }
+
+// Corpus returns the inputs that campaigns in dir have kept for a target.
+func Corpus(dir, target string) ([][]byte, error) {
+	return store{corpusDir: filepath.Join(dir, target, "corpus")}.corpus()
+}
