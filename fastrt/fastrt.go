@@ -11,9 +11,11 @@ import (
 	"lockstep/fastrt/internal/budget"
 	"lockstep/fastrt/internal/builtin"
 	"lockstep/fastrt/internal/check"
+	"lockstep/fastrt/internal/currency"
 	"lockstep/fastrt/internal/load"
+	"lockstep/fastrt/internal/policy"
+	"lockstep/fastrt/internal/scalar"
 	"lockstep/fastrt/internal/syntax"
-	"lockstep/fastrt/internal/vm"
 	"lockstep/protocol"
 )
 
@@ -52,7 +54,7 @@ func appendRows(rows []protocol.Node, nodes []*syntax.Node, depth int) []protoco
 			text = syntax.ClauseText(n)
 		case n.Kind == syntax.Float:
 			value, _ := strconv.ParseFloat(text, 64) // too large is an infinity
-			text = string(vm.AppendFloat(nil, value))
+			text = scalar.FormatFloat(value)
 		}
 		rows = append(rows, protocol.Node{Depth: depth, Kind: n.Kind.String(), Line: int(n.Line), Text: text})
 		rows = appendRows(rows, kids, depth+1)
@@ -62,29 +64,51 @@ func appendRows(rows []protocol.Node, nodes []*syntax.Node, depth int) []protoco
 
 func serveCheck(req *protocol.Request) protocol.CheckReply {
 	program, problem := load.Load(req)
-	if problem != nil {
-		return protocol.CheckReply{Problems: []protocol.Problem{*problem}}
+	if problem == nil {
+		return check.File(program, req)
 	}
-	return protocol.CheckReply{Problems: check.File(program)}
+	reply := protocol.CheckReply{Problems: []protocol.Problem{*problem}}
+	if req.Audit {
+		reply.Audit = check.BlankAudit(reply.Problems)
+	}
+	return reply
 }
 
 func serveBudget(req *protocol.Request) protocol.BudgetReply {
-	granted, err := budgetOf(req)
+	p, err := policy.Settle(req)
+	var meet, within *budget.Budget
+	if err == nil && req.Meet != nil {
+		meet, err = p.Parse(*req.Meet)
+	}
+	if err == nil && req.Within != nil {
+		within, err = p.Parse(*req.Within)
+	}
 	if err != nil {
 		return protocol.BudgetReply{Invalid: err.Error()}
 	}
-	return protocol.BudgetReply{Canonical: new(granted.String())}
-}
-
-func budgetOf(req *protocol.Request) (*budget.Budget, error) {
-	if req.Allow == nil {
-		return budget.Parse("io", req.Deny)
+	if meet != nil {
+		p.Budget = p.Budget.Meet(meet)
 	}
-	return budget.Parse(*req.Allow, req.Deny)
+	reply := protocol.BudgetReply{Canonical: new(p.Budget.String()), Grants: p.Budget.Describe()}
+	if within != nil {
+		if excess := p.Budget.Excess(within); excess != nil {
+			reply.Outside = excess.String()
+		}
+	}
+	for _, c := range p.Ceilings {
+		reply.Ceilings = append(reply.Ceilings, c.Ceiling)
+	}
+	if reply.Refusal, _ = p.AskCeilings(); p.Manifest != nil {
+		reply.Tools = p.Manifest.Names
+	}
+	return reply
 }
 
 func serveTables() protocol.TablesReply {
-	var reply protocol.TablesReply
+	reply := protocol.TablesReply{Currencies: map[string]int{}}
+	for c := range currency.Currency(currency.Count) {
+		reply.Currencies[c.Code()] = c.Digits()
+	}
 	for _, b := range builtin.All() {
 		reply.Builtins = append(reply.Builtins, protocol.Builtin{Name: b.Name, Effect: b.Effect, CanFail: b.Fallible})
 	}

@@ -7,6 +7,7 @@ import (
 	"lockstep/fastrt/internal/compile"
 	"lockstep/fastrt/internal/ir"
 	"lockstep/fastrt/internal/load"
+	"lockstep/fastrt/internal/policy"
 	"lockstep/fastrt/internal/vm"
 	"lockstep/lang"
 	"lockstep/protocol"
@@ -19,24 +20,31 @@ func serveRun(req *protocol.Request, host *protocol.Conn) protocol.RunReply {
 	reply := protocol.RunReply{Document: protocol.Document{Run: documentVersion}}
 	reply.StepsUsed, reply.SizeUsed = used(req.Steps, limit(req.Steps)), used(req.Size, limit(req.Size))
 	doc := &reply.Document
-	granted, err := budgetOf(req)
+	settled, err := policy.Settle(req)
 	if err != nil {
 		doc.Raised, reply.Invalid = new("BudgetError"), err.Error()
 		return reply
 	}
-	log := audit.Start(name, req, host, granted.String())
-	main := prepare(req, log, doc)
+	log := audit.Start(name, req, host, settled)
+	main := prepare(req, settled, log, doc)
 	if main == nil {
 		doc.Exit = new(1)
 	} else {
-		execute(main, &builtin.World{Request: req, Host: host, Budget: granted, Audit: log}, &reply)
+		execute(main, &builtin.World{Request: req, Host: host, Policy: settled, Audit: log}, &reply)
 	}
 	reply.Receipt = log.End(doc, main != nil)
 	return reply
 }
 
-// prepare loads and checks the program. If it cannot run, doc says why.
-func prepare(req *protocol.Request, log *audit.Log, doc *protocol.Document) (main *ir.Func) {
+// prepare asks the ceilings, then loads and checks the program. If it cannot
+// run, doc says why.
+func prepare(req *protocol.Request, settled *policy.Policy, log *audit.Log, doc *protocol.Document) (main *ir.Func) {
+	if refusal, effect := settled.AskCeilings(); refusal != nil {
+		log.Subjects(nil)
+		log.Refusal(refusal.Code, effect, 0)
+		doc.Error = refusal
+		return nil
+	}
 	program, problem := load.Load(req)
 	log.Subjects(program.Files)
 	if doc.Error = problem; problem != nil {

@@ -12,37 +12,33 @@ import (
 	"time"
 
 	"lockstep/fastrt/internal/load"
+	"lockstep/fastrt/internal/policy"
 	"lockstep/protocol"
 )
 
-const defaultMaxRead = 64 << 20
-
 // A Log is the record of one run.
 //
-// Only [Log.Effect] reports that the host has gone, since only there could the
-// run go on. The connection keeps the error for the server either way.
+// Only [Log.Effect] reports that the host has gone, since it comes before all
+// else that a run does. The connection keeps the error for the server either way.
 type Log struct {
 	host      *protocol.Conn
 	req       *protocol.Request
 	started   time.Time
 	statement statement
+	tallies
 }
 
-// Start begins the record of the run that req asks for, under the budget with
-// the given canonical text.
-func Start(runtime string, req *protocol.Request, host *protocol.Conn, budget string) *Log {
+// Start begins the record of the run that req asks for, under its policy.
+func Start(runtime string, req *protocol.Request, host *protocol.Conn, p *policy.Policy) *Log {
 	l := &Log{host: host, req: req, started: time.Now()}
-	given := parameters{Seed: req.Seed, MaxReadBytes: defaultMaxRead}
-	if req.MaxRead != nil {
-		given.MaxReadBytes = *req.MaxRead
-	}
+	given := parameters{Seed: req.Seed, MaxReadBytes: p.MaxRead}
 	if req.FreezeTime != nil {
 		given.FreezeTime = new(time.Unix(*req.FreezeTime, 0).UTC().Format(time.RFC3339))
 	}
 	head := heading{
 		Producer:  producer{runtime, protocol.ProducerURI, protocol.Release},
 		StartedAt: l.started.UTC().Format("2006-01-02T15:04:05.000Z"),
-		Budget:    budget,
+		Budget:    p.Budget.String(),
 	}
 	l.statement = statement{
 		Type:          "https://in-toto.io/Statement/v1",
@@ -51,10 +47,18 @@ func Start(runtime string, req *protocol.Request, host *protocol.Conn, budget st
 			Schema:        "sabline.receipt/1",
 			heading:       head,
 			Specification: "sabline-spec 0.13.0",
-			RunParameters: runParameters{parameters: given, Confinement: "none", ConfinementReason: "not requested"},
+			RunParameters: runParameters{parameters: given, Confinement: "none", ConfinementReason: "not requested", Profile: p.Profile},
 			EffectsUsed:   map[string]int{},
 			Complete:      true,
 		},
+	}
+	receipt := &l.statement.Predicate
+	for _, c := range p.Ceilings {
+		receipt.RunParameters.Ceilings = append(receipt.RunParameters.Ceilings, ceiling{c.Path, c.SHA256, c.Allow})
+	}
+	if m := p.Manifest; m != nil {
+		receipt.ToolCalls = []toolCallTally{}
+		receipt.ToolCeiling = &toolCeiling{Calls: m.Calls, Cost: (*cost)(m.Cost), Unit: m.Unit, ManifestSHA256: m.SHA256}
 	}
 	host.Event(startEvent{"start", "sabline.audit-stream/1", head, given})
 	return l
@@ -97,18 +101,12 @@ func (l *Log) Effect(effect, builtin string, line int32) error {
 	return l.host.Event(effectEvent{"effect", effect, builtin, line})
 }
 
-// Refusal records the refusal that ends the run.
-func (l *Log) Refusal(code, effect string, line int32) {
-	r := refusal{code, effect, line, true}
-	l.statement.Predicate.Refusals = append(l.statement.Predicate.Refusals, refusalTally{r, 1})
-	l.host.Event(refusalEvent{"refusal", r})
-}
-
 // End returns the receipt of a run that ended as doc says. ran is whether the
 // program got past loading and checking.
 func (l *Log) End(doc *protocol.Document, ran bool) json.RawMessage {
 	p := &l.statement.Predicate
-	p.Exit = exitOf(doc, ran, len(p.Refusals) > 0)
+	p.Exit = exitOf(doc, ran, l.refused)
+	l.list(p)
 	p.WallTimeMS = strconv.AppendFloat(nil, time.Since(l.started).Seconds()*1000, 'f', 1, 64)
 	receipt, err := protocol.Marshal(&l.statement)
 	if err != nil {

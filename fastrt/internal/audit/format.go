@@ -3,6 +3,8 @@ package audit
 import (
 	"encoding/json"
 	"math/big"
+
+	"lockstep/fastrt/internal/scalar"
 )
 
 // statement is the receipt, sabline.receipt/1.
@@ -25,19 +27,19 @@ type digest struct {
 type predicate struct {
 	Schema string `json:"schema"`
 	heading
-	Specification     string          `json:"specification"`
-	WallTimeMS        json.RawMessage `json:"wall_time_ms"`
-	RunParameters     runParameters   `json:"run_parameters"`
-	EffectsUsed       map[string]int  `json:"effects_used"`
-	GrantsUsed        emptyList       `json:"grants_used"`
-	Refusals          []refusalTally  `json:"refusals"`
-	Declassifications emptyList       `json:"declassifications"`
-	Exit              exit            `json:"exit"`
-	Complete          bool            `json:"complete"`
+	Specification     string                  `json:"specification"`
+	WallTimeMS        json.RawMessage         `json:"wall_time_ms"`
+	RunParameters     runParameters           `json:"run_parameters"`
+	EffectsUsed       map[string]int          `json:"effects_used"`
+	GrantsUsed        []grantTally            `json:"grants_used"`
+	Refusals          []refusalTally          `json:"refusals"`
+	Declassifications []declassificationTally `json:"declassifications"`
+	ToolCalls         []toolCallTally         `json:"tool_calls,omitzero"`
+	ToolCeiling       *toolCeiling            `json:"tool_ceiling,omitzero"`
+	Tainted           *taint                  `json:"tainted,omitzero"`
+	Exit              exit                    `json:"exit"`
+	Complete          bool                    `json:"complete"`
 }
-
-// emptyList is a list to which nothing in this runtime adds.
-type emptyList []struct{}
 
 // heading is what the receipt and the start of the stream have in common.
 type heading struct {
@@ -64,21 +66,85 @@ type runParameters struct {
 	parameters
 	Confinement       string    `json:"confinement"`
 	ConfinementReason string    `json:"confinement_reason"`
-	ConfinementLayers emptyList `json:"confinement_layers"`
+	ConfinementLayers []string  `json:"confinement_layers"`
 	OSPolicySHA256    *string   `json:"os_policy_sha256"`
-	Ceilings          emptyList `json:"ceilings"`
+	Ceilings          []ceiling `json:"ceilings"`
+	Profile           string    `json:"profile,omitzero"`
+}
+
+type ceiling struct {
+	Path   string  `json:"path"`
+	SHA256 *string `json:"sha256"`
+	Allow  *string `json:"allow"`
 }
 
 type refusal struct {
-	Code    string `json:"code"`
-	Effect  string `json:"effect"`
-	Line    int32  `json:"line"`
-	Stopped bool   `json:"stopped"`
+	Code    nullable `json:"code"`
+	Effect  nullable `json:"effect"`
+	Line    int32    `json:"line"`
+	Stopped bool     `json:"stopped"`
 }
 
-type refusalTally struct {
-	refusal
-	Times int `json:"times"`
+// A nullable is null if it is empty.
+type nullable string
+
+func (s nullable) MarshalJSON() ([]byte, error) {
+	if s == "" {
+		return []byte("null"), nil
+	}
+	return json.Marshal(string(s))
+}
+
+type declassification struct {
+	Reason         string `json:"reason"`
+	Line           int32  `json:"line"`
+	KeyFingerprint string `json:"key_fingerprint,omitzero"`
+}
+
+type toolCall struct {
+	Tool   string   `json:"tool"`
+	Line   int32    `json:"line"`
+	Secret bool     `json:"secret"`
+	HeldTo []string `json:"held_to"`
+}
+
+// The entries of the receipt that say how often something happened.
+type (
+	grantTally struct {
+		Grant string `json:"grant"`
+		Times int    `json:"times"`
+	}
+	refusalTally struct {
+		refusal
+		Times int `json:"times"`
+	}
+	declassificationTally struct {
+		declassification
+		Times int `json:"times"`
+	}
+	toolCallTally struct {
+		toolCall
+		Times int `json:"times"`
+	}
+)
+
+type toolCeiling struct {
+	Calls          *int64 `json:"calls"`
+	Cost           *cost  `json:"cost"`
+	Unit           string `json:"unit"`
+	CallsUsed      int64  `json:"calls_used"`
+	CostUsed       cost   `json:"cost_used"`
+	ManifestSHA256 string `json:"manifest_sha256"`
+}
+
+// A cost is written as json_of would write it.
+type cost float64
+
+func (c cost) MarshalJSON() ([]byte, error) { return scalar.AppendFloat(nil, float64(c)), nil }
+
+type taint struct {
+	Line   int32  `json:"line"`
+	Budget string `json:"budget"`
 }
 
 type exit struct {
@@ -108,6 +174,22 @@ type (
 	refusalEvent struct {
 		Event string `json:"event"`
 		refusal
+	}
+	grantEvent struct {
+		Event string `json:"event"`
+		Grant string `json:"grant"`
+	}
+	declassifyEvent struct {
+		Event string `json:"event"`
+		declassification
+	}
+	toolEvent struct {
+		Event string `json:"event"`
+		toolCall
+	}
+	taintEvent struct {
+		Event string `json:"event"`
+		taint
 	}
 	endEvent struct {
 		Event   string          `json:"event"`

@@ -23,6 +23,7 @@ type Builtin struct {
 	FallibleOnMap bool // whether it can fail only if its first argument is a map
 	Templated     bool // whether it takes a template and any values, in place of Params
 	Cheap         bool // whether it takes constant time and builds nothing
+	Yields        bool // whether it gives way to a program's function of its name
 
 	// A builtin is the instruction Op, with its arguments as the operands from B
 	// on, or else is the function run. The compiler expands one with neither.
@@ -33,9 +34,26 @@ type Builtin struct {
 // Native reports whether b is called through [World.Bind].
 func (b *Builtin) Native() bool { return b.run != nil }
 
+// IsSink reports whether no argument of b may carry a secret.
+func (b *Builtin) IsSink() bool { return b.Fallible || b.Effect != "" && b.Effect != "declassify" }
+
+// OnMoney reports whether b is one of the Money builtins.
+func (b *Builtin) OnMoney() bool {
+	return b.Result == Priced || len(b.Params) > 0 && b.Params[0].IsAmount()
+}
+
+// yielding marks each of rows as one that Yields.
+func yielding(rows []*Builtin) []*Builtin {
+	for _, b := range rows {
+		b.Yields = true
+	}
+	return rows
+}
+
 // table is sorted by name.
 var table = slices.SortedFunc(
-	slices.Values(slices.Concat(console, numbers, texts, collections)),
+	slices.Values(slices.Concat(console, surroundings, numbers, texts, collections, amounts, documents,
+		encodings, secrets, files, network, python, tools)),
 	func(a, b *Builtin) int { return cmp.Compare(a.Name, b.Name) })
 
 var byName = func() map[string]*Builtin {
@@ -62,8 +80,22 @@ const (
 	Float
 	Bool
 	Text
+	Handle
 	TextList
+	SecretText
 	Any // any type but Unit
+
+	// These are for Money.
+	Amount   // as a result, the type of the first argument
+	Amounts  // an amount, or a list of them
+	Currency // a literal that names one
+	Priced   // Money of that currency
+	Rounding // a literal that names a mode
+
+	// These are for declassify.
+	AnySecret
+	Reason   // a literal that is not blank
+	Revealed // what is inside the secret
 
 	// These follow from the container that is the first argument.
 	Same      // the container's own type
@@ -89,6 +121,12 @@ var containers = [...]struct {
 	Sized:     {lang.AnySized, []types.Kind{types.KindList, types.KindMap, types.KindText}},
 }
 
+// IsAmount reports whether r takes Money.
+func (r Role) IsAmount() bool { return r == Amount || r == Amounts }
+
+// Varies reports whether an argument for r must come with its tag, if it is a scalar.
+func (r Role) Varies() bool { return r == Any || r == AnySecret || r.IsAmount() }
+
 // IsContainer reports whether r is a container.
 func (r Role) IsContainer() bool { return r >= List }
 
@@ -104,6 +142,8 @@ func (r Role) Type(table *types.Table, container *types.Type) *types.Type {
 	switch r {
 	case TextList:
 		return table.List(types.Text)
+	case SecretText:
+		return table.Secret(types.Text)
 	case Same:
 		return container
 	case Key:
@@ -118,5 +158,5 @@ func (r Role) Type(table *types.Table, container *types.Type) *types.Type {
 	case Predicate:
 		return table.Func(container.Last(), types.Bool)
 	}
-	return [...]*types.Type{Unit: types.Unit, Int: types.Int, Float: types.Float, Bool: types.Bool, Text: types.Text}[r]
+	return [...]*types.Type{Unit: types.Unit, Int: types.Int, Float: types.Float, Bool: types.Bool, Text: types.Text, Handle: types.Handle}[r]
 }

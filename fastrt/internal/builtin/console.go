@@ -22,12 +22,12 @@ type Exit int
 
 func (e Exit) Error() string { return "exit status " + strconv.Itoa(int(e)) }
 
-func printLine(c *call) (vm.Value, error) { return vm.Value{}, c.writeLine(c.Host.Out, false) }
-func logLine(c *call) (vm.Value, error)   { return vm.Value{}, c.writeLine(c.Host.Err, true) }
+func printLine(c *call) (vm.Value, error) { return vm.Value{}, c.writeLine(c.Host.Out, vm.Plain) }
+func logLine(c *call) (vm.Value, error)   { return vm.Value{}, c.writeLine(c.Host.Err, vm.OneLine) }
 
-func (c *call) writeLine(send func(string) error, oneLine bool) error {
+func (c *call) writeLine(send func(string) error, form vm.Form) error {
 	line, err := c.Write(func(w *vm.Writer) {
-		w.OneLine = oneLine
+		w.Form = form
 		w.Value(c.args[0])
 	})
 	if err == nil {

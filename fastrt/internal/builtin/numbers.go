@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"lockstep/fastrt/internal/budget"
+	"lockstep/fastrt/internal/scalar"
 	"lockstep/fastrt/internal/vm"
 	"lockstep/lang"
 )
@@ -22,8 +22,8 @@ var numbers = []*Builtin{
 }
 
 func toInt(c *call) (vm.Value, error) {
-	trimmed := budget.Trim(c.text(0))
-	if digits := strings.TrimPrefix(trimmed, "-"); digits == "" || strings.TrimLeft(digits, "0123456789") != "" {
+	trimmed := scalar.Trim(c.text(0))
+	if !scalar.IsDigits(strings.TrimPrefix(trimmed, "-")) {
 		return vm.Value{}, vm.Failure(lang.NotAnInt(c.text(0)))
 	}
 	n, err := strconv.ParseInt(trimmed, 10, 64)
@@ -34,8 +34,8 @@ func toInt(c *call) (vm.Value, error) {
 }
 
 func round(c *call) (vm.Value, error) {
-	if x := math.RoundToEven(math.Float64frombits(uint64(c.int(0)))); -1<<63 <= x && x < 1<<63 {
-		return vm.Value{Num: int64(x)}, nil
+	if n, ok := scalar.Whole(math.RoundToEven(math.Float64frombits(uint64(c.int(0))))); ok {
+		return vm.Value{Num: n}, nil
 	}
 	return vm.Value{}, vm.Fault(lang.Overflow("round"))
 }

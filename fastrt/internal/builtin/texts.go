@@ -32,6 +32,9 @@ func toText(c *call) (vm.Value, error) {
 func format(c *call) (vm.Value, error) {
 	values := c.args[1:]
 	if holes := strings.Count(c.text(0), "{}"); holes != len(values) {
+		if c.Redacting() {
+			return vm.Value{}, vm.Fault(lang.SecretFormatCount(len(values)))
+		}
 		return vm.Value{}, vm.Fault(lang.FormatCount(holes, len(values)))
 	}
 	return c.Write(func(w *vm.Writer) {
@@ -94,7 +97,6 @@ const charPage = 128
 
 func recase(caser func(language.Tag, ...cases.Option) cases.Caser) func(*call) (vm.Value, error) {
 	return func(c *call) (vm.Value, error) {
-		recased := caser(language.Und).String(c.text(0))
-		return c.Write(func(w *vm.Writer) { w.String(recased) })
+		return c.bounded(caser(language.Und).String(c.text(0)))
 	}
 }

@@ -2,7 +2,7 @@ package builtin
 
 import (
 	"lockstep/fastrt/internal/audit"
-	"lockstep/fastrt/internal/budget"
+	"lockstep/fastrt/internal/policy"
 	"lockstep/fastrt/internal/vm"
 	"lockstep/lang"
 	"lockstep/protocol"
@@ -12,16 +12,22 @@ import (
 type World struct {
 	Request *protocol.Request
 	Host    *protocol.Conn
-	Budget  *budget.Budget
+	Policy  *policy.Policy
 	Audit   *audit.Log
 
-	chars []*[charPage]*vm.Object // see [call.char]
+	chars    []*[charPage]*vm.Object // see [call.char]
+	document document                // the latest that was read
+	twister  *twister                // made at the first call of random, if there is a seed
+
+	operations map[string]int64 // how many of fs and of net have been counted
+	toolUse
 }
 
 // A call is what a builtin's code is given.
 type call struct {
 	*World
 	*vm.Machine
+	*Builtin
 	args []vm.Value
 	free bool // set by a builtin whose result is not to be charged for
 }
@@ -29,14 +35,27 @@ type call struct {
 func (c *call) int(i int) int64   { return c.args[i].Num }
 func (c *call) text(i int) string { return c.args[i].Text().String() }
 
+func (c *call) line() int32 {
+	_, line := c.Position()
+	return line
+}
+
+// bounded returns s as a Text, unless it is too long for one.
+func (c *call) bounded(s string) (vm.Value, error) {
+	if err := c.RoomFor(len(s)); err != nil {
+		return vm.Value{}, err
+	}
+	return vm.NewText(s), nil
+}
+
 // Bind returns the code of the native builtin b. It holds b to the budget, and
 // charges for its result.
 func (w *World) Bind(b *Builtin) vm.Native {
-	c := &call{World: w}
+	c := &call{World: w, Builtin: b}
 	return func(m *vm.Machine, args []vm.Value) (vm.Value, error) {
 		c.Machine, c.args, c.free = m, args, false
 		if b.Effect != "" {
-			if err := c.permit(b); err != nil {
+			if err := c.permit(); err != nil {
 				return vm.Value{}, err
 			}
 		}
@@ -48,13 +67,32 @@ func (w *World) Bind(b *Builtin) vm.Native {
 	}
 }
 
-// permit tests the budget for b's effect, and records the outcome.
-func (c *call) permit(b *Builtin) error {
-	_, line := c.Position()
-	if c.Budget.Grants(b.Effect) {
-		return c.Audit.Effect(b.Effect, b.Name, line)
+// permit tests the budget for the builtin's effect, and records the outcome.
+func (c *call) permit() error {
+	if c.Policy.Budget.Grants(c.Effect) {
+		return c.Audit.Effect(c.Effect, c.Name, c.line())
 	}
-	refusal := lang.EffectNotGranted(b.Name, b.Effect, c.Budget.String())
-	c.Audit.Refusal(refusal.Code, b.Effect, line)
+	return c.refuse(lang.EffectNotGranted(c.Name, c.Effect, c.Policy.Budget.String()))
+}
+
+// refuse records a refusal, and returns the error with which it ends the run.
+func (c *call) refuse(refusal lang.Message) error {
+	if c.taintedAt != 0 {
+		refusal = lang.AfterTaint(refusal, int(c.taintedAt))
+	}
+	c.Audit.Refusal(refusal.Code, c.Effect, c.line())
 	return vm.Fault(refusal)
+}
+
+// count spends one operation of fs or net.
+func (c *call) count() error {
+	if c.operations == nil {
+		c.operations = map[string]int64{}
+	}
+	c.operations[c.Effect]++
+	n := c.operations[c.Effect]
+	if limit, refuses := c.Policy.Budget.Count(c.Effect).Refuses(n); refuses {
+		return c.refuse(lang.CountSpent(c.Name, c.Effect, n, limit))
+	}
+	return nil
 }

@@ -1,9 +1,6 @@
 package check
 
 import (
-	"strings"
-
-	"lockstep/fastrt/internal/builtin"
 	"lockstep/fastrt/internal/ir"
 	"lockstep/fastrt/internal/syntax"
 	"lockstep/fastrt/internal/types"
@@ -48,7 +45,7 @@ func (s *scope) arg(c *call, i int) ir.Expr {
 // canFail reports whether c is fallible, as far as its checked arguments tell.
 func (c *call) canFail() bool {
 	if b := c.to.builtin; b != nil {
-		return b.Fallible || b.FallibleOnMap && len(c.args) > 0 && c.args[0].Type().Kind == types.KindMap
+		return b.Fallible || b.FallibleOnMap && len(c.args) > 0 && c.args[0].Type().Bare().Kind == types.KindMap
 	}
 	return c.to.fn != nil && c.to.fn.fallible
 }
@@ -76,9 +73,7 @@ func (s *scope) needValue(c *call, i int) {
 
 // needType checks argument i, which must have type t.
 func (s *scope) needType(c *call, i int, t *types.Type) {
-	if arg := s.arg(c, i); arg.Type() != t {
-		panic(mismatch(c.Node, c.place(i), t.String(), arg))
-	}
+	match(c.Node, func() lang.Place { return c.place(i) }, t, s.arg(c, i))
 }
 
 // handledCall checks the operand of n, a "check" or a "try", and also returns
@@ -125,53 +120,4 @@ func (s *scope) functionCall(c *call, fn *function) ir.Expr {
 		s.needType(c, i, param)
 	}
 	return &ir.Call{Head: ir.At(c.Line, fn.Type.Last()), Func: &fn.Func, Args: c.args}
-}
-
-// builtinResult checks a call of b and returns its type.
-func (s *scope) builtinResult(c *call, b *builtin.Builtin) *types.Type {
-	switch {
-	case b.Templated:
-		s.template(c)
-		return b.Result.Type(&s.types, nil)
-	case len(b.Params) > 0 && b.Params[0].IsContainer():
-		return s.containerResult(c, b)
-	}
-	c.needHandling()
-	c.needCount(len(b.Params))
-	for i, param := range b.Params {
-		if s.needValue(c, i); param != builtin.Any {
-			s.needType(c, i, param.Type(&s.types, nil))
-		}
-	}
-	return b.Result.Type(&s.types, nil)
-}
-
-// containerResult is for the builtins whose first argument fixes the other types.
-func (s *scope) containerResult(c *call, b *builtin.Builtin) *types.Type {
-	c.needCount(len(b.Params))
-	container := s.arg(c, 0)
-	c.needHandling()
-	if !b.Params[0].Admits(container.Type()) {
-		panic(mismatch(c.Node, c.place(0), b.Params[0].Wanted(), container))
-	}
-	for i, param := range b.Params[1:] {
-		s.needType(c, i+1, param.Type(&s.types, container.Type()))
-	}
-	return b.Result.Type(&s.types, container.Type())
-}
-
-// template checks the arguments of format.
-func (s *scope) template(c *call) {
-	if len(c.Kids) == 0 {
-		panic(faultAt(c.Line, lang.FormatNeedsTemplate()))
-	}
-	s.needType(c, 0, types.Text)
-	for i := 1; i < len(c.Kids); i++ {
-		s.needValue(c, i)
-	}
-	if literal := c.Kids[0]; literal.Kind == syntax.Text {
-		if holes, values := strings.Count(literal.Text, "{}"), len(c.Kids)-1; holes != values {
-			panic(faultAt(c.Line, lang.FormatCount(holes, values)))
-		}
-	}
 }

@@ -14,9 +14,9 @@ import (
 	"lockstep/protocol"
 )
 
-// File checks a program that need not have a main, and returns its problems in
-// the order found.
-func File(program *load.Program) []protocol.Problem {
+// File checks a program that need not have a main, as req asks. Its problems
+// are in the order found.
+func File(program *load.Program, req *protocol.Request) (reply protocol.CheckReply) {
 	c := newChecker(program)
 	c.checkMainParams()
 	c.checkMainInfallible()
@@ -24,7 +24,17 @@ func File(program *load.Program) []protocol.Problem {
 	if len(c.problems) == 0 {
 		c.checkTypes()
 	}
-	return c.problems
+	var loops []*loop
+	if req.Strict || req.Audit {
+		loops = c.judgeLoops()
+	}
+	if req.Strict && len(c.problems) == 0 {
+		c.refuseUnshown(loops)
+	}
+	if reply.Problems = c.problems; req.Audit {
+		reply.Audit, reply.Loops = c.audit(loops)
+	}
+	return reply
 }
 
 // Program checks a program that is to be run. It returns its main, or else its

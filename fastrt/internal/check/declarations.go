@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"lockstep/fastrt/internal/currency"
 	"lockstep/fastrt/internal/ir"
 	"lockstep/fastrt/internal/load"
 	"lockstep/fastrt/internal/syntax"
@@ -58,11 +59,16 @@ func newFunction(decl load.Decl) *function {
 	return fn
 }
 
+// parts returns the clauses and the body of fn.
+func (fn *function) parts() []*syntax.Node {
+	return slices.Concat(fn.requires, fn.ensures, []*syntax.Node{fn.body})
+}
+
 // builtinTypes holds the names that no record or type variable may take. One
 // that maps to nil cannot be written as a type of its own.
 var builtinTypes = map[string]*types.Type{
 	"Int": types.Int, "Float": types.Float, "Bool": types.Bool, "Text": types.Text,
-	"Handle": nil, "Unit": nil,
+	"Handle": types.Handle, "Unit": nil,
 }
 
 func isBuiltinType(name string) bool {
@@ -87,10 +93,33 @@ func (c *checker) declareRecords() {
 		for _, n := range decl.Node.Kids {
 			t, valid := c.resolveType(n.Last(), nil)
 			if !valid {
-				c.report(decl.File, decl.Node.Line, lang.InvalidType(lang.Field(decl.Name, n.Text), n.Last().Spelling()))
+				c.report(decl.File, decl.Node.Line, invalidType(lang.Field(decl.Name, n.Text), n.Last(), nil))
 			}
 			record.Fields = append(record.Fields, types.Field{Name: n.Text, Type: t})
 			c.funcInRecord = c.funcInRecord || t.Mentions(types.KindFunc)
+		}
+	}
+	c.findGuardedRecords()
+}
+
+// findGuardedRecords marks each record from which fields lead to a secret.
+func (c *checker) findGuardedRecords() {
+	var secrets []*types.Type
+	holders := map[*types.Type][]*types.Type{}
+	for _, record := range c.records {
+		for _, field := range record.Fields {
+			core := field.Type.Core()
+			if core.Kind == types.KindSecret && holders[core] == nil {
+				secrets = append(secrets, core)
+			}
+			holders[core] = append(holders[core], record)
+		}
+	}
+	for i := 0; i < len(secrets); i++ {
+		for _, record := range holders[secrets[i]] {
+			if !record.Guarded {
+				record.Guarded, secrets = true, append(secrets, record)
+			}
 		}
 	}
 }
@@ -121,7 +150,7 @@ func (c *checker) declareSignature(fn *function) bool {
 	add := func(written *syntax.Node, owner func() lang.Place) bool {
 		t, valid := c.resolveType(written, fn.variables)
 		if !valid {
-			c.report(fn.file, fn.Line, lang.InvalidType(owner(), written.Spelling()))
+			c.report(fn.file, fn.Line, invalidType(owner(), written, fn.variables))
 		}
 		signature = append(signature, t)
 		return valid
@@ -141,11 +170,14 @@ func (c *checker) declareSignature(fn *function) bool {
 }
 
 func (c *checker) declareVariables(fn *function) {
-	mentioned := map[string]bool{}
+	mentioned, priced := map[string]bool{}, map[string]bool{}
 	for _, param := range fn.params {
 		param.Last().Walk(func(n *syntax.Node) bool {
-			if n.Kind == syntax.NamedType {
+			switch n.Kind {
+			case syntax.NamedType:
 				mentioned[n.Text] = true
+			case syntax.MoneyType:
+				priced[n.Last().Text] = true
 			}
 			return true
 		})
@@ -157,6 +189,7 @@ func (c *checker) declareVariables(fn *function) {
 			c.report(fn.file, fn.Line, lang.TypeVariableTaken(fn.Name, name))
 		case fn.variables[name] == nil:
 			fn.variables[name] = types.Declare(types.KindVar, name)
+			fn.variables[name].Currency = priced[name]
 			if !mentioned[name] {
 				c.report(fn.file, fn.Line, lang.TypeVariableUnused(fn.Name, name))
 			}
@@ -168,11 +201,18 @@ func (c *checker) declareVariables(fn *function) {
 func (c *checker) resolveType(n *syntax.Node, variables map[string]*types.Type) (t *types.Type, valid bool) {
 	if n.Kind == syntax.NamedType {
 		for _, names := range [...]map[string]*types.Type{builtinTypes, variables, c.records} {
-			if t := names[n.Text]; t != nil {
+			if t := names[n.Text]; t != nil && !t.Currency {
 				return t, true
 			}
 		}
 		return c.types.Compound(types.KindOpaque, n.Text), false
+	}
+	if n.Kind == syntax.MoneyType {
+		code := n.Last().Text
+		if v := variables[code]; v != nil && v.Currency {
+			return c.types.Money(v), true
+		}
+		return c.types.Money(c.types.Currency(code)), isCurrency(code, nil)
 	}
 	args, valid := make([]*types.Type, len(n.Kids)), true
 	for i, kid := range n.Kids {
@@ -190,7 +230,27 @@ func (c *checker) resolveType(n *syntax.Node, variables map[string]*types.Type) 
 	case syntax.FuncType:
 		return c.types.Func(args...), valid
 	}
-	return c.types.Compound(types.KindOpaque, n.Text, args...), false
+	return c.types.Secret(args[0]), valid
+}
+
+func isCurrency(code string, variables map[string]*types.Type) bool {
+	_, known := currency.Lookup(code)
+	return known || variables[code] != nil && variables[code].Currency
+}
+
+// invalidType says what is wrong with a written type.
+func invalidType(owner lang.Place, written *syntax.Node, variables map[string]*types.Type) lang.Message {
+	unknown := ""
+	written.Walk(func(n *syntax.Node) bool {
+		if unknown == "" && n.Kind == syntax.MoneyType && !isCurrency(n.Last().Text, variables) {
+			unknown = n.Last().Text
+		}
+		return true
+	})
+	if unknown != "" {
+		return lang.UnknownCurrency(unknown)
+	}
+	return lang.InvalidType(owner, written.Spelling())
 }
 
 func isKey(t *types.Type) bool { return t == types.Text || t == types.Int }

@@ -31,13 +31,12 @@ func (to callee) effects() []string {
 
 // findCallee resolves the name of a call in the function from.
 func (c *checker) findCallee(from *function, name string) callee {
-	if b := builtin.Lookup(name); b != nil {
-		return callee{name: name, builtin: b}
-	}
-	if fn := c.findFunction(from, name); fn != nil {
+	b, fn := builtin.Lookup(name), c.findFunction(from, name)
+	// In a named library, a builtin yields only to that library's own function.
+	if fn != nil && (b == nil || b.Yields && (from.file.Prefix == "" || fn.file == from.file)) {
 		return callee{name: fn.Name, fn: fn}
 	}
-	return callee{name: name}
+	return callee{name: name, builtin: b}
 }
 
 // findFunction looks in from's own library, if it is named, then in the program.
@@ -51,7 +50,7 @@ func (c *checker) findFunction(from *function, name string) *function {
 // checkEffects is the phase that has no types.
 func (c *checker) checkEffects() {
 	for _, fn := range c.funcs {
-		if builtin.Lookup(fn.Name) != nil && !fn.file.InLibrary() {
+		if b := builtin.Lookup(fn.Name); b != nil && !b.Yields && !fn.file.InLibrary() {
 			c.report(fn.file, fn.Line, lang.BuiltinRedeclared(fn.Name))
 		}
 	}

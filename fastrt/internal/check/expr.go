@@ -35,7 +35,7 @@ func (s *scope) expr(n *syntax.Node) ir.Expr {
 	case syntax.Unary:
 		return s.unary(n)
 	case syntax.Binary:
-		return operate(n.Line, n.Text, s.expr(n.Kids[0]), s.expr(n.Kids[1]))
+		return s.binary(n)
 	case syntax.Try:
 		if !s.fn.fallible {
 			panic(faultAt(n.Line, lang.TryOutsideFallible(s.fn.Name)))
@@ -65,6 +65,17 @@ func mismatch(n *syntax.Node, place lang.Place, wanted string, found ir.Expr) *f
 	return faultAt(n.Line, lang.Mismatch(place, wanted, found.Type().String()))
 }
 
+// match demands, on behalf of n, that the value at place have the type wanted.
+func match(n *syntax.Node, place func() lang.Place, wanted *types.Type, found ir.Expr) {
+	switch t := found.Type(); {
+	case t == wanted:
+	case types.OnlyCurrencyDiffers(wanted, t):
+		panic(faultAt(n.Line, lang.WrongCurrency(place(), wanted.String(), t.String())))
+	default:
+		panic(mismatch(n, place(), wanted.String(), found))
+	}
+}
+
 // inferred returns the head of n, whose type has been put together as t.
 func inferred(n *syntax.Node, t *types.Type) ir.Head {
 	if t.Parts() > maxParts {
@@ -86,51 +97,6 @@ func (s *scope) nameValue(n *syntax.Node) ir.Expr {
 	return closure(n, fn)
 }
 
-func (s *scope) unary(n *syntax.Node) ir.Expr {
-	x := s.expr(n.Last())
-	switch t := x.Type(); {
-	case n.Text == "not" && t != types.Bool:
-		panic(mismatch(n, lang.Operand(n.Text), types.Bool.Name, x))
-	case n.Text == "-" && t != types.Int && t != types.Float:
-		panic(mismatch(n, lang.Operand(n.Text), lang.AnyNumber, x))
-	}
-	return &ir.Unary{Head: ir.At(n.Line, x.Type()), Op: n.Text, X: x}
-}
-
-// operate applies a binary operator.
-func operate(line int32, op string, x, y ir.Expr) ir.Expr {
-	if x.Type() == types.Unit || y.Type() == types.Unit {
-		panic(faultAt(line, lang.NoValue(lang.Operand(op))))
-	}
-	result := resultOf(op, x.Type(), y.Type())
-	if result == nil {
-		panic(faultAt(line, lang.BadOperands(op, x.Type().String(), y.Type().String())))
-	}
-	return &ir.Binary{Head: ir.At(line, result), Op: op, X: x, Y: y}
-}
-
-// resultOf returns the type of x op y, or nil if op does not apply.
-func resultOf(op string, x, y *types.Type) *types.Type {
-	if op == "+" && (x == types.Text || y == types.Text) {
-		return types.Text
-	}
-	result, applies := types.Bool, true
-	switch numeric := x == types.Int || x == types.Float; op {
-	case "and", "or":
-		applies = x == types.Bool
-	case "+", "-", "*", "/":
-		result, applies = x, numeric
-	case "%":
-		result, applies = x, x == types.Int
-	case "<", "<=", ">", ">=":
-		applies = numeric || x == types.Text
-	}
-	if x != y || !applies {
-		return nil
-	}
-	return result
-}
-
 // part checks one part of the literal n. *t is the type of the first such part,
 // or nil if this is the first.
 func (s *scope) part(n, part *syntax.Node, place lang.Place, t **types.Type) ir.Expr {
@@ -140,9 +106,8 @@ func (s *scope) part(n, part *syntax.Node, place lang.Place, t **types.Type) ir.
 		panic(faultAt(n.Line, lang.NoValue(place)))
 	case *t == nil:
 		*t = x.Type()
-	case *t != x.Type():
-		panic(mismatch(n, place, (*t).String(), x))
 	}
+	match(n, func() lang.Place { return place }, *t, x)
 	return x
 }
 
@@ -198,9 +163,7 @@ func (s *scope) record(n *syntax.Node) ir.Expr {
 		}
 		given[i] = true
 		value := s.expr(init.Last())
-		if wanted := t.Fields[i].Type; value.Type() != wanted {
-			panic(mismatch(n, lang.Field(t.Name, init.Text), wanted.String(), value))
-		}
+		match(n, func() lang.Place { return lang.Field(t.Name, init.Text) }, t.Fields[i].Type, value)
 		record.Fields, record.Values = append(record.Fields, i), append(record.Values, value)
 	}
 	if len(given) < len(t.Fields) {

@@ -59,7 +59,16 @@ func (s *scope) unifyAll(c *call, fn *function, args []*types.Type) outcome {
 		case u.metUnit:
 			return outcome{problem: new(lang.NoValue(c.place(i)))}
 		default:
-			return outcome{problem: new(lang.DoesNotUnify(c.place(i), param.String(), arg.String(), u.first(earlier)))}
+			u.forget(earlier)
+			if wanted := s.types.Substitute(param, u.bound); types.OnlyCurrencyDiffers(wanted, arg) {
+				return outcome{problem: new(lang.WrongCurrency(c.place(i), wanted.String(), arg.String()))}
+			}
+			return outcome{problem: new(lang.DoesNotUnify(c.place(i), param.String(), arg.String(), u.bindings()))}
+		}
+	}
+	for _, v := range u.byName() {
+		if t := u.bound[v]; t.Carries() && len(args) == len(fn.params) {
+			return outcome{problem: new(lang.SecretInTypeVariable(fn.Name, v.Name, t.String()))}
 		}
 	}
 	return outcome{result: s.types.Substitute(fn.Type.Last(), u.bound)}
@@ -87,12 +96,22 @@ func (u *unifier) unify(param, arg *types.Type) bool {
 	return !u.metUnit
 }
 
-// first returns the first n bindings that were made, sorted by name.
-func (u *unifier) first(n int) []lang.Binding {
-	bindings := make([]lang.Binding, n)
-	for i, v := range u.order[:n] {
-		bindings[i] = lang.Binding{Name: v.Name, Value: u.bound[v].String()}
+// forget undoes all but the first n bindings.
+func (u *unifier) forget(n int) {
+	for _, v := range u.order[n:] {
+		delete(u.bound, v)
 	}
-	slices.SortFunc(bindings, func(a, b lang.Binding) int { return cmp.Compare(a.Name, b.Name) })
+	u.order = u.order[:n]
+}
+
+// byName returns the variables that are bound, sorted by name.
+func (u *unifier) byName() []*types.Type {
+	return slices.SortedFunc(slices.Values(u.order), func(a, b *types.Type) int { return cmp.Compare(a.Name, b.Name) })
+}
+
+func (u *unifier) bindings() (bindings []lang.Binding) {
+	for _, v := range u.byName() {
+		bindings = append(bindings, lang.Binding{Name: v.Name, Value: u.bound[v].String()})
+	}
 	return bindings
 }

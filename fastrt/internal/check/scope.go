@@ -193,7 +193,7 @@ func (s *scope) clauses(nodes []*syntax.Node) []*ir.Clause {
 		s.clause = n.Kind.String()
 		from := len(s.flow.events)
 		clause := &ir.Clause{Source: n, Cond: s.expr(n.Last())}
-		if t := clause.Cond.Type(); t != types.Bool {
+		if t := clause.Cond.Type(); t.Bare() != types.Bool {
 			panic(faultAt(n.Line, lang.ClauseNotBool(s.clause, t.String())))
 		}
 		for _, e := range s.flow.events[from:] {

@@ -43,7 +43,7 @@ func (s *scope) statement(n *syntax.Node) ir.Stmt {
 		return s.ifStatement(n)
 	case syntax.While:
 		from := len(s.flow.events)
-		loop := &ir.While{Line: n.Line, Cond: s.condition(n)}
+		loop := &ir.While{Line: n.Line, Cond: condition(n, s.expr(n.Kids[0]))}
 		return s.loop(loop, from, n.Kids[1:], func() { loop.Body = s.block(nil, n.Last()) })
 	case syntax.Range:
 		return s.rangeLoop(n)
@@ -62,7 +62,7 @@ func (s *scope) let(n *syntax.Node) ir.Stmt {
 	}
 	t, valid := s.resolveType(n.Kids[0], s.fn.variables)
 	if !valid {
-		panic(faultAt(n.Line, lang.InvalidType(lang.Variable(n.Text), n.Kids[0].Spelling())))
+		panic(faultAt(n.Line, invalidType(lang.Variable(n.Text), n.Kids[0], s.fn.variables)))
 	}
 	value := n.Last()
 	if len(value.Kids) > 0 || value.Kind != syntax.List && value.Kind != syntax.Map {
@@ -90,9 +90,7 @@ func (s *scope) infer(n *syntax.Node, value ir.Expr) ir.Stmt {
 // assign binds the name in n to n's expression, which must have type t.
 func (s *scope) assign(n *syntax.Node, t *types.Type) ir.Stmt {
 	value := s.expr(n.Last())
-	if value.Type() != t {
-		panic(mismatch(n, lang.Variable(n.Text), t.String(), value))
-	}
+	match(n, func() lang.Place { return lang.Variable(n.Text) }, t, value)
 	return s.infer(n, value)
 }
 
@@ -107,7 +105,10 @@ func (s *scope) returnStatement(n *syntax.Node) ir.Stmt {
 	case stmt.Value == nil:
 	case wanted == types.Unit:
 		panic(faultAt(n.Line, lang.ReturnHasValue(s.fn.Name, stmt.Value.Type().String())))
-	case wanted != stmt.Value.Type():
+	case wanted == stmt.Value.Type():
+	case types.OnlyCurrencyDiffers(wanted, stmt.Value.Type()):
+		panic(faultAt(n.Line, lang.WrongCurrency(lang.Result(s.fn.Name), wanted.String(), stmt.Value.Type().String())))
+	default:
 		panic(faultAt(n.Line, lang.ReturnMismatch(s.fn.Name, wanted.String(), stmt.Value.Type().String())))
 	}
 	s.flow.end()
@@ -119,6 +120,9 @@ func (s *scope) fail(n *syntax.Node) ir.Stmt {
 		panic(faultAt(n.Line, lang.FailOutsideFallible(s.fn.Name)))
 	}
 	reason := s.expr(n.Last())
+	if reason.Type().Carries() {
+		panic(faultAt(n.Line, lang.SecretEscapes(lang.FailReason, reason.Type().String())))
+	}
 	if reason.Type() != types.Text {
 		panic(mismatch(n, lang.FailReason, types.Text.Name, reason))
 	}
@@ -126,16 +130,19 @@ func (s *scope) fail(n *syntax.Node) ir.Stmt {
 	return &ir.Fail{Reason: reason}
 }
 
-func (s *scope) condition(n *syntax.Node) ir.Expr {
-	cond := s.expr(n.Kids[0])
-	if cond.Type() != types.Bool {
-		panic(faultAt(n.Line, lang.ConditionNotBool(cond.Type().String())))
+// condition returns cond, if it will do for the "if" or the loop n.
+func condition(n *syntax.Node, cond ir.Expr) ir.Expr {
+	switch t := cond.Type(); {
+	case t.Carries():
+		panic(faultAt(n.Line, lang.SecretCondition(t.String())))
+	case t != types.Bool:
+		panic(faultAt(n.Line, lang.ConditionNotBool(t.String())))
 	}
 	return cond
 }
 
 func (s *scope) ifStatement(n *syntax.Node) ir.Stmt {
-	stmt := &ir.If{Cond: s.condition(n)}
+	stmt := &ir.If{Cond: condition(n, s.expr(n.Kids[0]))}
 	s.flow.either(func() {
 		stmt.Then = s.block(nil, n.Kids[1])
 	}, func() {
@@ -188,7 +195,7 @@ func (s *scope) rangeLoop(n *syntax.Node) ir.Stmt {
 	from := len(s.flow.events)
 	counter := s.nameValue(n) // no variable, if its "let" was abandoned
 	bound, settle := s.source(n.Kids[1])
-	loop := &ir.While{Line: n.Line, Source: bound, Cond: operate(n.Line, "<", counter, bound)}
+	loop := &ir.While{Line: n.Line, Source: bound, Cond: condition(n, s.operate(n.Line, "<", counter, bound))}
 	return s.loop(loop, from, n.Kids[2:], func() {
 		loop.Body = append(s.block(nil, n.Last()), s.increment(n, n.Line))
 		settle()
@@ -199,11 +206,12 @@ func (s *scope) listLoop(n *syntax.Node) ir.Stmt {
 	from := len(s.flow.events)
 	list, settle := s.source(n.Kids[1])
 	t, counter := list.Type(), s.read(n.Kids[0].Text, n.Line)
-	if !builtin.Sized.Admits(t) {
+	if !builtin.Sized.Admits(t.Bare()) {
 		panic(mismatch(n, lang.LoopSource, lang.AnyList, list))
 	}
-	length := &ir.Builtin{Head: ir.At(n.Line, types.Int), Builtin: builtin.Lookup("length"), Args: []ir.Expr{list}}
-	loop := &ir.While{Line: n.Line, Source: list, Cond: operate(n.Line, "<", counter, length)}
+	head := ir.At(n.Line, s.types.SecretIf(t != t.Bare(), types.Int))
+	length := &ir.Builtin{Head: head, Builtin: builtin.Lookup("length"), Args: []ir.Expr{list}}
+	loop := &ir.While{Line: n.Line, Source: list, Cond: condition(n, s.operate(n.Line, "<", counter, length))}
 	return s.loop(loop, from, n.Kids[2:], func() {
 		s.refuseAlias(n.Text, n.Line)
 		switch t.Kind {
@@ -220,7 +228,7 @@ func (s *scope) listLoop(n *syntax.Node) ir.Stmt {
 
 // increment adds 1 to the variable that n names.
 func (s *scope) increment(n *syntax.Node, line int32) ir.Stmt {
-	return s.infer(n, operate(line, "+", s.read(n.Text, line), integer(line, 1)))
+	return s.infer(n, s.operate(line, "+", s.read(n.Text, line), integer(line, 1)))
 }
 
 // source checks the list or the bound of a "for". Calling settle after the

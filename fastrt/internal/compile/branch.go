@@ -60,13 +60,13 @@ var relations = map[string]relation{
 }
 
 func (f *function) compare(e *ir.Binary, sense bool, to label) {
-	op, x, y, t := e.Op, e.X, e.Y, e.X.Type()
+	op, x, y, t := e.Op, e.X, e.Y, e.X.Type().Bare()
 	if _, ok := constant(x); ok {
 		op, x, y = relations[op].mirror, y, x
 	}
 	// Bring the test to a form that has an instruction. A NaN makes both an
 	// ordering and its opposite false, so those of Floats stay as they are.
-	whole := t == types.Int || t == types.Bool
+	whole := isWhole(t)
 	if whole && !sense || !whole && op == "!=" || t == types.Text && (op == "<=" || op == ">=") {
 		op, sense = relations[op].opposite, !sense
 	}
@@ -93,7 +93,7 @@ func (f *function) compare(e *ir.Binary, sense bool, to label) {
 // between returns the instruction that tests two registers of type t.
 func (r relation) between(t *types.Type, op string) vm.Op {
 	switch {
-	case t == types.Int || t == types.Bool:
+	case isWhole(t):
 		return r.ints
 	case t == types.Float:
 		return r.floats

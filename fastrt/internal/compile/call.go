@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"slices"
+
 	"lockstep/fastrt/internal/builtin"
 	"lockstep/fastrt/internal/ir"
 	"lockstep/fastrt/internal/types"
@@ -35,7 +37,7 @@ func (f *function) arguments(args []ir.Expr, tagged func(i int) bool) (base reg,
 
 func (f *function) call(dst reg, e *ir.Call) {
 	callee := f.function(e.Func)
-	base, loans := f.arguments(e.Args, func(i int) bool { return e.Func.Type.Args[i].Kind == types.KindVar })
+	base, loans := f.arguments(e.Args, func(i int) bool { return kindOf(e.Func.Type.Args[i]) == vm.KindAny })
 	f.step(e.Line())
 	for _, l := range loans {
 		f.handovers = append(f.handovers, handover{pc: l.pc, to: &callee.owns[l.param], until: f.pc()})
@@ -69,21 +71,30 @@ func (f *function) builtin(dst reg, e *ir.Builtin) {
 
 func (f *function) nativeCall(dst reg, e *ir.Builtin) {
 	b := e.Builtin
-	base, loans := f.arguments(e.Args, func(i int) bool { return b.Templated || b.Params[i] == builtin.Any })
+	base, loans := f.arguments(e.Args, func(i int) bool { return b.Templated || b.Params[i].Varies() })
 	for _, l := range loans {
 		f.use(l.from)
 	}
-	f.emitAt(e, vm.Instr{Op: vm.OpNative, A: dst, B: base, C: int32(len(e.Args)), K: f.native(b)})
+	f.emitAt(e, vm.Instr{Op: vm.OpNative, Sense: redacts(e), A: dst, B: base, C: int32(len(e.Args)), K: f.native(b)})
+}
+
+// redacts reports whether an error in e could show something of a Secret.
+func redacts(e *ir.Builtin) bool {
+	shown := e.Args
+	if e.Builtin.Templated {
+		shown = shown[:1]
+	}
+	return slices.ContainsFunc(shown, func(arg ir.Expr) bool { return arg.Type().Kind == types.KindSecret })
 }
 
 // instruction compiles a builtin that is one instruction.
 func (f *function) instruction(dst reg, e *ir.Builtin) {
-	b, first := e.Builtin, e.Args[0].Type()
+	b, first := e.Builtin, e.Args[0].Type().Bare()
 	operands := [3]reg{f.operandFor(dst, e.Args[0])}
 	for i, arg := range e.Args[1:] {
 		operands[i+1] = f.operand(arg)
 	}
-	in := vm.Instr{Op: b.Op, A: dst, B: operands[0], C: operands[1], K: int64(operands[2])}
+	in := vm.Instr{Op: b.Op, Sense: redacts(e), A: dst, B: operands[0], C: operands[1], K: int64(operands[2])}
 	if in.Op == vm.OpGet && first.Kind == types.KindMap {
 		in.Op = vm.OpLookup
 	}
@@ -121,7 +132,11 @@ func (f *function) quantifier(dst reg, e *ir.Builtin, decides bool) {
 	f.emit(vm.Instr{Op: vm.OpNumber, A: i, K: -1})
 	f.jump(test)
 	f.place(turn)
-	f.emit(forKind(vm.Instr{Op: vm.OpGet, A: item, B: list, C: i}, kindOf(e.Args[0].Type().Last())))
+	itemType := e.Args[0].Type().Last()
+	f.emit(forKind(vm.Instr{Op: vm.OpGet, A: item, B: list, C: i}, kindOf(itemType)))
+	if isMoney(itemType) { // the predicate may be generic in its currency
+		f.tag(item, itemType)
+	}
 	f.step(e.Line())
 	f.emit(vm.Instr{Op: vm.OpApply, A: answer, B: item, C: predicate})
 	f.emit(vm.Instr{Op: vm.OpIfEqK, A: answer, K: vm.Bool(decides), C: int32(done)})

@@ -4,6 +4,7 @@ package compile
 
 import (
 	"lockstep/fastrt/internal/builtin"
+	"lockstep/fastrt/internal/currency"
 	"lockstep/fastrt/internal/ir"
 	"lockstep/fastrt/internal/types"
 	"lockstep/fastrt/internal/vm"
@@ -118,6 +119,7 @@ var kinds = [...]vm.Kind{
 	types.KindInt:    vm.KindInt,
 	types.KindFloat:  vm.KindFloat,
 	types.KindBool:   vm.KindBool,
+	types.KindHandle: vm.KindHandle,
 	types.KindText:   vm.KindText,
 	types.KindList:   vm.KindList,
 	types.KindMap:    vm.KindMap,
@@ -126,5 +128,21 @@ var kinds = [...]vm.Kind{
 	types.KindVar:    vm.KindAny,
 }
 
-func kindOf(t *types.Type) vm.Kind { return kinds[t.Kind] }
-func isScalar(t *types.Type) bool  { return kindOf(t).Scalar() }
+// kindOf returns how a value of type t is held. A Secret is just its value, and
+// an amount in a variable currency has a tag, like the value of a type variable.
+func kindOf(t *types.Type) vm.Kind {
+	if t = t.Bare(); t.Kind != types.KindMoney {
+		return kinds[t.Kind]
+	}
+	if t.Last().Kind == types.KindVar {
+		return vm.KindAny
+	}
+	c, _ := currency.Lookup(t.Last().Name)
+	return vm.MoneyKind(c)
+}
+
+func isScalar(t *types.Type) bool { return kindOf(t).Scalar() }
+func isMoney(t *types.Type) bool  { return t.Bare().Kind == types.KindMoney }
+
+// isWhole reports whether values of type t compare as the integers that hold them.
+func isWhole(t *types.Type) bool { return isScalar(t) && kindOf(t) != vm.KindFloat || isMoney(t) }

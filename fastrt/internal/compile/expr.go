@@ -117,14 +117,25 @@ func (f *function) tag(r reg, t *types.Type) reg {
 }
 
 func (f *function) unary(dst reg, e *ir.Unary) {
-	switch e.Type() {
-	case types.Bool:
+	switch kindOf(e.Type()) {
+	case vm.KindBool:
 		f.truth(dst, e)
-	case types.Float:
+	case vm.KindFloat:
 		f.emitAt(e, vm.Instr{Op: vm.OpNegF, A: dst, B: f.operandFor(dst, e.X)})
+	case vm.KindAny:
+		f.onTaggedAmount(dst, e, vm.Instr{Op: vm.OpNeg, B: f.operand(e.X)})
 	default:
 		f.emitAt(e, vm.Instr{Op: vm.OpNeg, A: dst, B: f.operandFor(dst, e.X)})
 	}
+}
+
+// onTaggedAmount emits in, which works out e from an amount in B whose currency
+// is a variable. The result goes to dst with that amount's tag.
+func (f *function) onTaggedAmount(dst reg, e ir.Expr, in vm.Instr) {
+	in.A = f.temp()
+	f.emit(vm.Instr{Op: vm.OpMove, A: in.A, B: in.B})
+	f.emitAt(e, in)
+	f.move(dst, in.A, e.Type())
 }
 
 // arithmetic has each operator's instructions for Ints and for Floats.
@@ -140,17 +151,24 @@ var arithmetic = map[string]struct {
 }
 
 func (f *function) binary(dst reg, e *ir.Binary) {
-	switch e.Type() {
-	case types.Bool:
+	switch kindOf(e.Type()) {
+	case vm.KindBool:
 		f.truth(dst, e)
 		return
-	case types.Text:
+	case vm.KindText:
 		f.concat(dst, e)
+		return
+	case vm.KindAny:
+		in := vm.Instr{Op: arithmetic[e.Op].ints, B: f.operand(e.X), C: f.operand(e.Y)}
+		if !isMoney(e.X.Type()) {
+			in.B, in.C = in.C, in.B
+		}
+		f.onTaggedAmount(dst, e, in)
 		return
 	}
 	row, x, y := arithmetic[e.Op], e.X, e.Y
 	in := vm.Instr{Op: row.ints, A: dst}
-	if e.Type() == types.Float {
+	if kindOf(e.Type()) == vm.KindFloat {
 		in.Op = row.floats
 	}
 	if _, ok := constant(x); ok && row.commutes {
@@ -197,7 +215,7 @@ func immediate(in *vm.Instr, y ir.Expr) bool {
 
 func (f *function) concat(dst reg, e *ir.Binary) {
 	in := vm.Instr{Op: vm.OpConcat, A: dst, B: f.operandFor(dst, e.X), C: f.operand(e.Y)}
-	if e.X.Type() != e.Y.Type() {
+	if kindOf(e.X.Type()) != kindOf(e.Y.Type()) {
 		in.Op = vm.OpJoin
 		f.tag(in.B, e.X.Type())
 		f.tag(in.C, e.Y.Type())

@@ -167,7 +167,7 @@ func (f *function) clauses(clauses []*ir.Clause) {
 		}}
 		for _, read := range clause.Shown {
 			v := read.Var
-			shown := vm.Shown{Name: v.Name, Kind: kindOf(v.Type), Reg: f.homes[v.Slot], Flag: f.flags[v.Slot]}
+			shown := vm.Shown{Name: v.Name, Kind: kindOf(v.Type), Reg: f.homes[v.Slot], Flag: f.flags[v.Slot], Secret: v.Type.Carries()}
 			broken.Shown = append(broken.Shown, shown)
 			f.use(shown.Reg)
 		}

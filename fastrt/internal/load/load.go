@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"lockstep/fastrt/internal/realpath"
 	"lockstep/fastrt/internal/syntax"
 	"lockstep/lang"
 	"lockstep/protocol"
@@ -172,6 +173,16 @@ func (l *loader) follow(importer *File, n *syntax.Node) *protocol.Problem {
 	return l.link(file, tree)
 }
 
+// underRoot reports whether the import root, if there is one, lets path be imported.
+func (l *loader) underRoot(path string) bool {
+	if l.req.ImportRoot == "" {
+		return true
+	}
+	dir := realpath.From(l.req.Dir)
+	resolved := dir.Resolve(path)
+	return strings.HasSuffix(resolved, ".vel") && realpath.Within(resolved, dir.Resolve(l.req.ImportRoot))
+}
+
 // find reads an imported file. It returns neither a file nor a problem for one
 // that has been seen.
 func (l *loader) find(importer *File, path string, at site) (*File, *protocol.Problem) {
@@ -186,6 +197,8 @@ func (l *loader) find(importer *File, path string, at site) (*File, *protocol.Pr
 	switch {
 	case l.seen[id]:
 		return nil, nil
+	case !importer.InLibrary() && !l.underRoot(path):
+		return nil, at.problem(lang.OutsideImportRoot(path, l.req.ImportRoot))
 	case l.open == maxOpen:
 		return nil, at.problem(lang.PastBound(lang.NestedImports, maxOpen))
 	case l.fellBack[path]:

@@ -17,12 +17,16 @@ const (
 	KindFloat
 	KindBool
 	KindText
+	KindHandle
+	KindCurrency
+	KindMoney  // Args holds the currency, which may be a variable
+	KindSecret // Args holds the type within, which is no Secret
 	KindList   // Args holds the item
 	KindMap    // Args holds the key and the value
 	KindFunc   // Args holds the parameters, then the result
 	KindRecord // has Fields
 	KindVar
-	KindOpaque // a written type that does not exist; Args holds what follows "of"
+	KindOpaque // a written name that is no type
 )
 
 // A Type does not change once its declaration has been checked.
@@ -32,6 +36,13 @@ type Type struct {
 	Args   []*Type
 	Fields []Field // in declared order
 
+	// Currency says that a variable stands for a currency.
+	Currency bool
+	// Guarded says that some field of a record carries a secret.
+	Guarded bool
+
+	core  *Type  // what is inside all its lists and maps
+	plain *Type  // the same type with no Secret, around or inside its lists and maps
 	kinds uint32 // a bit for each kind met in writing the type out
 	parts int
 }
@@ -49,11 +60,41 @@ var (
 	Float = Declare(KindFloat, "Float")
 	Bool  = Declare(KindBool, "Bool")
 	Text  = Declare(KindText, "Text")
+
+	Handle = Declare(KindHandle, "Handle")
 )
 
 // Declare returns a type that is equal only to itself.
 func Declare(kind Kind, name string) *Type {
-	return &Type{Kind: kind, Name: name, kinds: 1 << kind, parts: 1}
+	t := &Type{Kind: kind, Name: name, kinds: 1 << kind, parts: 1}
+	t.core, t.plain = t, t
+	return t
+}
+
+// Bare returns t without the Secret that is around it, if any.
+func (t *Type) Bare() *Type {
+	if t.Kind == KindSecret {
+		return t.Last()
+	}
+	return t
+}
+
+// Plain returns t with every Secret removed, inside lists and maps too.
+func (t *Type) Plain() *Type { return t.plain }
+
+// Core returns the type that is inside all the lists and maps of t.
+func (t *Type) Core() *Type { return t.core }
+
+// Carries reports whether t carries a secret.
+func (t *Type) Carries() bool { return t.core.Kind == KindSecret || t.core.Guarded }
+
+// OnlyCurrencyDiffers reports whether two types, which are not the same, would
+// be but for a currency.
+func OnlyCurrencyDiffers(a, b *Type) bool {
+	for a.Kind == b.Kind && (a.Kind == KindList || a.Kind == KindSecret || a.Kind == KindMap && a.Args[0] == b.Args[0]) {
+		a, b = a.Last(), b.Last()
+	}
+	return a.Kind == KindMoney && b.Kind == KindMoney
 }
 
 // Last returns a list's item, a map's value or a function's result.
@@ -147,11 +188,47 @@ func (tab *Table) Compound(kind Kind, name string, args ...*Type) *Type {
 		t.Args = args
 		for _, arg := range args {
 			t.kinds |= arg.kinds
-			if arg != Unit {
+			if arg != Unit && kind != KindMoney {
 				t.parts = min(t.parts+arg.parts, 1<<30-1)
 			}
 		}
 		n.typ = t
+		tab.lookInside(t)
+	}
+	return n.typ
+}
+
+// lookInside sets the core and the plain form of a new type.
+func (tab *Table) lookInside(t *Type) {
+	switch t.Kind {
+	case KindSecret:
+		t.plain = t.Last().plain
+	case KindList:
+		t.core, t.plain = t.Last().core, tab.List(t.Last().plain)
+	case KindMap:
+		t.core, t.plain = t.Last().core, tab.Map(t.Args[0], t.Last().plain)
+	}
+}
+
+// Secret returns Secret of t, or t if that is one.
+func (tab *Table) Secret(t *Type) *Type { return tab.Compound(KindSecret, "Secret", t.Bare()) }
+
+// SecretIf returns t, made a Secret if secret is set.
+func (tab *Table) SecretIf(secret bool, t *Type) *Type {
+	if secret {
+		return tab.Secret(t)
+	}
+	return t
+}
+
+// Money returns Money of currency.
+func (tab *Table) Money(currency *Type) *Type { return tab.Compound(KindMoney, "Money", currency) }
+
+// Currency returns the currency with the given code, be it real or not.
+func (tab *Table) Currency(code string) *Type {
+	n := tab.follow(edge{from: tab.follow(edge{name: "Money"}), name: code})
+	if n.typ == nil {
+		n.typ = Declare(KindCurrency, code)
 	}
 	return n.typ
 }
@@ -172,6 +249,8 @@ func (tab *Table) Substitute(t *Type, bound map[*Type]*Type) *Type {
 		return t
 	case t.Kind == KindVar:
 		return cmp.Or(bound[t], t)
+	case t.Kind == KindSecret:
+		return tab.Secret(tab.Substitute(t.Last(), bound))
 	}
 	args := make([]*Type, len(t.Args))
 	for i, arg := range t.Args {

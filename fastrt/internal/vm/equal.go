@@ -33,12 +33,12 @@ func (m *Machine) equal(a, b Value) (bool, error) {
 
 func (c *comparison) values(a, b Value) bool {
 	c.work++
-	switch a.Kind() {
-	case KindInt, KindBool:
-		return a.Num == b.Num
-	case KindFloat:
+	switch kind := a.Kind(); {
+	case kind == KindFloat:
 		return math.Float64frombits(uint64(a.Num)) == math.Float64frombits(uint64(b.Num))
-	case KindFunc:
+	case kind.Scalar():
+		return a.Num == b.Num
+	case kind == KindFunc:
 		f, g := a.Ref, b.Ref
 		return f == g || c.m.funcOf(f) == c.m.funcOf(g) && !c.m.captured(f) && !c.m.captured(g)
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"lockstep/lang"
+	"lockstep/protocol"
 )
 
 // maxDepth is the most function bodies, and the most contract clauses, that may
@@ -68,6 +69,8 @@ type Machine struct {
 	refs    []*Object
 	args    []Value
 	writer  Writer
+	size    int64 // the whole size limit
+	handles []protocol.Handle
 	ballast []byte
 }
 
@@ -77,7 +80,7 @@ func New(program *Program, steps, size int64) (*Machine, error) {
 	if err := program.verify(); err != nil {
 		return nil, fmt.Errorf("verifying the compiled program: %w", err)
 	}
-	m := &Machine{Program: *program, ip: &program.Code[0], steps: steps, room: size}
+	m := &Machine{Program: *program, ip: &program.Code[0], steps: steps, room: size, size: size}
 	for kind := range m.tags {
 		if Kind(kind).Scalar() {
 			m.tags[kind] = Object{kind: Kind(kind), shared: true}
@@ -117,6 +120,19 @@ func (m *Machine) Position() (file string, line int32) {
 
 // Left returns what remains of the step and size limits.
 func (m *Machine) Left() (steps, size int64) { return m.steps, m.room }
+
+// Redacting reports whether the current instruction's operands are secrets,
+// which its errors must not show.
+func (m *Machine) Redacting() bool { return m.ip.Sense }
+
+// NewHandle returns a Handle, which is a position in the run's list of them.
+func (m *Machine) NewHandle(h protocol.Handle) Value {
+	m.handles = append(m.handles, h)
+	return Value{Num: int64(len(m.handles) - 1)}
+}
+
+// Handle returns what the Handle v stands for.
+func (m *Machine) Handle(v Value) protocol.Handle { return m.handles[v.Num] }
 
 // Charge counts size against the size limit.
 func (m *Machine) Charge(size int) error {

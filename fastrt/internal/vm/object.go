@@ -3,6 +3,12 @@
 // the design.
 package vm
 
+import (
+	"math"
+
+	"lockstep/fastrt/internal/currency"
+)
+
 // A Kind says what an [Object] is, or what an instruction knows of a value.
 type Kind uint8
 
@@ -18,8 +24,16 @@ const (
 	KindInt
 	KindFloat
 	KindBool
-	kindCount
+	KindHandle // see [Machine.NewHandle]
+	kindMoney  // minor units of the first currency; each has a kind of its own
+
+	kindCount = kindMoney + currency.Count
 )
+
+// MoneyKind returns the kind of amounts in c.
+func MoneyKind(c currency.Currency) Kind { return kindMoney + Kind(c) }
+
+func (k Kind) currency() currency.Currency { return currency.Currency(k - kindMoney) }
 
 // Scalar reports whether values of kind k are held as numbers.
 func (k Kind) Scalar() bool { return k >= KindInt }
@@ -58,6 +72,16 @@ func (v Value) Size() int {
 
 // Text returns v, which must be a Text.
 func (v Value) Text() *Text { return v.Ref.text() }
+
+// Items yields the items of v, which must be a list.
+func (v Value) Items(yield func(Value) bool) {
+	l := v.Ref.list().restored()
+	for i := 0; i < l.length && yield(l.at(i)); i++ {
+	}
+}
+
+// Float returns x as a register holds it.
+func Float(x float64) int64 { return int64(math.Float64bits(x)) }
 
 // Bool returns b as a register holds it.
 func Bool(b bool) int64 {

@@ -9,7 +9,8 @@ type Instr struct {
 	// Keep says that the object in B is still needed afterwards. Without it, the
 	// instruction may take the object for its own.
 	Keep bool
-	// Sense is the outcome of the test on which a jump marked ± is taken.
+	// Sense is the outcome of the test on which a jump marked ± is taken. For an
+	// instruction that is no jump, see [Machine.Redacting] and [Machine.memo].
 	Sense   bool
 	A, B, C int32
 	K       int64

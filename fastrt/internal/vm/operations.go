@@ -42,12 +42,19 @@ func (m *Machine) join() error {
 // shareIfKept marks o as shared unless the current instruction may take it.
 func (m *Machine) shareIfKept(o *Object) { o.shared = o.shared || m.ip.Keep }
 
+func (m *Machine) outOfRange(builtin string, position, length int64) error {
+	if m.Redacting() {
+		return Fault(lang.SecretOutOfRange(builtin))
+	}
+	return Fault(lang.OutOfRange(builtin, position, length))
+}
+
 func (m *Machine) onList(l *list) error {
 	in, length := m.ip, int64(l.length)
 	switch i := *m.frame.num(in.C); in.Op {
 	case OpGetNum, OpGet:
 		if i < 0 || i >= length {
-			return Fault(lang.OutOfRange("get", i, length))
+			return m.outOfRange("get", i, length)
 		}
 		m.result(l.get(int(i)))
 		return nil

@@ -53,6 +53,8 @@ type Shown struct {
 	Kind Kind
 	Reg  int32
 	Flag int32 // the register that says whether it is set, or -1
+
+	Secret bool // whether its type carries a secret, so that its value is not shown
 }
 
 // funcAt returns the function that holds the instruction at pc, or nil.

@@ -57,7 +57,7 @@ func (m *Machine) slow() error {
 	case OpCodeAt:
 		t, i := m.text(in.B), *f.num(in.C)
 		if uint64(i) >= uint64(t.length) {
-			return Fault(lang.OutOfRange("code_at", i, int64(t.length)))
+			return m.outOfRange("code_at", i, int64(t.length))
 		}
 		*f.num(in.A) = int64(t.codeAt(int(i)))
 	case OpList:
@@ -161,7 +161,11 @@ func (m *Machine) broken(clause Clause) error {
 		if shown.Flag >= 0 && *m.frame.num(shown.Flag) == 0 {
 			continue
 		}
-		written, err := m.writeAfter(used, func(w *Writer) { w.Value(m.value(shown.Reg, shown.Kind)) })
+		v := m.value(shown.Reg, shown.Kind)
+		if shown.Secret {
+			v = NewText(lang.Redacted)
+		}
+		written, err := m.writeAfter(used, func(w *Writer) { w.Value(v) })
 		if err != nil {
 			return err
 		}

@@ -3,10 +3,11 @@ package vm
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"unicode/utf8"
 
+	"lockstep/fastrt/internal/jsondoc"
+	"lockstep/fastrt/internal/scalar"
 	"lockstep/lang"
 )
 
@@ -21,8 +22,7 @@ const eagerBytes = 1 << 20
 // A value whose parts are shared can have a form far larger than memory. So
 // past eagerBytes a writer only measures, and measures each object once.
 type Writer struct {
-	// OneLine escapes texts as log does.
-	OneLine bool
+	Form Form
 
 	m        *Machine
 	out      []byte
@@ -35,11 +35,37 @@ type Writer struct {
 	err      error
 }
 
+// A Form is a way to write values.
+type Form uint8
+
+// The forms.
+const (
+	Plain   Form = iota
+	OneLine      // with texts escaped as log does
+	JSON         // as json_of does
+)
+
 type extent struct{ size, levels int }
 
 // Write returns the Text that write produces, unless it is past a limit. It
 // does not charge for it, and may call write twice.
 func (m *Machine) Write(write func(*Writer)) (Value, error) { return m.writeAfter(0, write) }
+
+// WriteAside is Write for a text that is never charged for, and so has the
+// whole of the size limit to itself.
+func (m *Machine) WriteAside(write func(*Writer)) (Value, error) {
+	defer func(room int64) { m.room = room }(m.room)
+	m.room = m.size
+	return m.Write(write)
+}
+
+// RoomFor returns the error that a Text of this many bytes would meet, if any.
+func (m *Machine) RoomFor(size int) error {
+	if int64(size) > min(m.room, MaxText) {
+		return m.tooLong()
+	}
+	return nil
+}
 
 // writeAfter is Write for a text that will follow used bytes of another.
 func (m *Machine) writeAfter(used int, write func(*Writer)) (Value, error) {
@@ -89,19 +115,39 @@ func (w *Writer) Value(v Value) {
 	switch kind := v.Kind(); {
 	case kind == KindInt:
 		w.bytes(strconv.AppendInt(scratch[:0], v.Num, 10))
-	case kind == KindFloat:
-		w.bytes(AppendFloat(scratch[:0], math.Float64frombits(uint64(v.Num))))
+	case kind == KindText && w.Form == Plain:
+		w.bytes(v.Text().bytes)
 	case kind == KindBool:
 		w.String(strconv.FormatBool(v.Num != 0))
+	case w.Form == JSON && (kind.Scalar() || kind == KindFunc):
+		w.leafAsJSON(v)
+	case kind == KindFloat:
+		w.bytes(scalar.AppendFloat(scratch[:0], math.Float64frombits(uint64(v.Num))))
+	case kind >= kindMoney:
+		w.bytes(kind.currency().Append(scratch[:0], v.Num))
+	case kind == KindHandle:
+		h := w.m.Handle(v)
+		w.String(fmt.Sprintf("<%s #%d>", h.Type, h.ID))
 	case kind == KindFunc:
 		w.String("fn ")
 		w.String(w.m.funcOf(v.Ref).Name)
-	case kind == KindText && !w.OneLine:
-		w.bytes(v.Text().bytes)
 	case w.size > w.eager:
 		w.measure(v.Ref)
 	default:
 		w.object(v.Ref)
+	}
+}
+
+// leafAsJSON is for a Float, an amount, a Handle or a function.
+func (w *Writer) leafAsJSON(v Value) {
+	var scratch [64]byte
+	switch kind := v.Kind(); {
+	case kind == KindFloat:
+		w.bytes(jsondoc.AppendFloat(scratch[:0], math.Float64frombits(uint64(v.Num))))
+	case kind >= kindMoney:
+		w.bytes(fmt.Appendf(scratch[:0], `{"currency": "%s", "units": %d}`, kind.currency().Code(), v.Num))
+	default:
+		w.err = Fault(lang.NoJSONForm())
 	}
 }
 
@@ -128,7 +174,11 @@ func (w *Writer) measure(o *Object) {
 }
 
 func (w *Writer) object(o *Object) {
-	if o.kind == KindText {
+	switch {
+	case o.kind == KindText && w.Form == JSON:
+		jsondoc.Quote(o.text().String(), w.String)
+		return
+	case o.kind == KindText:
 		w.escaped(o.text().String())
 		return
 	}
@@ -144,21 +194,35 @@ func (w *Writer) object(o *Object) {
 	case KindMap:
 		t := o.table()
 		w.parts("{", "}", t.length, func(i int) {
-			w.Value(t.index.keys.at(i))
-			w.String(": ")
+			key := t.index.keys.at(i)
+			w.label(key.Kind() == KindInt, func() { w.Value(key) })
 			w.Value(t.values.get(i))
 		})
 	default:
 		shape := w.m.Shapes[o.shape]
-		w.String(shape.Name)
-		w.parts("(", ")", len(shape.Order), func(i int) {
+		opener, closer := "{", "}"
+		if w.Form != JSON {
+			w.String(shape.Name)
+			opener, closer = "(", ")"
+		}
+		w.parts(opener, closer, len(shape.Order), func(i int) {
 			field := shape.Fields[shape.Order[i]]
-			w.String(field.Name)
-			w.String(": ")
+			w.label(true, func() { w.String(field.Name) })
 			w.Value(w.m.field(o, field))
 		})
 	}
 	w.level--
+}
+
+// label writes a key or a field's name. In JSON a bare one needs quotes.
+func (w *Writer) label(bare bool, write func()) {
+	before, after := "", ": "
+	if bare && w.Form == JSON {
+		before, after = `"`, `": `
+	}
+	w.String(before)
+	write()
+	w.String(after)
 }
 
 func (w *Writer) parts(opener, closer string, n int, part func(i int)) {
@@ -195,23 +259,4 @@ func (w *Writer) escaped(s string) {
 		start = i + utf8.RuneLen(r)
 	}
 	w.String(s[start:])
-}
-
-// AppendFloat appends the written form of x to b.
-func AppendFloat(b []byte, x float64) []byte {
-	switch size := math.Abs(x); {
-	case math.IsNaN(x):
-		return append(b, "nan"...)
-	case math.IsInf(x, 1):
-		return append(b, "inf"...)
-	case math.IsInf(x, -1):
-		return append(b, "-inf"...)
-	case size != 0 && (size < 1e-4 || size >= 1e16):
-		return strconv.AppendFloat(b, x, 'e', -1, 64)
-	}
-	start := len(b)
-	if b = strconv.AppendFloat(b, x, 'f', -1, 64); !slices.Contains(b[start:], '.') {
-		b = append(b, ".0"...)
-	}
-	return b
 }
