@@ -76,6 +76,15 @@ func TestACampaignFindsEachCrasherOnce(t *testing.T) {
 	}
 }
 
+// go-fuzz-build rewrites the runtimes' source, and does not take all that Go does.
+func TestTheRealTargetsBuild(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds both runtimes twice")
+	}
+	testenv.Program(t, "go")
+	must(t, (&tools{checkout: testenv.Root(t), dir: t.TempDir()}).build(t.Context()))
+}
+
 // standIn returns a campaign whose go-fuzz is a shell script.
 func standIn(t *testing.T, script string) *campaign {
 	tools := &tools{checkout: t.TempDir(), dir: t.TempDir()}
