@@ -143,9 +143,7 @@ func moduleIn(n *syntax.Node) (string, bool) {
 func hostIn(n *syntax.Node) (string, bool) {
 	url, assumed := n.Text, "https"
 	if n.Kind != syntax.Text {
-		var start strings.Builder
-		fixedStart(&start, n)
-		url, assumed = start.String(), ""
+		url, assumed = fixedStart(n), ""
 		_, rest, _ := strings.Cut(url, "://")
 		if authority, _, ended := strings.Cut(rest, "/"); !ended || strings.ContainsAny(authority, `?#\`) || strings.ContainsFunc(authority, scalar.IsSpace) {
 			return "", false
@@ -159,20 +157,25 @@ func hostIn(n *syntax.Node) (string, bool) {
 	return strings.TrimPrefix(grant.String(), "net:"), usable && scalar.IsTrimmed(u.Host) && !strings.Contains(u.Host, "*")
 }
 
-// fixedStart writes what the text n is sure to start with, and reports whether
-// that is all of it.
-func fixedStart(start *strings.Builder, n *syntax.Node) (whole bool) {
-	switch {
-	case n.Kind == syntax.Text:
-		start.WriteString(n.Text)
-		return true
-	case isBinary(n, "+"):
-		return fixedStart(start, n.Kids[0]) && fixedStart(start, n.Kids[1])
-	case is(n, syntax.Call, "format") && len(n.Kids) > 0 && n.Kids[0].Kind == syntax.Text:
+// fixedStart returns the leading literals of a "+" chain, or a literal template
+// up to its first hole.
+func fixedStart(n *syntax.Node) string {
+	if is(n, syntax.Call, "format") && len(n.Kids) > 0 && n.Kids[0].Kind == syntax.Text {
 		before, _, _ := strings.Cut(n.Kids[0].Text, "{}")
-		start.WriteString(before)
+		return before
 	}
-	return false
+	var later []*syntax.Node // last first
+	for ; isBinary(n, "+"); n = n.Kids[0] {
+		later = append(later, n.Kids[1])
+	}
+	var start strings.Builder
+	for _, operand := range slices.Backward(append(later, n)) {
+		if operand.Kind != syntax.Text {
+			break
+		}
+		start.WriteString(operand.Text)
+	}
+	return start.String()
 }
 
 // finish puts the lists in order and draws the conclusions.

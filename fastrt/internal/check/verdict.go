@@ -23,6 +23,7 @@ type loop struct {
 	*syntax.Node
 	*binder
 	from, to int // the numbers of the bindings in it, its own variable included
+	exits    int // see [binding]
 
 	verdict string
 	doubt   lang.Doubt // why it is not shown to terminate
@@ -34,9 +35,20 @@ type binder struct {
 	*checker
 	fn       *function
 	count    int
-	bindings map[string][]int
+	bindings map[binding][]int // each is listed under its exits, and under anywhere
 	loops    map[*syntax.Node]*loop
 }
+
+// A binding is of a name, after so many "return"s and "fail"s in the blocks
+// around it. One with more than its loop has is never reached by a turn.
+type binding struct {
+	name  string
+	exits int
+}
+
+const anywhere = -1
+
+func isExit(n *syntax.Node) bool { return n.Kind == syntax.Return || n.Kind == syntax.Fail }
 
 // judgeLoops returns the loops of the entry file, in the order of their keywords.
 func (c *checker) judgeLoops() (loops []*loop) {
@@ -67,38 +79,41 @@ func (c *checker) refuseUnshown(loops []*loop) {
 
 // findLoops appends the loops of fn and of its lambdas.
 func (c *checker) findLoops(loops []*loop, fn *function) []*loop {
-	b := &binder{checker: c, fn: fn, bindings: map[string][]int{}, loops: map[*syntax.Node]*loop{}}
-	var visit func(n *syntax.Node) bool
-	visit = func(n *syntax.Node) bool {
-		from := b.count
+	b := &binder{checker: c, fn: fn, bindings: map[binding][]int{}, loops: map[*syntax.Node]*loop{}}
+	var visit func(n *syntax.Node, exits int)
+	visit = func(n *syntax.Node, exits int) {
+		if n.Kind == syntax.While || isFor(n) {
+			l := &loop{Node: n, binder: b, from: b.count, exits: exits}
+			b.loops[n], loops = l, append(loops, l)
+			defer func() { l.to = b.count }()
+		}
 		switch n.Kind {
 		case syntax.Lambda:
 			loops = c.findLoops(loops, c.lambdas[n])
-			return false
+			return
 		case syntax.Let, syntax.Assign, syntax.Ok, syntax.Failed, syntax.Range, syntax.Each:
-			b.bindings[n.Text] = append(b.bindings[n.Text], b.count)
+			for _, key := range [...]binding{{n.Text, exits}, {n.Text, anywhere}} {
+				b.bindings[key] = append(b.bindings[key], b.count)
+			}
 			b.count++
 		}
-		if n.Kind != syntax.While && !isFor(n) {
-			return true
-		}
-		l := &loop{Node: n, binder: b, from: from}
-		b.loops[n], loops = l, append(loops, l)
 		for _, kid := range n.Kids {
-			kid.Walk(visit)
+			if visit(kid, exits); isExit(kid) {
+				exits++
+			}
 		}
-		l.to = b.count
-		return false
 	}
 	for _, n := range fn.parts() {
-		n.Walk(visit)
+		visit(n, 0)
 	}
 	return loops
 }
 
 // binds returns how many times a turn's text binds name.
-func (l *loop) binds(name string) int {
-	return sort.SearchInts(l.bindings[name], l.to) - sort.SearchInts(l.bindings[name], l.from)
+func (l *loop) binds(name string) int { return l.holds(binding{name, anywhere}) }
+
+func (l *loop) holds(key binding) int {
+	return sort.SearchInts(l.bindings[key], l.to) - sort.SearchInts(l.bindings[key], l.from)
 }
 
 // whyEndless returns "" if l counts toward a bound.
@@ -192,7 +207,7 @@ func (l *loop) stepsIn(n *syntax.Node, counter, operator string) steps {
 	switch n.Kind {
 	case syntax.Block:
 		for _, kid := range n.Kids {
-			if kid.Kind == syntax.Return || kid.Kind == syntax.Fail {
+			if isExit(kid) {
 				return sum & spoiled
 			}
 			sum = sum.then(l.stepsIn(kid, counter, operator))
@@ -203,7 +218,7 @@ func (l *loop) stepsIn(n *syntax.Node, counter, operator string) steps {
 		}
 		sum |= l.stepsIn(n.Kids[1], counter, operator)
 	case syntax.While, syntax.Range, syntax.Each:
-		if l.loops[n].binds(counter) > 0 {
+		if l.loops[n].holds(binding{counter, l.exits}) > 0 {
 			return spoiled
 		}
 	case syntax.Let, syntax.Assign, syntax.Ok, syntax.Failed:
