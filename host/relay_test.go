@@ -65,7 +65,7 @@ func ExampleOptions_tool() {
 		},
 		Stdout: &out,
 	})
-	fmt.Print(&out, err)
+	fmt.Print(out.String(), err)
 	// Output:
 	// clear
 	// <nil>
