@@ -70,7 +70,7 @@ var embedded embed.FS
 // The built-in corpus has the first cases of this fuzzing campaign.
 const (
 	corpusSeed     = 0
-	generatedCases = 5000
+	generatedCases = 5400
 )
 
 // Builtin returns the built-in corpus: the written cases, those built from
