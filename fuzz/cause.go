@@ -1,20 +1,20 @@
 package fuzz
 
 import (
-	"context"
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
-	"lockstep/fuzz/gen"
+	"lockstep/corpus"
 	"lockstep/gate"
 )
 
 var (
 	// incidental matches what in a position varies from case to case: the line,
 	// indexes, and a budget that a law quotes.
-	incidental = regexp.MustCompile(`(, )?line \d+(, )?|\[\d+\]|'.*'`)
+	incidental = regexp.MustCompile(`(, )?(line|request) \d+(, )?|\[\d+\]|'.*'`)
 	numbers    = regexp.MustCompile(`0x[0-9a-f]+|\d+`)
 	errorCode  = regexp.MustCompile(`\bE\d{3}\b`)
 )
@@ -22,85 +22,105 @@ var (
 // place says where a finding is. Two findings at one place are the same
 // difference, as far as a reduction is concerned.
 func place(f gate.Finding) string {
-	at := incidental.ReplaceAllString(f.At, "")
+	at := string(f.Stage) + ": " + incidental.ReplaceAllString(f.At, "")
 	switch f.Kind {
-	case gate.Breached:
-		at = f.Summary + ": " + at
 	case gate.Flaky:
-		return "flaky in the " + string(f.Stage) + ": " + at
+		return "flaky in the " + at
 	case gate.Breakdown, gate.Inconclusive:
 		// The first line of a crash report names the panic.
 		left, _, _ := strings.Cut(f.Left, "\n")
 		right, _, _ := strings.Cut(f.Right, "\n")
 		return f.Summary + ": " + numbers.ReplaceAllString(left+" / "+right, "N")
+	case gate.Breached:
+		at += ": " + f.Summary
 	}
 	// Sides that differ in how a run ends differ in another way for each code.
-	codes := slices.Concat(errorCode.FindAllString(f.Left, 1), errorCode.FindAllString(f.Right, 1))
-	return strings.Join(append([]string{string(f.Stage) + ": " + at}, codes...), " ")
+	return strings.Join(append([]string{at}, codes(f)...), " ")
 }
 
-// telling matches the places that only a fault in the code which writes them can
+// codes returns the first error code that each side has where they differ.
+func codes(f gate.Finding) []string {
+	return slices.Concat(errorCode.FindAllString(f.Left, 1), errorCode.FindAllString(f.Right, 1))
+}
+
+// recordField matches a field that only a fault in the code which writes it can
 // reach. Whatever a program computes can show in its output, its ending, what it
 // spends, and the calls and files that it makes.
-var telling = regexp.MustCompile(`^(receipts|streams|budgets|ceilings|audits|tables):|\.(line|file|fixes)\b|crashed|^flaky`)
+var recordField = regexp.MustCompile(`^(receipts|streams|budgets|audits): (\w+(\.\w+)?)?`)
 
-// cause guesses at the cause of a finding from what its input holds.
-func (r *Reducer) cause(ctx context.Context, s Specimen) *gate.Cause {
-	var files []*gen.Node
-	for _, t := range texts(s.Input) {
-		if t.isSource() {
-			if file := r.parse(ctx, *t.data); file != nil {
-				files = append(files, file)
-			}
-		}
+// causeOf guesses at the cause of a finding whose case cannot be made smaller.
+func causeOf(s Specimen) *gate.Cause {
+	f := s.Finding
+	cause := &gate.Cause{Place: string(f.Stage), Telling: true, Features: slices.Concat(features(s.Input), codes(f))}
+	slices.Sort(cause.Features)
+	cause.Features = slices.Compact(cause.Features)
+	switch at := place(f); {
+	case f.Kind == gate.Breached:
+		cause.Place = f.Summary
+	case f.Kind != gate.Difference:
+		cause.Place = at
+	case strings.Contains(f.Trial, " "): // it shows only when a law asks again
+		cause.Place = incidental.ReplaceAllString(f.Trial, "")
+	case recordField.MatchString(at):
+		cause.Place = recordField.FindString(at)
+	default:
+		cause.Telling = false
 	}
-	at := place(s.Finding)
-	if telling.MatchString(at) {
-		// The keys under a record's field are data, such as the name of an effect.
-		at = fieldOnly.ReplaceAllString(at, "$1")
-	}
-	return &gate.Cause{Place: at, Telling: telling.MatchString(at), Features: features(files)}
+	return cause
 }
 
-var fieldOnly = regexp.MustCompile(`(effects_used|counts|held)\.\S+`)
+// word matches, in source that may not even parse: a text or a comment; a name,
+// with the words that would declare it and the bracket that would call it; a
+// negative number; an operator.
+var word = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|//.*|((?:fn|record|let) +)?([A-Za-z_]\w*)( *\()?|-\d|->|[<>=!]=|[-+*/%<>]`)
 
-// constructs gives the feature of each kind of node that is one. Functions,
-// variables, branches, lists and the handling of failure are not: nearly every
+// keywords gives the feature that a word stands for. Functions, variables,
+// branches, lists, printing and the handling of failure are none: nearly every
 // program needs them, whatever its fault.
-var constructs = map[string]string{
-	"while": "loop", "range": "loop", "each": "loop",
-	"lambda": "lambda", "any": "generic", "new": "record", "select": "record", "map": "map",
+var keywords = map[string]string{
+	"and": "and", "or": "or", "not": "not", "while": "loop", "in": "loop", "any": "generic",
 	"requires": "requires", "ensures": "ensures", "invariant": "invariant",
+	"clock": "clock", "env": "env", "ffi": "ffi", "fs": "fs", "net": "net", "rand": "rand", "tool": "tool",
 }
 
-// features returns the operators, builtins, library functions and constructs of
-// a program, sorted.
-func features(files []*gen.Node) []string {
-	found := map[string]bool{}
-	own := []string{"print"}
-	for _, file := range files {
-		for n := range file.All() {
-			switch {
-			case n.Kind == "fn" || n.Kind == "let" || n.Kind == "param":
-				own = append(own, n.Text)
-			case n.Kind == "call":
-				found[n.Text[strings.LastIndex(n.Text, ".")+1:]] = true
-			case n.Kind == "binary", n.Kind == "unary" && !isLiteral(n):
-				found[n.Text] = true
-			case constructs[n.Kind] != "":
-				found[constructs[n.Kind]] = true
+// synonyms gives the feature of a call that is another spelling of one.
+var synonyms = map[string]string{
+	"add_or_fail": "+", "sub_or_fail": "-", "mul_or_fail": "*", "div_or_fail": "/", "mod_or_fail": "%", "fn": "lambda",
+}
+
+// features returns the operators, builtins, library functions, constructs and
+// settings that an input has, sorted.
+func features(in *corpus.Input) []string {
+	found := map[string]bool{
+		"deny": in.Deny != "", "profile": in.Profile+in.ProfileFile != "", "ceilings": len(in.Ceilings) > 0,
+		"meet": in.Meet != nil, "within": in.Within != nil,
+	}
+	own := strings.Fields("print if return fail try check")
+	for _, t := range texts(in) {
+		if !t.isSource() {
+			continue
+		}
+		for _, m := range word.FindAllStringSubmatch(strings.ReplaceAll(string(*t.data), "or fail", ""), -1) {
+			switch whole, declaring, name, called := m[0], strings.TrimSpace(m[1]), m[2], m[3] != ""; {
+			case declaring != "":
+				own, found["record"] = append(own, name), found["record"] || declaring == "record"
+			case keywords[name] != "":
+				found[keywords[name]] = true
+			case called:
+				found[cmp.Or(synonyms[name], name)] = true
+			case name == "" && strings.Trim(whole, "+-*/%<>=!") == "" && whole != "->" && !strings.HasPrefix(whole, "//"):
+				found[whole] = true
 			}
 		}
 	}
-	for _, name := range own {
-		delete(found, name)
-	}
+	maps.DeleteFunc(found, func(feature string, has bool) bool { return !has || slices.Contains(own, feature) })
 	return slices.Sorted(maps.Keys(found))
 }
 
-func isLiteral(n *gen.Node) bool {
-	if n.Kind == "unary" && n.Text == "-" {
-		n = n.Children[0]
-	}
-	return slices.Contains([]string{"int", "float", "bool", "text"}, n.Kind)
+// couldHave reports whether an input, with the given features, has all that a
+// cause needs.
+func couldHave(features []string, cause *gate.Cause) bool {
+	return !slices.ContainsFunc(cause.Features, func(needed string) bool {
+		return !errorCode.MatchString(needed) && !slices.Contains(features, needed)
+	})
 }

@@ -11,8 +11,10 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"math/bits"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -35,7 +37,7 @@ type Campaign struct {
 	reproduce func(path string) string
 	reducer   *Reducer
 	groups    gate.Groups
-	reduced   map[string]int // how many findings have been, at each place
+	history   map[string]*history // by place
 }
 
 // Start begins a campaign that saves its findings in dir. reproduce gives the
@@ -45,7 +47,7 @@ func Start(cfg Config, dir string, reproduce func(path string) string) (*Campaig
 		return nil, err
 	}
 	reducer, err := NewReducer(cfg)
-	return &Campaign{cfg: cfg, dir: dir, reproduce: reproduce, reducer: reducer, reduced: map[string]int{}}, err
+	return &Campaign{cfg: cfg, dir: dir, reproduce: reproduce, reducer: reducer, history: map[string]*history{}}, err
 }
 
 // Close ends the campaign's processes.
@@ -105,46 +107,73 @@ func (c *Campaign) Suspect(ctx context.Context, suspect corpus.Case, report stri
 	}
 	how, _, _ := strings.Cut(strings.TrimSpace(report), "\n")
 	return c.keep(Specimen{input, gate.Finding{
-		ID: fmt.Sprintf("%.6x", sha256.Sum256([]byte(suspect.ID))), Kind: gate.Flaky, Case: suspect.ID, Stage: suspect.Trials[0].Stages[0],
+		Kind: gate.Flaky, Case: suspect.ID, Stage: suspect.Trials[0].Stages[0],
 		Summary: "it failed elsewhere, and not in the gate", Again: printable.Clip(report, 2<<10), Program: string(suspect.Program),
 		Cause: &gate.Cause{Place: how, Telling: true},
 	}}, 1)
 }
 
-// alwaysReduced is how many findings at one place are reduced whatever they
-// look like. After that, one that a known cause explains is only counted: a fault
-// that many programs meet would otherwise take all the campaign's time.
-const alwaysReduced = 24
+// A history is what came of the findings at one place.
+type history struct {
+	findings int
+	causes   []*gate.Cause
+}
+
+// alwaysReduced is how many findings at one place are reduced whatever they look
+// like. A later one that could have one of their causes is only counted, but for
+// the 8th, the 16th and so on: a fault that many programs meet would otherwise
+// take all the campaign's time.
+const alwaysReduced = 4
+
+func (c *Campaign) historyAt(f gate.Finding) *history {
+	at := place(f)
+	if c.history[at] == nil {
+		c.history[at] = new(history)
+	}
+	return c.history[at]
+}
 
 func (c *Campaign) triage(ctx context.Context, s Specimen) error {
-	if c.reduced[place(s.Finding)] >= alwaysReduced && c.groups.Explain(c.reducer.cause(ctx, s)) {
-		return nil
+	h := c.historyAt(s.Finding)
+	if h.findings++; h.findings > alwaysReduced && bits.OnesCount(uint(h.findings)) > 1 {
+		has := features(s.Input)
+		if i := slices.IndexFunc(h.causes, func(cause *gate.Cause) bool { return couldHave(has, cause) }); i >= 0 {
+			c.groups.Hit(h.causes[i])
+			return nil
+		}
 	}
 	// It is on disk before the slow part, so that not even a kill loses it.
 	unreduced := filepath.Join(c.dir, "unreduced-"+s.Finding.ID+".txtar")
 	if err := s.Save(unreduced); err != nil {
 		return err
 	}
-	small, others := c.reducer.Reduce(ctx, s)
-	err := c.keep(small, 1)
+	others, err := c.study(ctx, s, h, 1)
 	if err == nil {
 		err = os.Remove(unreduced)
 	}
 	for _, other := range others {
-		if err == nil && c.reduced[place(other.Finding)] == 0 {
+		if h := c.historyAt(other.Finding); err == nil && h.causes == nil {
 			if other, ok := c.reducer.Confirm(ctx, other); ok {
-				small, _ := c.reducer.Reduce(ctx, other)
-				err = c.keep(small, 0)
+				_, err = c.study(ctx, other, h, 0)
 			}
 		}
 	}
 	return err
 }
 
+// study reduces a specimen that stands for hits cases, and keeps it.
+func (c *Campaign) study(ctx context.Context, s Specimen, h *history, hits int) (others []Specimen, err error) {
+	small, others := c.reducer.Reduce(ctx, s)
+	small.Finding.Cause = c.reducer.cause(ctx, small)
+	h.causes = append(h.causes, small.Finding.Cause)
+	return others, c.keep(small, hits)
+}
+
 // keep adds a reduced finding to its group, and makes the group's file hold the
 // smallest case.
 func (c *Campaign) keep(s Specimen, hits int) error {
-	c.reduced[place(s.Finding)]++
+	// One case can lead to several findings, and each needs a name for its file.
+	s.Finding.ID = fmt.Sprintf("%.6x", sha256.Sum256(fmt.Appendf(nil, "%s %x", s.Finding.Case, fingerprint(s.Input))))
 	s.Finding.Hits, s.Finding.Saved = hits, ""
 	known := len(c.groups.Findings())
 	leader, absorbed := c.groups.Add(s.Finding)

@@ -18,6 +18,8 @@ import (
 // repeatable.
 const (
 	maxTries = 30_000
+	// maxOthers is how many different differences it keeps.
+	maxOthers = 8
 	// hangCost is how many tries a timeout stands for.
 	hangCost = 600
 	// probeTimeout is how long a side has for a try. A longer wait confirms the end result.
@@ -69,24 +71,39 @@ func (r *Reducer) Confirm(ctx context.Context, s Specimen) (Specimen, bool) {
 }
 
 // Reduce returns the smallest specimen that it can find with the same difference
-// as s, and its cause. others has one for each different difference that it met
-// on the way, unconfirmed. If ctx ends, it returns what it has so far.
+// as s. others has one for each different difference that it met on the way,
+// unconfirmed. If ctx ends, it returns what it has so far.
 //
 // A flaky finding is not reduced, nor one that the input does not give again.
 func (r *Reducer) Reduce(ctx context.Context, s Specimen) (small Specimen, others []Specimen) {
-	small = s
-	if first, ok := r.Confirm(ctx, s); ok && first.Finding.Kind != gate.Flaky {
-		w := &reduction{Reducer: r, ctx: ctx, best: first, place: place(first.Finding), tried: map[[sha256.Size]byte]bool{}}
-		w.run()
-		small, others = w.best, w.others
-		if last, ok := r.Confirm(ctx, w.best); ok {
-			small = last
-		} else if ctx.Err() == nil {
-			small = first // it was only slower than a try may be
-		}
+	first, ok := r.Confirm(ctx, s)
+	if !ok || first.Finding.Kind == gate.Flaky {
+		return first, nil
 	}
-	small.Finding.Cause = r.cause(ctx, small)
-	return small, others
+	w := r.reduce(ctx, first, place(first.Finding))
+	if last, ok := r.Confirm(ctx, w.best); ok || ctx.Err() != nil {
+		return last, w.others
+	}
+	return first, w.others // it was only slower than a try may be
+}
+
+// cause guesses at the cause of a reduced finding. One fault shows as many
+// differences, so it reduces the case further, keeping any difference at all:
+// that leads most of them to the same few lines.
+func (r *Reducer) cause(ctx context.Context, s Specimen) *gate.Cause {
+	if s.Finding.Kind == gate.Difference || s.Finding.Kind == gate.Breached {
+		s = r.reduce(ctx, s, anywhere).best
+	}
+	return causeOf(s)
+}
+
+// anywhere is the place of a reduction that keeps any finding.
+const anywhere = ""
+
+func (r *Reducer) reduce(ctx context.Context, s Specimen, place string) *reduction {
+	w := &reduction{Reducer: r, ctx: ctx, best: s, place: place, tried: map[[sha256.Size]byte]bool{}}
+	w.run()
+	return w
 }
 
 // parse returns the tree of source, or nil if the sides do not agree on one.
@@ -129,8 +146,8 @@ func (w *reduction) try(change func(*corpus.Input)) bool {
 	if strings.Contains(f.Left+f.Right, "timed out") {
 		w.spent += hangCost
 	}
-	if at := place(*f); at != w.place {
-		if !slices.ContainsFunc(w.others, func(s Specimen) bool { return place(s.Finding) == at }) {
+	if at := place(*f); at != w.place && w.place != anywhere {
+		if len(w.others) < maxOthers && !slices.ContainsFunc(w.others, func(s Specimen) bool { return place(s.Finding) == at }) {
 			w.others = append(w.others, Specimen{in, *f})
 		}
 		return false
@@ -144,7 +161,7 @@ func (w *reduction) try(change func(*corpus.Input)) bool {
 // follows from no other.
 func (w *reduction) focus(c corpus.Case) corpus.Case {
 	for _, t := range c.Trials {
-		if t.Name == w.best.Finding.Trial {
+		if t.Name == w.best.Finding.Trial && w.place != anywhere {
 			t.Then = nil
 			c.Trials = append(c.Trials[:0], t)
 			break

@@ -23,8 +23,7 @@ func fingerprint(in *corpus.Input) (sum [sha256.Size]byte) {
 }
 
 // shrinkSettings puts what a case is given back to the defaults, or thins it.
-// It never grants an effect but io that the case did not have, nor drops a
-// ceiling over a program that writes files.
+// It drops no denial or ceiling from over a program that writes files.
 func (w *reduction) shrinkSettings() {
 	usual := corpus.Budget("", nil, nil)
 	w.try(func(in *corpus.Input) { in.Allow, in.Deny, in.Profile, in.ProfileFile = nil, "", "", "" })
@@ -43,6 +42,7 @@ func (w *reduction) shrinkSettings() {
 	thinField(w, func(in *corpus.Input) *[]protocol.Answer { return &in.Answers })
 	if !slices.ContainsFunc(texts(w.best.Input), func(t text) bool { return bytes.Contains(*t.data, []byte("write_file")) }) {
 		thinField(w, func(in *corpus.Input) *[]string { return &in.Ceilings })
+		w.try(func(in *corpus.Input) { in.Deny = "" })
 	}
 	for _, name := range slices.Sorted(maps.Keys(w.best.Input.Env)) {
 		w.try(func(in *corpus.Input) { delete(in.Env, name) })

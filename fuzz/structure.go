@@ -181,6 +181,13 @@ var plainValues = []*gen.Node{
 	node("float", "0.0"), node("float", "1.0"), node("list", "", node("int", "0")),
 }
 
+func isLiteral(n *gen.Node) bool {
+	if n.Kind == "unary" && n.Text == "-" {
+		n = n.Children[0]
+	}
+	return slices.Contains([]string{"int", "float", "bool", "text"}, n.Kind)
+}
+
 // simplify puts in the place of an expression a plain value, or a part of itself.
 func (p *pruning) simplify(n *gen.Node) bool {
 	if !n.IsExpr() {

@@ -93,20 +93,11 @@ func (g *Groups) Replace(f Finding) {
 	}
 }
 
-// Explain counts one more hit for the first group that can account for a
-// finding which has not been reduced: one with a member at the same place, whose
-// features are all among those of whole. It reports whether there is one.
-func (g *Groups) Explain(whole *Cause) bool {
-	for i := range g.groups {
-		if slices.ContainsFunc(g.groups[i].causes, func(c *Cause) bool {
-			lacked := func(feature string) bool { return !slices.Contains(whole.Features, feature) }
-			return c.Place == whole.Place && (c.Telling || !slices.ContainsFunc(c.Features, lacked))
-		}) {
-			g.groups[i].Hits++
-			return true
-		}
+// Hit counts one more case for the group that has a cause.
+func (g *Groups) Hit(cause *Cause) {
+	if i := slices.IndexFunc(g.groups, func(g group) bool { return slices.ContainsFunc(g.causes, cause.Same) }); i >= 0 {
+		g.groups[i].Hits++
 	}
-	return false
 }
 
 // Findings returns a finding for each group, in the order that they began.

@@ -84,16 +84,9 @@ func (r *reduce) run(ctx context.Context, std cli.Streams, operands []string) (i
 		return 0, err
 	}
 
-	var groups gate.Groups
-	groups.Add(small.Finding)
 	for _, other := range others {
-		other, confirmed := reducer.Confirm(ctx, other)
-		if !confirmed {
-			continue
-		}
-		other, _ = reducer.Reduce(ctx, other)
-		known := len(groups.Findings())
-		if groups.Add(other.Finding); len(groups.Findings()) > known {
+		if other, confirmed := reducer.Confirm(ctx, other); confirmed {
+			other, _ = reducer.Reduce(ctx, other)
 			if err := r.write(std, other, r.besideOutput(other)); err != nil {
 				return 0, err
 			}
