@@ -23,8 +23,8 @@ func thin[T any](items []T, keep func(rest []T) bool, giveUp func() bool) []T {
 
 func lines(text []byte) [][]byte { return slices.Collect(bytes.Lines(text)) }
 
-// token is a word or any other character, with the blanks after it.
-var token = regexp.MustCompile(`(?s)(\w+|.)[ \t]*`)
+// token is a word, a run of blanks, or any other character.
+var token = regexp.MustCompile(`(?s)\w+|[ \t]+|.`)
 
 // tokens cuts text of any language into pieces that join back into it.
 func tokens(text []byte) [][]byte { return token.FindAll(text, -1) }

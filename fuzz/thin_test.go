@@ -16,7 +16,7 @@ func TestThinningLeavesOnlyWhatIsNeeded(t *testing.T) {
 			return bytes.Contains(joined, []byte("BEGIN")) && bytes.Contains(joined, []byte("/ 0"))
 		}, func() bool { return false }), nil)
 	}
-	if string(text) != "BEGIN / 0" {
+	if string(text) != "BEGIN/ 0" {
 		t.Errorf("got %q", text)
 	}
 }

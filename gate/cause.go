@@ -3,7 +3,6 @@ package gate
 import (
 	"cmp"
 	"slices"
-	"strings"
 )
 
 // A Cause is a guess at why there is a finding, made from its reduced case:
@@ -71,7 +70,7 @@ func (g *Groups) Add(f Finding) (leader Finding, absorbed []string) {
 // with returns g joined by a later group.
 func (g group) with(later group) group {
 	id, hits := g.ID, g.Hits+later.Hits
-	if cmp.Or(strings.Count(later.Program, "\n")-strings.Count(g.Program, "\n"), len(later.Program)-len(g.Program)) < 0 {
+	if cmp.Or(later.Lines()-g.Lines(), len(later.Program)-len(g.Program)) < 0 {
 		g.Finding = later.Finding
 	}
 	g.ID, g.Hits = id, hits

@@ -231,6 +231,18 @@ func TestTrialsFollowFromWhatWasSeen(t *testing.T) {
 	}
 }
 
+func TestAnOddTemporaryDirectoryChangesNothing(t *testing.T) {
+	odd := filepath.Join(t.TempDir(), "é,%")
+	if err := os.Mkdir(odd, 0o777); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("TMPDIR", odd)
+	quote := func(_ context.Context, dir, _ string) (string, error) { return fmt.Sprintf("%+q", dir), nil }
+	if r := Check(t.Context(), between(quote, quote), numbered(1, wish(`"{ROOT}"`))); r.Verdict != Green {
+		t.Errorf("got %+v", r)
+	}
+}
+
 func TestAnInterruptIsNotGreenAndLeavesNothing(t *testing.T) {
 	scratch := t.TempDir()
 	t.Setenv("TMPDIR", scratch)

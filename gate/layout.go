@@ -18,8 +18,8 @@ func makeScratch() (string, error) {
 	if err == nil {
 		temp, err = filepath.EvalSymlinks(temp)
 	}
-	if strings.ContainsFunc(temp, needsEscape) {
-		return "", fmt.Errorf("sides would escape the path %q, hiding it from the gate; set TMPDIR to a plainer one", temp)
+	if strings.ContainsFunc(temp, needsEscape) { // which would hide it from RootMark
+		temp, err = filepath.EvalSymlinks("/tmp")
 	}
 	scratch := filepath.Join(temp, "lockstep-"+strings.ToLower(rand.Text()[:12]))
 	if err == nil {

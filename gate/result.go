@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // A Verdict is the gate's answer.
@@ -119,6 +120,9 @@ type Finding struct {
 	Hits  int    `json:"hits,omitzero"`
 	Saved string `json:"saved,omitzero"`
 }
+
+// Lines returns how many lines f's program has.
+func (f Finding) Lines() int { return len(slices.Collect(strings.Lines(f.Program))) }
 
 // findingID names a finding by where it is, so that it is stable.
 func findingID(f Finding) string {

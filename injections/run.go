@@ -171,7 +171,7 @@ func (o Options) catch(result *gate.Result) (gate.Finding, error) {
 		return gate.Finding{}, fmt.Errorf("the gate could not judge: %s", result.Reason)
 	}
 	f := result.Findings[0]
-	switch lines := strings.Count(f.Program, "\n"); {
+	switch lines := f.Lines(); {
 	case f.Kind != gate.Difference && f.Kind != gate.Breached:
 		return f, fmt.Errorf("the gate is red only because %s, at %s", f.Summary, f.Case)
 	case o.FuzzCases > 0 && len(result.Findings) > 1:

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/pflag"
@@ -64,7 +63,7 @@ func setUpInject(flags *pflag.FlagSet) cli.Action {
 				line = fmt.Sprintf("caught %s: red in the %s, at %s", o.Fault.Name, o.Finding.Stage, o.Finding.Case)
 			}
 			if o.Err == nil && opts.FuzzCases > 0 {
-				line += fmt.Sprintf("; %d hits, one finding of %d lines", o.Finding.Hits, strings.Count(o.Finding.Program, "\n"))
+				line += fmt.Sprintf("; %d hits, one finding of %d lines", o.Finding.Hits, o.Finding.Lines())
 			}
 			fmt.Fprintln(std.Out, printable.Lines(line, "  "))
 		})

@@ -27,6 +27,11 @@ fn main() uses io {
 name? 12
 -- stderr --
 done
+-- case network --
+allow = "net"
+calls = ["GET https://a.test:443/"]
+-- main.vel --
+fn main() uses net { check fetch("a.test") { ok body { } fail why { } } }
 -- case budget --
 allow = "rand"
 canonical = "rand"
@@ -93,7 +98,7 @@ func TestAMisbehavingSideIsNeverGreen(t *testing.T) {
 		status     int
 		words      string
 	}{
-		{"none, as a control", saboteur("drop", "not in any frame"), 0, "green"},
+		{"no misbehaviour", saboteur("drop", "not in any frame"), 0, "green"},
 		{"a byte of the greeting", saboteur("change", "exec/1", "exec/2"), 2, `it speaks "lockstep.exec/2"`},
 		{"a byte of an op", saboteur("change", `"tables"`, `"cables"`), 2, `does not offer the op "tables"`},
 		{"a byte of out", saboteur("change", `{"out":"12`, `{"out":"13`), 1, `"13\n"`},
@@ -102,7 +107,9 @@ func TestAMisbehavingSideIsNeverGreen(t *testing.T) {
 		{"a byte of ask", saboteur("change", `{"ask":"name`, `{"ask":"game`), 1, `"game?"`},
 		{"a byte of an event", saboteur("change", `"effect","line":3`, `"effect","line":4`), 1, "event.line"},
 		{"a byte of a tree", saboteur("change", `"kind":"block"`, `"kind":"clock"`), 1, "end.tree[2].kind"},
-		{"a byte of a check", saboteur("change", `"problems"`, `"problemz"`), 1, "checks (check)"},
+		{"a byte of a check", saboteur("change", `"problems":[]}}`, `"problemz":[]}}`), 1, "checks (check)"},
+		{"a byte of an audit", saboteur("change", `"ok":true`, `"oh":true`), 1, "audits (check)"},
+		{"a byte of a call", saboteur("change", `"port":443`, `"port":444`), 1, "call.http.port"},
 		{"a byte of a budget", saboteur("change", `"rand"`, `"band"`), 1, "end.canonical"},
 		{"a byte of a document", saboteur("change", `"exit":0`, `"exit":1`), 1, "end.document.exit"},
 		{"a byte of a receipt", saboteur("change", `"complete":true,"d`, `"complete":true,"e`), 1, "receipts (run)"},

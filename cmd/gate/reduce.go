@@ -163,7 +163,7 @@ func (r *reduce) write(std cli.Streams, s fuzz.Specimen, path string) (err error
 
 // describe puts a reduced finding in one line.
 func describe(f gate.Finding) string {
-	text := fmt.Sprintf("%d lines; in the %s, %s", strings.Count(f.Program, "\n"), f.Stage, f.Summary)
+	text := fmt.Sprintf("%d lines; in the %s, %s", f.Lines(), f.Stage, f.Summary)
 	if f.At != "" {
 		text += " at " + f.At
 	}

@@ -20,7 +20,7 @@ var mayReach = map[string]string{
 	"reference":   runtimeNeeds,
 	"fastrt":      runtimeNeeds,
 	"fuzz/target": "fuzz/gen reference fastrt " + runtimeNeeds,
-	"fuzz/guided": "internal/proc",
+	"fuzz/guided": "internal/atomicfile internal/proc",
 	"gate":        gateNeeds,
 	"reports":     "gate " + gateNeeds,
 	"host":        clientNeeds,
