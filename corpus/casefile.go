@@ -25,9 +25,16 @@ const (
 	caseFileSuffix = ".txtar"
 )
 
+var (
+	// paddedHead matches the head of a section with blanks after it.
+	paddedHead = regexp.MustCompile(`(?m)^(-- .* --)[ \t]+$`)
+	// blankEnd matches the last line feed of a section, and the blank lines after it.
+	blankEnd = regexp.MustCompile(`(^|\n)[ \t\n]*$`)
+)
+
 // parseCaseFile reads the cases in a case file. name starts their ids and any error.
 func parseCaseFile(name string, data []byte) ([]*written, error) {
-	archive := txtar.Parse(userfile.Clean(data))
+	archive := txtar.Parse(paddedHead.ReplaceAll(userfile.Clean(data), []byte("$1")))
 	if first, _, _ := bytes.Cut(bytes.TrimSpace(archive.Comment), []byte("\n")); string(bytes.TrimSpace(first)) != caseFileSchema {
 		return nil, fmt.Errorf("%s: a case file is UTF-8 text whose first line is %s, not %.40q", name, caseFileSchema, first)
 	}
@@ -105,7 +112,7 @@ func (w *written) readSection(section txtar.File) error {
 func contents(section txtar.File) ([]byte, error) {
 	data := []byte{}
 	if !strings.HasSuffix(section.Name, quotedSuffix) {
-		if text := bytes.TrimRight(section.Data, "\n"); len(text) > 0 {
+		if text := blankEnd.ReplaceAll(section.Data, nil); len(text) > 0 {
 			data = slices.Concat(text, []byte("\n"))
 		}
 		return data, nil

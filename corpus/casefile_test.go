@@ -48,6 +48,8 @@ func TestACaseFileMayBeSavedInAnyUsualWay(t *testing.T) {
 		"CRLF":               strings.ReplaceAll(sampleFile, "\n", "\r\n"),
 		"a byte-order mark":  "\uFEFF" + sampleFile,
 		"no final line feed": strings.TrimSuffix(sampleFile, "\n"),
+		"blanks after heads": strings.ReplaceAll(sampleFile, " --\n", " -- \t\n"),
+		"lines of blanks":    strings.ReplaceAll(sampleFile, "\n\n", "\n  \n"),
 		"blank lines":        "\n" + strings.ReplaceAll(sampleFile, "\n-- ", "\n\n\n-- ") + "\n\n",
 	} {
 		if got, err := parseCaseFile("sample.txtar", []byte(text)); err != nil || !reflect.DeepEqual(got, want) {

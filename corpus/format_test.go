@@ -44,7 +44,7 @@ func TestASavedCaseReadsBackTheSame(t *testing.T) {
 		gen.Spoil(choices, sample)
 		inputs = append(inputs, FromSample(sample))
 	}
-	for _, text := range []string{"-- stdout --\n", "a\n\n", "\n", "no end", "\xff\r\n", "\uFEFF\n"} {
+	for _, text := range []string{"-- stdout --\n", "a\n\n", "a\n \n", "\n", "no end", "\xff\r\n", "\uFEFF\n"} {
 		g := Budget(text, &text, nil)
 		g.addSource("main.vel", text)
 		inputs = append(inputs, g)

@@ -50,7 +50,7 @@ func filesAt(path string) ([]string, error) {
 	var files []string
 	// The final separator makes WalkDir enter a directory that is named by a link.
 	err = filepath.WalkDir(path+string(filepath.Separator), func(name string, entry fs.DirEntry, err error) error {
-		if ext := filepath.Ext(name); err == nil && !entry.IsDir() && (ext == ".vel" || ext == caseFileSuffix) {
+		if ext := extension(name); err == nil && !entry.IsDir() && (ext == ".vel" || ext == caseFileSuffix) {
 			files = append(files, name)
 		}
 		return err
@@ -60,6 +60,8 @@ func filesAt(path string) ([]string, error) {
 	}
 	return files, err
 }
+
+func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
 func loadFile(path string) ([]Case, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
@@ -71,7 +73,7 @@ func loadFile(path string) ([]Case, error) {
 		return nil, fmt.Errorf("cannot read %s: %s", path, file.Fault)
 	case len(file.Data) > maxCaseFile:
 		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, maxCaseFile>>20)
-	case !strings.HasSuffix(path, caseFileSuffix):
+	case extension(path) != caseFileSuffix:
 		c, err := programCase(path, file.Data)
 		return []Case{c}, err
 	}

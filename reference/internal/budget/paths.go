@@ -28,10 +28,11 @@ type Path struct {
 
 // String spells the grant.
 func (p Path) String() string {
-	if p.Path == "" {
-		return "fs:" + string(p.Direction)
+	parts := []string{"fs", string(p.Direction)}
+	if p.Path != "" {
+		parts = append(parts, escapes.Replace(p.Path))
 	}
-	return "fs:" + string(p.Direction) + ":" + escapes.Replace(p.Path)
+	return strings.Join(parts, ":")
 }
 
 func (p Path) onWire() protocol.PathGrant {

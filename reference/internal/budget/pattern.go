@@ -56,18 +56,22 @@ func (p Patterns) Match(value string) (pattern string, ok bool) {
 // matches reports whether pattern takes the whole of value. A star never takes
 // the pattern's next character, so it has only one place to stop.
 func matches(pattern, value string) bool {
-	for {
-		literal, rest, starred := strings.Cut(pattern, "*")
-		after, ok := strings.CutPrefix(value, literal)
-		if !ok || !starred {
-			return ok && after == ""
+	wanted, given, at := []rune(pattern), []rune(value), 0
+	for i, symbol := range wanted {
+		start := at
+		switch {
+		case symbol == '*':
+			for at < len(given) && starTakes(given[at]) && (i+1 == len(wanted) || given[at] != wanted[i+1]) {
+				at++
+			}
+		case at < len(given) && given[at] == symbol:
+			at++
 		}
-		next, _ := utf8.DecodeRuneInString(rest)
-		pattern, value = rest, strings.TrimLeftFunc(after, func(r rune) bool { return (rest == "" || r != next) && starTakes(r) })
-		if len(value) == len(after) {
-			return false
+		if at == start {
+			return false // every symbol takes at least one character
 		}
 	}
+	return at == len(given)
 }
 
 // starTakes reports whether r is visible, and is nothing that parts or quotes values.

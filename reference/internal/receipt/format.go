@@ -20,9 +20,9 @@ const (
 // A statement is a receipt: an unsigned in-toto Statement.
 type statement struct {
 	Type          string    `json:"_type"`
-	Subject       []subject `json:"subject"`
-	PredicateType string    `json:"predicateType"`
 	Predicate     predicate `json:"predicate"`
+	PredicateType string    `json:"predicateType"`
+	Subject       []subject `json:"subject"`
 }
 
 type subject struct {
@@ -35,22 +35,22 @@ type digest struct {
 }
 
 type predicate struct {
-	Schema            string                  `json:"schema"`
-	Producer          producer                `json:"producer"`
-	Specification     string                  `json:"specification"`
-	StartedAt         string                  `json:"startedAt"`
-	WallTime          json.RawMessage         `json:"wall_time_ms"`
-	Budget            string                  `json:"budget"`
-	RunParameters     runParameters           `json:"run_parameters"`
-	EffectsUsed       map[string]int          `json:"effects_used"`
-	GrantsUsed        []grantTally            `json:"grants_used"`
-	Refusals          []refusalTally          `json:"refusals"`
-	Declassifications []declassificationTally `json:"declassifications"`
-	ToolCalls         []*toolTally            `json:"tool_calls,omitzero"`
-	ToolCeiling       *toolCeiling            `json:"tool_ceiling,omitzero"`
-	Tainted           *taint                  `json:"tainted,omitzero"`
-	Exit              Exit                    `json:"exit"`
-	Complete          bool                    `json:"complete"`
+	Budget            string                    `json:"budget"`
+	Complete          bool                      `json:"complete"`
+	Declassifications []tally[declassification] `json:"declassifications"`
+	EffectsUsed       map[string]int            `json:"effects_used"`
+	Exit              Exit                      `json:"exit"`
+	GrantsUsed        []tally[grantEntry]       `json:"grants_used"`
+	Producer          producer                  `json:"producer"`
+	Refusals          []tally[refusal]          `json:"refusals"`
+	RunParameters     runParameters             `json:"run_parameters"`
+	Schema            string                    `json:"schema"`
+	Specification     string                    `json:"specification"`
+	StartedAt         string                    `json:"startedAt"`
+	Tainted           *taint                    `json:"tainted,omitzero"`
+	ToolCalls         []*tally[toolCall]        `json:"tool_calls,omitzero"`
+	ToolCeiling       *toolCeiling              `json:"tool_ceiling,omitzero"`
+	WallTime          json.RawMessage           `json:"wall_time_ms"`
 }
 
 type producer struct {
@@ -61,20 +61,20 @@ type producer struct {
 
 // givenParameters are the run's parameters that the stream starts with.
 type givenParameters struct {
-	Seed         *big.Int `json:"seed"`
 	FreezeTime   *string  `json:"freeze_time"`
-	Timeout      *float64 `json:"timeout"`
 	MaxMemoryMB  *int     `json:"max_memory_mb"`
 	MaxReadBytes int64    `json:"max_read_bytes"`
+	Seed         *big.Int `json:"seed"`
+	Timeout      *float64 `json:"timeout"`
 }
 
 type runParameters struct {
 	givenParameters
-	Confinement       string    `json:"confinement"`
-	ConfinementReason string    `json:"confinement_reason"`
-	ConfinementLayers []string  `json:"confinement_layers"`
-	OSPolicySHA256    *string   `json:"os_policy_sha256"`
 	Ceilings          []ceiling `json:"ceilings"`
+	Confinement       string    `json:"confinement"`
+	ConfinementLayers []string  `json:"confinement_layers"`
+	ConfinementReason string    `json:"confinement_reason"`
+	OSPolicySHA256    *string   `json:"os_policy_sha256"`
 	Profile           string    `json:"profile,omitzero"`
 }
 
@@ -84,9 +84,14 @@ type ceiling struct {
 	Allow  *string `json:"allow"`
 }
 
-type grantTally struct {
-	Grant string `json:"grant"`
-	Times int    `json:"times"`
+// A tally is an entry of a receipt, with how often it came about.
+type tally[Entry any] struct {
+	Entry Entry `json:",embed"`
+	Times int   `json:"times"`
+}
+
+type grantEntry struct {
+	Text string `json:"grant"`
 }
 
 // An optional is a string that is null when it is empty.
@@ -106,20 +111,10 @@ type refusal struct {
 	Stopped bool     `json:"stopped"`
 }
 
-type refusalTally struct {
-	refusal
-	Times int `json:"times"`
-}
-
 type declassification struct {
 	Reason      string `json:"reason"`
 	Line        int    `json:"line"`
 	Fingerprint string `json:"key_fingerprint,omitzero"`
-}
-
-type declassificationTally struct {
-	declassification
-	Times int `json:"times"`
 }
 
 type toolCall struct {
@@ -129,18 +124,13 @@ type toolCall struct {
 	HeldTo []string `json:"held_to"`
 }
 
-type toolTally struct {
-	toolCall
-	Times int `json:"times"`
-}
-
 type toolCeiling struct {
 	Calls     *int64 `json:"calls"`
-	Cost      *cost  `json:"cost"`
-	Unit      string `json:"unit"`
 	CallsUsed int    `json:"calls_used"`
+	Cost      *cost  `json:"cost"`
 	CostUsed  cost   `json:"cost_used"`
 	Manifest  string `json:"manifest_sha256"`
+	Unit      string `json:"unit"`
 }
 
 // A cost is written as a Float is, so 1 is 1.0.
@@ -173,56 +163,38 @@ const (
 	OutOfMemory   Outcome = "out_of_memory"
 )
 
-// The events of the audit stream.
+// An event is one line of the audit stream: its kind, beside the fields of its body.
+type event[Body any] struct {
+	Body Body   `json:",embed"`
+	Kind string `json:"event"`
+}
+
+// emit writes an event.
+func emit[Body any](r *Recorder, kind string, body Body) error {
+	return r.host.Event(event[Body]{body, kind})
+}
+
+// The bodies of the events that are not entries of the receipt.
 type (
-	startEvent struct {
-		Event         string          `json:"event"`
-		Schema        string          `json:"schema"`
-		Producer      producer        `json:"producer"`
-		StartedAt     string          `json:"startedAt"`
+	start struct {
 		Budget        string          `json:"budget"`
+		Producer      producer        `json:"producer"`
 		RunParameters givenParameters `json:"run_parameters"`
+		Schema        string          `json:"schema"`
+		StartedAt     string          `json:"startedAt"`
 	}
 
-	subjectsEvent struct {
-		Event   string    `json:"event"`
+	loaded struct {
 		Subject []subject `json:"subject"`
 	}
 
-	effectEvent struct {
-		Event   string `json:"event"`
-		Effect  string `json:"effect"`
+	use struct {
 		Builtin string `json:"builtin"`
+		Effect  string `json:"effect"`
 		Line    int    `json:"line"`
 	}
 
-	refusalEvent struct {
-		Event string `json:"event"`
-		refusal
-	}
-
-	grantEvent struct {
-		Event string `json:"event"`
-		Grant string `json:"grant"`
-	}
-
-	declassifyEvent struct {
-		Event string `json:"event"`
-		declassification
-	}
-
-	toolEvent struct {
-		Event string `json:"event"`
-		toolCall
-	}
-
-	taintEvent struct {
-		Event string `json:"event"`
-		taint
-	}
-
-	endEvent struct {
-		Event   string          `json:"event"`
+	end struct {
 		Receipt json.RawMessage `json:"receipt"`
 	}
 )

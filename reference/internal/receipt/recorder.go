@@ -45,10 +45,10 @@ func Start(runtime string, req *protocol.Request, bound *policy.Policy, host *pr
 	}
 	p := &r.predicate
 	if m := bound.Manifest; m != nil {
-		p.ToolCalls = []*toolTally{}
+		p.ToolCalls = []*tally[toolCall]{}
 		p.ToolCeiling = &toolCeiling{Calls: m.MaxCalls, Cost: (*cost)(m.MaxCost), Unit: m.Unit, Manifest: m.SHA256}
 	}
-	return r, host.Event(startEvent{"start", streamSchema, p.Producer, p.StartedAt, p.Budget, p.RunParameters.givenParameters})
+	return r, emit(r, "start", start{p.Budget, p.Producer, p.RunParameters.givenParameters, streamSchema, p.StartedAt})
 }
 
 func parameters(req *protocol.Request, bound *policy.Policy) runParameters {
@@ -72,7 +72,7 @@ func (r *Recorder) Loaded(sources []loader.Source) error {
 	for _, source := range sources[1:] {
 		r.subjects = append(r.subjects, newSubject(r.importName(sources[0], source), source.Data))
 	}
-	return r.host.Event(subjectsEvent{"subjects", r.subjects})
+	return emit(r, "subjects", loaded{r.subjects})
 }
 
 // importName names a file by the way to it from the entry file.
@@ -97,9 +97,9 @@ func (r *Recorder) End(exit Exit) (json.RawMessage, error) {
 	r.predicate.Exit = exit
 	r.sumUp()
 	r.predicate.WallTime = strconv.AppendFloat(nil, time.Since(r.started).Seconds()*1000, 'f', 1, 64)
-	receipt, err := protocol.Marshal(statement{statementType, r.subjects, predicateType, r.predicate})
+	receipt, err := protocol.Marshal(statement{statementType, r.predicate, predicateType, r.subjects})
 	if err != nil {
 		return nil, err
 	}
-	return receipt, r.host.Event(endEvent{"end", receipt})
+	return receipt, emit(r, "end", end{receipt})
 }

@@ -19,8 +19,8 @@ type tallies struct {
 	grants            map[string]int
 	refusals          map[refusal]int
 	declassifications map[declassification]int
-	fingerprints      map[int][]string      // by line
-	toolCalls         map[string]*toolTally // by the spelling of the call
+	fingerprints      map[int][]string            // by line
+	toolCalls         map[string]*tally[toolCall] // by the spelling of the call
 	refused           bool
 }
 
@@ -30,20 +30,20 @@ func newTallies() tallies {
 		refusals:          map[refusal]int{},
 		declassifications: map[declassification]int{},
 		fingerprints:      map[int][]string{},
-		toolCalls:         map[string]*toolTally{},
+		toolCalls:         map[string]*tally[toolCall]{},
 	}
 }
 
 // Effect records a call of a builtin whose effect the budget grants.
 func (r *Recorder) Effect(effect, builtin string, line int) error {
 	r.predicate.EffectsUsed[effect]++
-	return r.host.Event(effectEvent{"effect", effect, builtin, line})
+	return emit(r, "effect", use{builtin, effect, line})
 }
 
 // Grant records that a grant of fs or net let an operation through.
 func (r *Recorder) Grant(grant string) error {
 	r.grants[grant]++
-	return r.host.Event(grantEvent{"grant", grant})
+	return emit(r, "grant", grantEntry{grant})
 }
 
 // Refusal records a refusal. One with no code does not end the run, and one
@@ -52,7 +52,7 @@ func (r *Recorder) Refusal(code, effect string, line int) error {
 	entry := refusal{optional(code), optional(effect), line, code != ""}
 	r.refusals[entry]++
 	r.refused = entry.Stopped
-	return r.host.Event(refusalEvent{"refusal", entry})
+	return emit(r, "refusal", entry)
 }
 
 // Refused reports whether a refusal ended the run.
@@ -79,7 +79,7 @@ func (r *Recorder) Signature(key string, line int) error {
 
 func (r *Recorder) declassified(entry declassification) error {
 	r.declassifications[entry]++
-	return r.host.Event(declassifyEvent{"declassify", entry})
+	return emit(r, "declassify", entry)
 }
 
 // Tool records a call that is about to be sent, and the grants that held it.
@@ -93,12 +93,12 @@ func (r *Recorder) Tool(tool string, line int, secret bool, heldTo []string) err
 	call := toolCall{tool, line, secret, heldTo}
 	spelling := fmt.Sprintf("%#v", call)
 	if r.toolCalls[spelling] == nil {
-		r.toolCalls[spelling] = &toolTally{toolCall: call}
+		r.toolCalls[spelling] = &tally[toolCall]{Entry: call}
 		r.predicate.ToolCalls = append(r.predicate.ToolCalls, r.toolCalls[spelling])
 	}
 	r.toolCalls[spelling].Times++
 	r.predicate.ToolCeiling.CallsUsed++
-	return r.host.Event(toolEvent{"tool", call})
+	return emit(r, "tool", call)
 }
 
 // Cost records what the tool calls have cost so far.
@@ -107,29 +107,33 @@ func (r *Recorder) Cost(total float64) { r.predicate.ToolCeiling.CostUsed = cost
 // Taint records that an untrusted answer left the run with a narrower budget.
 func (r *Recorder) Taint(line int, left *budget.Budget) error {
 	r.predicate.Tainted = &taint{line, left.String()}
-	return r.host.Event(taintEvent{"taint", *r.predicate.Tainted})
+	return emit(r, "taint", *r.predicate.Tainted)
 }
 
 // sumUp puts the tallies in the receipt, each list in its order.
 func (r *Recorder) sumUp() {
 	p := &r.predicate
 	for grant, times := range r.grants {
-		p.GrantsUsed = append(p.GrantsUsed, grantTally{grant, times})
+		p.GrantsUsed = append(p.GrantsUsed, tally[grantEntry]{grantEntry{grant}, times})
 	}
-	slices.SortFunc(p.GrantsUsed, func(a, b grantTally) int { return cmp.Compare(a.Grant, b.Grant) })
+	slices.SortFunc(p.GrantsUsed, func(a, b tally[grantEntry]) int { return cmp.Compare(a.Entry.Text, b.Entry.Text) })
 
 	for entry, times := range r.refusals {
-		p.Refusals = append(p.Refusals, refusalTally{entry, times})
+		p.Refusals = append(p.Refusals, tally[refusal]{entry, times})
 	}
 	// A line has at most two: the one that ended the run, and then the one with no code.
-	slices.SortFunc(p.Refusals, func(a, b refusalTally) int { return cmp.Or(a.Line-b.Line, cmp.Compare(b.Code, a.Code)) })
-
-	for entry, times := range r.declassifications {
-		p.Declassifications = append(p.Declassifications, declassificationTally{entry, times})
-	}
-	slices.SortFunc(p.Declassifications, func(a, b declassificationTally) int {
-		return cmp.Or(a.Line-b.Line, cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Fingerprint, b.Fingerprint))
+	slices.SortFunc(p.Refusals, func(a, b tally[refusal]) int {
+		return cmp.Or(a.Entry.Line-b.Entry.Line, cmp.Compare(b.Entry.Code, a.Entry.Code))
 	})
 
-	slices.SortStableFunc(p.ToolCalls, func(a, b *toolTally) int { return cmp.Or(a.Line-b.Line, cmp.Compare(a.Tool, b.Tool)) })
+	for entry, times := range r.declassifications {
+		p.Declassifications = append(p.Declassifications, tally[declassification]{entry, times})
+	}
+	slices.SortFunc(p.Declassifications, func(a, b tally[declassification]) int {
+		return cmp.Or(a.Entry.Line-b.Entry.Line, cmp.Compare(a.Entry.Reason, b.Entry.Reason), cmp.Compare(a.Entry.Fingerprint, b.Entry.Fingerprint))
+	})
+
+	slices.SortStableFunc(p.ToolCalls, func(a, b *tally[toolCall]) int {
+		return cmp.Or(a.Entry.Line-b.Entry.Line, cmp.Compare(a.Entry.Tool, b.Entry.Tool))
+	})
 }

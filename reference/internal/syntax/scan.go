@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -113,11 +114,11 @@ func isLongOperator(s string) bool {
 	return s == "->" || s == "==" || s == "!=" || s == "<=" || s == ">="
 }
 
+// reservedWords is sorted.
+var reservedWords = strings.Fields(`and check else ensures fail false fn for if import invariant
+	let not or record requires return true try uses while`)
+
 func isReserved(word string) bool {
-	switch word {
-	case "and", "check", "else", "ensures", "fail", "false", "fn", "for", "if", "import", "invariant",
-		"let", "not", "or", "record", "requires", "return", "true", "try", "uses", "while":
-		return true
-	}
-	return false
+	_, found := slices.BinarySearch(reservedWords, word)
+	return found
 }
