@@ -12,12 +12,11 @@ import (
 
 func main() {
 	runtimes.ServeIfChild()
-	ballast.Load()
-	os.Exit(cli.Program{
+	os.Exit(ballast.While(cli.Program{
 		Name: "gate",
 		About: `gate asks whether two implementations behave the same.
 Its exit status is 0 for green, 1 for red, and 2 if it could not judge.`,
 		Commands:   []cli.Command{checkCommand(), fuzzCommand(), reduceCommand(), mergeCommand(), injectCommand()},
 		BareStatus: cli.Trouble,
-	}.Main())
+	}.Main))
 }

@@ -101,7 +101,10 @@ func (g *generator) argument(p param, first *Node, depth int) *Node {
 		return g.position(first)
 	case "key":
 		return g.key(p.typ)
-	case "divisor":
+	case "parts":
+		if g.chance(60) { // rounding modes differ most over a half
+			return g.operand(integer(oneOf[int64](g.Choices, 2, -2)), intType)
+		}
 		return g.divisor(p.typ)
 	case "finite":
 		if !g.with(withEdges) && g.chance(50) {

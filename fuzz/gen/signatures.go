@@ -71,7 +71,8 @@ var builtins = []family{
 		units_of(Money of C) -> Int
 		units_of(List of Money of C) -> Int
 		with_units(Money of C, Int) -> Money of C
-		percent_of(Money of C, Int, divisor: Int, mode: Text) -> Money of C
+		percent_of(Money of C, Int, parts: Int, mode: Text) -> Money of C
+		divide_or_fail(Money of C, parts: Int, mode: Text) -> Money of C or fail
 		divide_or_fail(Money of C, extreme: Int, mode: Text) -> Money of C or fail
 		text_of(Money of C) -> Text
 		parse_money(amount: Text, currency: Money of C) -> Money of C or fail`)},

@@ -2,9 +2,13 @@
 // keeps little and discards much, as one does that serves many small requests.
 package ballast
 
-// weight is never read or written, so it takes no memory of the machine's.
-var weight []byte
+import "runtime"
 
-// Load makes the heap seem 16 MiB larger. Unlike a higher GOGC, that costs a
-// large heap nothing.
-func Load() { weight = make([]byte, 16<<20) }
+// While calls work with the heap seeming 16 MiB larger. The weight is never
+// touched, so it takes no memory of the machine's; and unlike a higher GOGC, it
+// costs a large heap nothing.
+func While[T any](work func() T) T {
+	weight := make([]byte, 16<<20)
+	defer runtime.KeepAlive(weight)
+	return work()
+}

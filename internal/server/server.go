@@ -21,14 +21,13 @@ const hostGone = 3
 // Main runs serve on the standard streams and returns the exit status. If the
 // host dies first, the process exits even though a program is still running.
 func Main(serve func(in io.Reader, out io.Writer) error) int {
-	ballast.Load()
 	signal.Ignore(syscall.SIGPIPE)
 	go func() {
 		if proc.AwaitHangup() {
 			os.Exit(hostGone)
 		}
 	}()
-	err := serve(os.Stdin, os.Stdout)
+	err := ballast.While(func() error { return serve(os.Stdin, os.Stdout) })
 	if err == nil {
 		return 0
 	}
