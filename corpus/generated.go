@@ -40,6 +40,7 @@ func FromSample(s *gen.Sample) *Input {
 	g := defaults()
 	g.Entry, g.Allow, g.Deny, g.Profile = gen.Entry, s.Allow, s.Deny, s.Profile
 	g.Args, g.Stdin, g.Env, g.Seed = s.Args, s.Input, s.Env, new(big.Int).SetUint64(s.Seed)
+	g.Size = gen.SizeLimit
 	for _, f := range s.Sources {
 		g.addSource(f.Name, f.Text)
 	}

@@ -11,6 +11,12 @@ package gen
 // Entry is the name of a sample's entry file.
 const Entry = "main.vel"
 
+// SizeLimit is the size limit to run a sample under. One step can read all that
+// the run has made, as "==" does, so only the product of the two limits bounds a
+// run's time. Under the usual 4 MiB, a runaway recursion that compares what it
+// builds takes minutes in any runtime.
+const SizeLimit = 64 << 10
+
 // A Sample is a program with what it is given. Its paths are relative to a
 // directory of its own, and its hosts are those of docs/cases.md.
 type Sample struct {

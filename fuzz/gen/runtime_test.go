@@ -119,7 +119,7 @@ func (o *oracle) run(s *Sample) outcome {
 	request := protocol.Request{
 		Op: protocol.OpRun, Dir: nowhere, Path: Entry, Allow: s.Allow, Deny: s.Deny, Profile: s.Profile,
 		Args: s.Args, Env: s.Env, Input: &s.Input, Seed: new(big.Int).SetUint64(s.Seed), FreezeTime: new(int64(1799051400)),
-		Steps: new(int64(20_000)), Size: new(int64(4 << 20)),
+		Steps: new(int64(20_000)), Size: new(int64(SizeLimit)),
 	}
 	for _, f := range s.Sources {
 		request.Sources = append(request.Sources, protocol.File{Path: f.Name, Data: []byte(f.Text)})

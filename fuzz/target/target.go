@@ -36,7 +36,6 @@ const maxText = 64 << 10
 // The limits and the clock that the gate gives every run.
 const (
 	maxSteps   = 20_000
-	maxSize    = 4 << 20
 	frozenTime = 1799051400
 )
 
@@ -111,7 +110,7 @@ func runRequest(s *gen.Sample) protocol.Request {
 		Allow: s.Allow, Deny: s.Deny, Profile: s.Profile,
 		Args: s.Args, Env: s.Env, Input: &s.Input,
 		Seed: new(big.Int).SetUint64(s.Seed), FreezeTime: new(int64(frozenTime)),
-		Steps: new(int64(maxSteps)), Size: new(int64(maxSize)), Stream: true,
+		Steps: new(int64(maxSteps)), Size: new(int64(gen.SizeLimit)), Stream: true,
 	}
 	for _, f := range s.Sources {
 		req.Sources = append(req.Sources, protocol.File{Path: f.Name, Data: []byte(f.Text)})
