@@ -38,8 +38,9 @@ func TestMostProgramsRunToTheirEnd(t *testing.T) {
 			refused += n
 		}
 	}
+	t.Logf("of %d programs %d were refused, %d ran to their end and %d had a budget", samples, refused, endings["ok"], own)
 	if refused > samples/100 || endings["ok"] < samples*75/100 || own < samples*40/100 {
-		t.Errorf("of %d programs %d were refused, %d ran to their end and %d had a budget", samples, refused, endings["ok"], own)
+		t.Error("want at most 1% refused, 75% run to their end and 40% with a budget")
 	}
 	// E316 needs a lower limit on reading than a sample can ask for.
 	for _, want := range strings.Fields(`E310 E311 E313 E314 E315 E317 E318 E320 E321 E322 E323 E324 E325
