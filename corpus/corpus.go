@@ -51,14 +51,14 @@ var maskedFields = []string{"producer.name", "producer.version", "startedAt", "w
 // receipt, in the stream's copy of it, and in the stream's first event.
 func Masks() []gate.Mask {
 	var masks []gate.Mask
-	mask := func(stage gate.Stage, path string) {
-		masks = append(masks, gate.Mask{Stage: stage, Path: strings.Split(path, ".")})
+	mask := func(stage gate.Stage, within, field string) {
+		masks = append(masks, gate.Mask{Name: field, Stage: stage, Path: strings.Split(within+"."+field, ".")})
 	}
 	for _, field := range maskedFields {
-		mask(receipts, "predicate."+field)
-		mask(streams, "event.receipt.predicate."+field)
+		mask(receipts, "predicate", field)
+		mask(streams, "event.receipt.predicate", field)
 		if field != "wall_time_ms" {
-			mask(streams, "event."+field)
+			mask(streams, "event", field)
 		}
 	}
 	return masks

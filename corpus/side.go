@@ -48,9 +48,14 @@ type Side struct {
 	Command []string
 	// Label stands for the command in reports.
 	Label string
+	// Waived are the ops that it may lack.
+	Waived []protocol.Op
 }
 
-// stageOf gives, for each op that a side must offer, the stage of its reply.
+// Ops returns the ops that a side must offer, unless they are waived.
+func Ops() []protocol.Op { return slices.Sorted(maps.Keys(stageOf)) }
+
+// stageOf gives, for each op, the stage of its reply.
 var stageOf = map[protocol.Op]gate.Stage{
 	protocol.OpParse:  parsers,
 	protocol.OpCheck:  checks,
@@ -66,14 +71,14 @@ func replyStage(req *protocol.Request) gate.Stage {
 	return stageOf[req.Op]
 }
 
-// Start starts the command, and fails if it does not offer every op.
+// Start starts the command, and fails if it lacks an op that is not waived.
 func (s Side) Start(ctx context.Context) (gate.Session[Request], error) {
 	process, err := client.Start(ctx, s.Command)
 	if err != nil {
 		return nil, err
 	}
-	for _, op := range slices.Sorted(maps.Keys(stageOf)) {
-		if !process.Offers(op) {
+	for _, op := range Ops() {
+		if !process.Offers(op) && !slices.Contains(s.Waived, op) {
 			process.Kill()
 			return nil, fmt.Errorf("it does not offer the op %q, so the %s cannot be compared", op, stageOf[op])
 		}
@@ -106,6 +111,9 @@ func (s *session) Close() error {
 // A run with no limits goes as it does for a user: the side asks for each line
 // of input, where otherwise the request carries it all.
 func (s *session) Observe(ctx context.Context, dir string, request Request) (gate.Observation, error) {
+	if !s.process.Offers(request.Op) {
+		return nil, gate.ErrWaived
+	}
 	req := request.in(dir)
 	t, host := transcript{req: req, seen: gate.Observation{}}, scriptedHost{web: s.web, answers: request.Answers}
 	if req.Input != nil && req.Steps == nil && req.Size == nil {

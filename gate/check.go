@@ -24,6 +24,16 @@ type Config[R any] struct {
 	Masks       []Mask
 	// Stages are the stages to judge, in the order to report them.
 	Stages []Stage
+	// Policies say how much of a stage has to agree, where that is not all of it.
+	Policies map[Stage]Policy
+	// Context are stages that each finding shows beside its own, whatever their policy.
+	Context []Stage
+	// Accepted are the known differences, by the ID of their case.
+	Accepted map[string][]Acceptance
+	// Lively, if set, says whether the sides did real work in a trial. A check in
+	// which they never do, and never break down, is broken: they may only be
+	// refusing their arguments alike.
+	Lively func(left, right Observation) bool
 	// Jobs is how many cases are judged at once; 0 means one for each CPU.
 	Jobs int
 	// Timeout bounds a side's start and each trial; 0 means DefaultTimeout.
@@ -71,6 +81,9 @@ func Each[R any](cases []Case[R]) Source[R] {
 // not grow with their number.
 func Stream[R any](ctx context.Context, cfg Config[R], source Source[R]) *Result {
 	c := &check[R]{Config: cfg, source: source, pending: map[int]judged[R]{}, census: census{programs: map[programKey]program{}}}
+	for _, m := range cfg.Masks {
+		c.result.countMask(m.Name, 0)
+	}
 	working, stop := context.WithCancel(ctx)
 	defer stop()
 	var wg sync.WaitGroup
@@ -108,6 +121,7 @@ type check[R any] struct {
 	pending map[int]judged[R] // waiting for an earlier case
 	census  census
 	hangs   int
+	lively  bool
 	ended   error // why no more cases count, once that is so
 	result  Result
 	// misconduct is what a side did wrong outside any trial.
@@ -137,7 +151,7 @@ func (c *check[R]) work(ctx context.Context) error {
 
 	for i, build := c.take(); build != nil; i, build = c.take() {
 		j := judged[R]{c: new(build())}
-		if err := p.judge(ctx, j.c, j.c.Trials, &j.judgement); err != nil {
+		if err := p.judgeCase(ctx, j.c, &j.judgement); err != nil {
 			return err
 		}
 		if j.ran {
@@ -196,6 +210,11 @@ func (c *check[R]) add(j judged[R]) error {
 	if j.hung {
 		c.hangs++
 	}
+	for name, applied := range j.masked {
+		r.countMask(name, applied)
+	}
+	c.lively = c.lively || j.lively
+	r.Accepted = append(r.Accepted, j.accepted...)
 	if c.Triage == nil {
 		r.Findings = append(r.Findings, j.findings...)
 	} else if len(j.findings) > 0 {
@@ -228,7 +247,9 @@ func (c *check[R]) conclude(err error) *Result {
 	switch {
 	case err != nil:
 		r.Verdict, r.Reason = Broken, err.Error()
-	case r.Totals.Agreements < r.Totals.Comparisons:
+	case r.Totals.Comparisons > 0 && !c.lively:
+		r.Verdict, r.Reason = Broken, "neither side did real work in any case, so the commands are probably wrong"
+	case r.Totals.Differences+r.Totals.Inconclusive > 0 || r.failed():
 		r.Verdict = Red
 	case c.misconduct != nil:
 		r.Verdict, r.Reason = Broken, c.misconduct.Error()

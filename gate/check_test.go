@@ -154,7 +154,7 @@ func TestMasksHideOnlyTheValueAtTheirPath(t *testing.T) {
 		`{"a":{"time":1.5,"next":1},"time":"y"}`:   Red,
 	} {
 		cfg := between(says(base), says(other))
-		cfg.Masks = []Mask{{outputs, []string{"a", "time"}}}
+		cfg.Masks = []Mask{{Name: "at", Stage: outputs, Path: []string{"a", "time"}}}
 		if got := Check(t.Context(), cfg, numbered(1)).Verdict; got != want {
 			t.Errorf("against %s the verdict is %s, want %s", other, got, want)
 		}

@@ -20,10 +20,7 @@ const (
 // path within it if the line is JSON. It returns what each has there, cut down
 // to the part around the differing byte. at is "" if the texts are equal.
 func FirstDifference(a, b []byte) (at, inA, inB string) {
-	offset := 0
-	for offset < len(a) && offset < len(b) && a[offset] == b[offset] {
-		offset++
-	}
+	offset := commonPrefix(a, b)
 	if offset == len(a) && offset == len(b) {
 		return "", "", ""
 	}

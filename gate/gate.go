@@ -103,8 +103,9 @@ type Session[R any] interface {
 	// Identity says what is running.
 	Identity() Identity
 	// Observe puts a request to the side, with dir as its directory. It must
-	// return promptly once ctx is done. Any error is the side's breakdown, and
-	// the session is then closed; the error wraps [ErrGarbled] if that is the cause.
+	// return promptly once ctx is done. Any error but [ErrWaived] is the side's
+	// breakdown, and the session is then closed; the error wraps [ErrGarbled] if
+	// that is the cause.
 	Observe(ctx context.Context, dir string, request R) (Observation, error)
 	// Close ends the session and every process of it. An error means that the
 	// side misbehaved outside any trial.
@@ -114,6 +115,10 @@ type Session[R any] interface {
 // ErrGarbled marks the breakdown of a side that wrote something unreadable, as
 // opposed to one that crashed.
 var ErrGarbled = errors.New("wrote something unreadable")
+
+// ErrWaived is what a [Session] returns for a request that its side has been
+// excused from. The trial is counted as not compared, and the session goes on.
+var ErrWaived = errors.New("waived")
 
 // An Identity describes a side in a report.
 type Identity struct {

@@ -12,11 +12,13 @@ var errTimedOut = errors.New("timed out")
 
 // An attempt is what came of putting a trial to one side.
 type attempt struct {
-	exact     Observation // masked, and otherwise as written
+	exact     Observation // what is compared: masked, and cut down by the policies
 	seen      Observation // exact, with RootMark for the directory
+	whole     Observation // seen, before the policies
 	breakdown error       // set instead, if the side gave no answer
 }
 
+func (a attempt) waived() bool   { return errors.Is(a.breakdown, ErrWaived) }
 func (a attempt) timedOut() bool { return errors.Is(a.breakdown, errTimedOut) }
 
 // conduct says in a word or two what the side did. It leaves out details, such
@@ -41,21 +43,37 @@ func (a attempt) account() string {
 	return a.conduct()
 }
 
-// rules are the parts of a trial that a check has been asked to judge.
-type rules struct {
-	stages []Stage
-	laws   []Law
+// wrote returns all that is compared in some stages, or else the side's conduct.
+func (a attempt) wrote(stages []Stage) (text []byte) {
+	if a.breakdown != nil {
+		return []byte("(" + a.conduct() + ")")
+	}
+	for _, stage := range stages {
+		text = append(text, a.seen[stage]...)
+	}
+	return text
 }
 
-func rulesFor[R any](trial Trial[R], wanted []Stage) rules {
-	var r rules
+// rules are the parts of a trial that a check has been asked to judge.
+type rules struct {
+	stages   []Stage
+	laws     []Law
+	observed []Stage // every stage of the trial, judged or not
+}
+
+func (cfg *Config[R]) judges(stage Stage) bool {
+	return slices.Contains(cfg.Stages, stage) && cfg.Policies[stage] != Ignored
+}
+
+func (cfg *Config[R]) rulesFor(trial Trial[R]) rules {
+	r := rules{observed: trial.Stages}
 	for _, stage := range trial.Stages {
-		if slices.Contains(wanted, stage) {
+		if cfg.judges(stage) {
 			r.stages = append(r.stages, stage)
 		}
 	}
 	for _, law := range trial.Laws {
-		if slices.Contains(wanted, law.Stage) {
+		if cfg.judges(law.Stage) {
 			r.laws = append(r.laws, law)
 		}
 	}
@@ -63,6 +81,17 @@ func rulesFor[R any](trial Trial[R], wanted []Stage) rules {
 }
 
 func (r rules) empty() bool { return len(r.stages)+len(r.laws) == 0 }
+
+// all gives every comparison the same outcome.
+func (r rules) all(o outcome) (comparisons []comparison) {
+	for _, stage := range r.stages {
+		comparisons = append(comparisons, comparison{stage, o})
+	}
+	for _, law := range r.laws {
+		comparisons = append(comparisons, comparison{law.Stage, o})
+	}
+	return comparisons
+}
 
 // judge makes one comparison for each stage and each law.
 func (r rules) judge(both [2]attempt) (comparisons []comparison, findings []Finding) {
@@ -103,14 +132,11 @@ func (r rules) judgeBreakdown(both [2]attempt) ([]comparison, []Finding) {
 	default:
 		f.Kind, f.Summary, outcome = Inconclusive, "neither side answered", undecided
 	}
-	var comparisons []comparison
-	for _, stage := range r.stages {
-		comparisons = append(comparisons, comparison{stage, outcome})
-	}
-	for _, law := range r.laws {
-		comparisons = append(comparisons, comparison{law.Stage, outcome})
-	}
+	comparisons := r.all(outcome)
 	f.Stage = comparisons[0].stage
+	// Under the trial's first stage, so that it is the same whichever are judged.
+	first := slices.Concat(r.observed, []Stage{f.Stage})[0]
+	f.Outputs = []Output{newOutput(first, both[left].wrote(r.observed), both[right].wrote(r.observed))}
 	return comparisons, []Finding{f}
 }
 
@@ -118,7 +144,7 @@ func compare(stage Stage, l, r attempt) *Finding {
 	if bytes.Equal(l.exact[stage], r.exact[stage]) {
 		return nil
 	}
-	f := &Finding{Kind: Difference, Summary: "the sides differ"}
+	f := &Finding{Kind: Difference, Summary: "the sides differ", Outputs: []Output{newOutput(stage, l.seen[stage], r.seen[stage])}}
 	if f.At, f.Left, f.Right = FirstDifference(l.seen[stage], r.seen[stage]); f.At == "" {
 		// One side wrote the directory where the other wrote the mark itself.
 		f.At, f.Left, f.Right = FirstDifference(l.exact[stage], r.exact[stage])
@@ -152,6 +178,7 @@ func breachOf(law Law, breaches [2]*Breach) *Finding {
 		Want:    first.Want,
 		Left:    got(breaches[left]),
 		Right:   got(breaches[right]),
+		Outputs: []Output{newOutput(law.Stage, []byte(got(breaches[left])), []byte(got(breaches[right])))},
 	}
 }
 

@@ -3,58 +3,93 @@ package gate
 import (
 	"bytes"
 	"maps"
+	"regexp"
 	"slices"
 
 	"lockstep/internal/jsonspan"
 )
 
-// A Mask hides one value that may rightly differ, such as a time. It applies
-// to each line of its stage that is JSON and has a string or a number at Path.
-// The value's presence and type are still compared, as is every other byte.
+// A Mask hides something that may rightly differ, such as a time. It has either
+// a Path or a Pattern.
 type Mask struct {
+	// Name is what a [Result] counts it under. Several masks may share one.
+	Name  string
 	Stage Stage
-	Path  []string // object keys, outermost first; at least one
+	// Path is object keys, outermost first. The mask applies to each line that is
+	// JSON and has a string or a number there. The value's presence and type are
+	// still compared, as is every other byte.
+	Path []string
+	// Pattern's matches, unless they are empty, are replaced with {Name}. It sees
+	// RootMark for the directory.
+	Pattern *regexp.Regexp
 }
 
-// What masked values are replaced with.
+// What values at a path are replaced with.
 const (
 	maskedString = `"*"`
 	maskedNumber = `0`
 )
 
-// maskSet holds the masked paths of each stage.
-type maskSet map[Stage][][]string
+// A maskSet holds the masks of each stage.
+type maskSet map[Stage]*stageMasks
+
+type stageMasks struct {
+	paths    [][]string
+	names    []string // of paths
+	patterns []Mask
+}
+
+// maskUses counts how often the masks of each name applied.
+type maskUses map[string]int
 
 func newMaskSet(masks []Mask) maskSet {
 	set := maskSet{}
 	for _, m := range masks {
-		set[m.Stage] = append(set[m.Stage], m.Path)
+		if set[m.Stage] == nil {
+			set[m.Stage] = new(stageMasks)
+		}
+		if s := set[m.Stage]; m.Pattern != nil {
+			s.patterns = append(s.patterns, m)
+		} else {
+			s.paths, s.names = append(s.paths, m.Path), append(s.names, m.Name)
+		}
 	}
 	return set
 }
 
-// apply masks obs in place.
-func (set maskSet) apply(obs Observation) {
-	for stage, paths := range set {
-		if text, ok := obs[stage]; ok {
-			masked := make([]byte, 0, len(text))
-			for line := range bytes.Lines(text) {
-				masked = appendMasked(masked, line, paths)
-			}
-			obs[stage] = masked
+// apply masks, in place, what was observed in dir.
+func (set maskSet) apply(obs Observation, dir string, uses maskUses) {
+	for stage, masks := range set {
+		text, ok := obs[stage]
+		if !ok {
+			continue
 		}
+		masked := make([]byte, 0, len(text))
+		for line := range bytes.Lines(text) {
+			masked = masks.appendMasked(masked, line, uses)
+		}
+		for _, m := range masks.patterns {
+			masked = m.Pattern.ReplaceAllFunc(withRootMark(masked, dir), func(match []byte) []byte {
+				if len(match) == 0 {
+					return nil
+				}
+				uses[m.Name]++
+				return []byte("{" + m.Name + "}")
+			})
+		}
+		obs[stage] = masked
 	}
 }
 
-func appendMasked(dst, line []byte, paths [][]string) []byte {
+func (s *stageMasks) appendMasked(dst, line []byte, uses maskUses) []byte {
 	// Most lines have none of the keys, and need not be parsed.
-	if !slices.ContainsFunc(paths, func(path []string) bool { return bytes.Contains(line, []byte(path[len(path)-1])) }) {
+	if !slices.ContainsFunc(s.paths, func(path []string) bool { return bytes.Contains(line, []byte(path[len(path)-1])) }) {
 		return append(dst, line...)
 	}
 	copied := 0
-	for _, span := range jsonspan.Find(line, paths...) {
+	for _, found := range jsonspan.Find(line, s.paths...) {
 		var standIn string
-		switch c := line[span.Start]; {
+		switch c := line[found.Start]; {
 		case c == '"':
 			standIn = maskedString
 		case c == '-' || '0' <= c && c <= '9':
@@ -62,8 +97,9 @@ func appendMasked(dst, line []byte, paths [][]string) []byte {
 		default:
 			continue
 		}
-		dst = append(append(dst, line[copied:span.Start]...), standIn...)
-		copied = span.End
+		dst = append(append(dst, line[copied:found.Start]...), standIn...)
+		copied = found.End
+		uses[s.names[slices.IndexFunc(s.paths, func(path []string) bool { return slices.Equal(path, found.Path) })]]++
 	}
 	return append(dst, line[copied:]...)
 }
@@ -76,9 +112,14 @@ const RootMark = "{ROOT}"
 func markRoot(obs Observation, dir string) Observation {
 	marked := maps.Clone(obs)
 	for stage, text := range obs {
-		if bytes.Contains(text, []byte(dir)) {
-			marked[stage] = bytes.ReplaceAll(text, []byte(dir), []byte(RootMark))
-		}
+		marked[stage] = withRootMark(text, dir)
 	}
 	return marked
+}
+
+func withRootMark(text []byte, dir string) []byte {
+	if !bytes.Contains(text, []byte(dir)) {
+		return text
+	}
+	return bytes.ReplaceAll(text, []byte(dir), []byte(RootMark))
 }

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"lockstep/internal/printable"
 )
@@ -60,7 +62,7 @@ func (p *Pair[R]) Close() error {
 // error means that it could not be judged.
 func (p *Pair[R]) Judge(ctx context.Context, c Case[R]) ([]Finding, error) {
 	var j judgement
-	err := p.judge(ctx, &c, c.Trials, &j)
+	err := p.judgeCase(ctx, &c, &j)
 	return j.findings, err
 }
 
@@ -68,7 +70,7 @@ func (p *Pair[R]) Judge(ctx context.Context, c Case[R]) ([]Finding, error) {
 // not confirm it.
 func (p *Pair[R]) Probe(ctx context.Context, c Case[R]) (*Finding, error) {
 	j := judgement{probing: true}
-	if err := p.judge(ctx, &c, c.Trials, &j); err != nil || len(j.findings) == 0 {
+	if err := p.judgeCase(ctx, &c, &j); err != nil || len(j.findings) == 0 {
 		return nil, err
 	}
 	return &j.findings[0], nil
@@ -83,25 +85,50 @@ type judgement struct {
 	ran         bool // the case has a trial that gives an ending
 	ending      Ending
 	hung        bool
+	lively      bool
+	partial     bool // some trial was not judged in full
+	masked      maskUses
+
+	accepted, unmet []Acceptance // the case's acceptances that have been met, and the rest
+}
+
+// judgeCase fills in j.
+func (p *Pair[R]) judgeCase(ctx context.Context, c *Case[R], j *judgement) error {
+	j.masked, j.unmet = maskUses{}, slices.Clone(p.cfg.Accepted[c.ID])
+	if err := p.judge(ctx, c, c.Trials, j); err != nil {
+		return err
+	}
+	for _, f := range j.outdated(p.cfg.judges) {
+		j.findings = append(j.findings, p.complete(f, c, f.Trial))
+	}
+	return nil
 }
 
 // judge adds the trials of c, and those that follow from them, to j.
 func (p *Pair[R]) judge(ctx context.Context, c *Case[R], trials []Trial[R], j *judgement) error {
 	for _, trial := range trials {
-		rules := rulesFor(trial, p.cfg.Stages)
+		rules := p.cfg.rulesFor(trial)
 		if j.hung || j.probing && len(j.findings) > 0 || rules.empty() {
 			continue
 		}
-		first, err := p.observeBoth(ctx, c, trial)
+		first, err := p.observeBoth(ctx, c, trial, j.masked)
 		if err != nil {
 			return err
 		}
+		if first[left].waived() || first[right].waived() {
+			j.comparisons, j.partial = append(j.comparisons, rules.all(waived)...), true
+			continue
+		}
 		comparisons, findings := rules.judge(first)
+		agree, answered := len(findings) == 0, first[left].breakdown == nil && first[right].breakdown == nil
+		findings = j.accept(trial.Name, comparisons, findings)
 		j.comparisons = append(j.comparisons, comparisons...)
-		j.hung = first[left].timedOut() || first[right].timedOut()
+		j.hung = len(findings) > 0 && (first[left].timedOut() || first[right].timedOut())
 		j.ran = j.ran || trial.Ending != nil
+		j.lively = j.lively || !answered || p.cfg.Lively == nil || p.cfg.Lively(first[left].whole, first[right].whole)
+		j.partial = j.partial || len(findings) > 0 && (!answered || trial.Then != nil)
 
-		if len(findings) == 0 {
+		if agree {
 			if trial.Ending != nil {
 				j.ending = trial.Ending(first[left].seen)
 			}
@@ -110,24 +137,33 @@ func (p *Pair[R]) judge(ctx context.Context, c *Case[R], trials []Trial[R], j *j
 					return err
 				}
 			}
-			continue
 		}
-
-		if !j.probing {
+		if len(findings) > 0 && !j.probing {
 			// Fresh processes, so that nothing left over from another case has a part.
 			p.close(left)
 			p.close(right)
-			second, err := p.observeBoth(ctx, c, trial)
+			second, err := p.observeBoth(ctx, c, trial, maskUses{})
 			if err != nil {
 				return err
 			}
 			findings = confirm(findings, trial.Stages, first, second)
 		}
 		for _, f := range findings {
+			f.Outputs = append(f.Outputs, p.context(f, first)...)
 			j.findings = append(j.findings, p.complete(f, c, trial.Name))
 		}
 	}
 	return nil
+}
+
+// context returns what the sides wrote that is not part of f, and may explain it.
+func (p *Pair[R]) context(f Finding, both [2]attempt) (outputs []Output) {
+	for _, stage := range p.cfg.Context {
+		if o := newOutput(stage, both[left].whole[stage], both[right].whole[stage]); o.Left+o.Right != "" && o != f.Outputs[0] {
+			outputs = append(outputs, o)
+		}
+	}
+	return outputs
 }
 
 // complete says where f was found.
@@ -141,9 +177,9 @@ func (p *Pair[R]) complete(f Finding, c *Case[R], trial string) Finding {
 	return f
 }
 
-func (p *Pair[R]) observeBoth(ctx context.Context, c *Case[R], trial Trial[R]) (both [2]attempt, err error) {
+func (p *Pair[R]) observeBoth(ctx context.Context, c *Case[R], trial Trial[R], uses maskUses) (both [2]attempt, err error) {
 	for side := range both {
-		if both[side], err = p.observe(ctx, side, c, trial); err != nil {
+		if both[side], err = p.observe(ctx, side, c, trial, uses); err != nil || both[side].waived() {
 			break
 		}
 	}
@@ -152,7 +188,7 @@ func (p *Pair[R]) observeBoth(ctx context.Context, c *Case[R], trial Trial[R]) (
 
 // observe puts a trial to one side. A side's breakdown is part of the attempt;
 // an error is the gate's own.
-func (p *Pair[R]) observe(ctx context.Context, side int, c *Case[R], trial Trial[R]) (attempt, error) {
+func (p *Pair[R]) observe(ctx context.Context, side int, c *Case[R], trial Trial[R], uses maskUses) (attempt, error) {
 	if err := p.start(ctx, side); err != nil {
 		return attempt{}, err
 	}
@@ -165,6 +201,9 @@ func (p *Pair[R]) observe(ctx context.Context, side int, c *Case[R], trial Trial
 	if ctx.Err() != nil {
 		return attempt{}, ctx.Err()
 	}
+	if errors.Is(err, ErrWaived) {
+		return attempt{breakdown: err}, nil
+	}
 	if err != nil {
 		if timed.Err() != nil {
 			err = fmt.Errorf("%w after %v", errTimedOut, p.cfg.Timeout)
@@ -172,8 +211,15 @@ func (p *Pair[R]) observe(ctx context.Context, side int, c *Case[R], trial Trial
 		p.close(side)
 		return attempt{breakdown: err}, nil
 	}
-	p.masks.apply(seen)
-	return attempt{exact: seen, seen: markRoot(seen, p.dir)}, nil
+	p.masks.apply(seen, p.dir, uses)
+	a := attempt{exact: seen, whole: markRoot(seen, p.dir)}
+	if a.seen = a.whole; len(p.cfg.Policies) > 0 {
+		a.seen = maps.Clone(a.whole)
+		for stage, policy := range p.cfg.Policies {
+			a.exact[stage], a.seen[stage] = policy.apply(a.exact[stage]), policy.apply(a.seen[stage])
+		}
+	}
+	return a, nil
 }
 
 // start starts a side, unless it is waiting already.

@@ -31,6 +31,8 @@ func (v Verdict) ExitStatus() int {
 // A Result is all that a check found. It holds no time and no scratch path, so
 // the same check gives the same Result.
 type Result struct {
+	// Command is the work that was done: check, fuzz, inject, mutate or release.
+	Command string  `json:"command"`
 	Verdict Verdict `json:"verdict"`
 	// Complete says that every case was judged in full.
 	Complete bool `json:"complete"`
@@ -39,7 +41,7 @@ type Result struct {
 	// Work names the whole of which this Shard is a part.
 	Work  string `json:"work,omitzero"`
 	Shard Shard  `json:"shard,omitzero"`
-	// Seed is that of a fuzzing campaign.
+	// Seed is that of a fuzzing campaign, or of a sample of mutants.
 	Seed *uint64 `json:"seed,omitzero,string"`
 	// Executions counts what a guided campaign tried before it came to the gate.
 	Executions int `json:"executions,omitzero"`
@@ -49,7 +51,14 @@ type Result struct {
 	Totals   Tally        `json:"totals"`
 	Programs Programs     `json:"programs"`
 	Stages   []StageTally `json:"stages"`
+	Masks    []MaskCount  `json:"masks"`
 	Findings []Finding    `json:"findings"`
+	// Accepted are the known differences that were met.
+	Accepted []Acceptance `json:"accepted"`
+
+	Injections []Injection `json:"injections,omitzero"`
+	Mutation   *Mutation   `json:"mutation,omitzero"`
+	Release    *Release    `json:"release,omitzero"`
 }
 
 // A Tally counts comparisons by how they came out.
@@ -59,12 +68,20 @@ type Tally struct {
 	Differences  int `json:"differences"`
 	Accepted     int `json:"accepted"`
 	Inconclusive int `json:"inconclusive"`
+	// NotCompared counts those that were waived. They are not among Comparisons.
+	NotCompared int `json:"not_compared"`
 }
 
 // A StageTally is the tally of one stage.
 type StageTally struct {
 	Stage Stage `json:"stage"`
 	Tally
+}
+
+// A MaskCount says how many values the masks of one name hid, on both sides.
+type MaskCount struct {
+	Name    string `json:"name"`
+	Applied int    `json:"applied"`
 }
 
 // Programs counts distinct programs, each by the first case that ran it.
@@ -91,6 +108,7 @@ const (
 	Breakdown    Kind = "breakdown"    // one side crashed, hung or wrote something unreadable
 	Inconclusive Kind = "inconclusive" // both did
 	Flaky        Kind = "flaky"        // a side differed from itself
+	Stale        Kind = "stale"        // an accepted difference is no longer there
 )
 
 // A Finding is one reason for a red verdict.
@@ -110,6 +128,11 @@ type Finding struct {
 	Right string `json:"right"`
 	// Again is where a flaky side then differed from itself, and how.
 	Again string `json:"again,omitzero"`
+	// Outputs are what the sides wrote: first in the stage of the finding, then in
+	// those that are shown for context.
+	Outputs []Output `json:"outputs"`
+	// Outdates is the acceptance that no longer holds, if there is one.
+	Outdates *Acceptance `json:"outdates,omitzero"`
 	// Program is the case's program, cut short if it is very long.
 	Program   string `json:"program,omitzero"`
 	Reproduce string `json:"reproduce"`
@@ -137,6 +160,8 @@ const (
 	agreed outcome = iota
 	differed
 	undecided
+	accepted
+	waived
 )
 
 type comparison struct {
@@ -145,8 +170,12 @@ type comparison struct {
 }
 
 func (t *Tally) add(o outcome) {
-	t.Comparisons++
 	switch o {
+	case waived:
+		t.NotCompared++
+		return
+	case accepted:
+		t.Accepted++
 	case agreed:
 		t.Agreements++
 	case differed:
@@ -154,6 +183,7 @@ func (t *Tally) add(o outcome) {
 	case undecided:
 		t.Inconclusive++
 	}
+	t.Comparisons++
 }
 
 func (t *Tally) merge(other Tally) {
@@ -162,6 +192,29 @@ func (t *Tally) merge(other Tally) {
 	t.Differences += other.Differences
 	t.Accepted += other.Accepted
 	t.Inconclusive += other.Inconclusive
+	t.NotCompared += other.NotCompared
+}
+
+// Include adds the counts of other to r's. It leaves the findings and the verdict.
+func (r *Result) Include(other *Result) {
+	r.Cases += other.Cases
+	r.Executions += other.Executions
+	r.Totals.merge(other.Totals)
+	r.Programs.merge(other.Programs)
+	for _, s := range other.Stages {
+		r.tallyOf(s.Stage).merge(s.Tally)
+	}
+	for _, m := range other.Masks {
+		r.countMask(m.Name, m.Applied)
+	}
+}
+
+func (r *Result) countMask(name string, applied int) {
+	i := slices.IndexFunc(r.Masks, func(m MaskCount) bool { return m.Name == name })
+	if i < 0 {
+		i, r.Masks = len(r.Masks), append(r.Masks, MaskCount{Name: name})
+	}
+	r.Masks[i].Applied += applied
 }
 
 // tallyOf returns the tally of a stage, which it adds if need be.

@@ -43,7 +43,8 @@ func Deal[R any](cases []Case[R], shard Shard) []Case[R] {
 
 // Merge joins the results of the shards of some work. Findings that seem to have
 // one cause become one. The verdict is green only if every shard is there, once,
-// complete and green. Otherwise it is red if there is a finding, or else broken.
+// and complete. It is red if there is a finding, a fault that was not caught, or
+// too low a mutation score over all the shards; and otherwise broken.
 func Merge(shards []*Result) *Result {
 	shards = slices.Clone(shards)
 	slices.SortStableFunc(shards, func(a, b *Result) int { return a.Shard.Index - b.Shard.Index })
@@ -51,14 +52,14 @@ func Merge(shards []*Result) *Result {
 	var groups Groups
 	for _, r := range shards {
 		if len(whole.Sides) == 0 {
-			whole.Work, whole.Sides = r.Work, r.Sides
+			whole.Command, whole.Work, whole.Sides = r.Command, r.Work, r.Sides
 		}
-		whole.Cases += r.Cases
-		whole.Executions += r.Executions
-		whole.Totals.merge(r.Totals)
-		whole.Programs.merge(r.Programs)
-		for _, s := range r.Stages {
-			whole.tallyOf(s.Stage).merge(s.Tally)
+		whole.Include(r)
+		whole.Accepted = append(whole.Accepted, r.Accepted...)
+		whole.Injections = append(whole.Injections, r.Injections...)
+		if m := r.Mutation; m != nil {
+			whole.Seed, whole.Mutation = r.Seed, cmp.Or(whole.Mutation, &Mutation{Population: m.Population, Least: m.Least})
+			whole.Mutation.Mutants = append(whole.Mutation.Mutants, m.Mutants...)
 		}
 		for _, f := range r.Findings {
 			if f.Cause == nil {
@@ -72,7 +73,7 @@ func Merge(shards []*Result) *Result {
 	if err := gaps(shards, whole); err != nil {
 		whole.Verdict, whole.Complete, whole.Reason = Broken, false, strings.ReplaceAll(err.Error(), "\n", "; ")
 	}
-	if len(whole.Findings) > 0 {
+	if whole.failed() {
 		whole.Verdict = Red
 	}
 	return whole
@@ -102,7 +103,7 @@ func gaps(shards []*Result, whole *Result) error {
 			continue
 		case shard.Index < next:
 			complain("shard %v is given twice", shard)
-		case !r.Complete || r.Verdict != Green && len(r.Findings) == 0:
+		case !r.Complete || r.Verdict != Green && !r.failed():
 			complain("shard %v is incomplete: %s", shard, cmp.Or(r.Reason, "not every case was judged"))
 		case r.Work != whole.Work || !slices.EqualFunc(r.Sides, whole.Sides, alike):
 			complain("shard %v is of other cases or other sides", shard)

@@ -66,7 +66,7 @@ func (c *check) run(ctx context.Context, std cli.Streams, paths []string) (int, 
 	cfg.Progress = bar.set
 	result := gate.Check(ctx, cfg, share)
 	bar.clear()
-	result.Work, result.Shard = workOf(cases, cfg.Stages), c.shard
+	result.Command, result.Work, result.Shard = "check", workOf(cases, cfg.Stages), c.shard
 	return c.reporting.report(std.Out, result)
 }
 

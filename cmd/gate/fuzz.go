@@ -103,6 +103,6 @@ func (f *fuzzing) run(ctx context.Context, std cli.Streams) (int, error) {
 		result.Seed = &f.Seed
 		status.say(status.rate(result.Cases, "cases"))
 	}
-	result.Work, result.Shard = "fuzz", f.Shard
+	result.Command, result.Work, result.Shard = "fuzz", "fuzz", f.Shard
 	return f.reporting.report(std.Out, result)
 }

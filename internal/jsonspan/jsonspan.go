@@ -16,12 +16,18 @@ type Span struct {
 	Start, End int
 }
 
+// A Match is a value, and the path at which it lies.
+type Match struct {
+	Span
+	Path []string
+}
+
 var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
 
-// Find returns the spans, in order, of the values in text that lie at any of
+// Find returns, in order, the values in text that lie at any of
 // paths. A path is the keys that lead to a value, outermost first. Find stops
 // at the first byte that is not JSON.
-func Find(text []byte, paths ...[]string) []Span {
+func Find(text []byte, paths ...[]string) []Match {
 	dec := decoders.Get().(*jsontext.Decoder)
 	defer decoders.Put(dec)
 	dec.Reset(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
@@ -32,7 +38,7 @@ func Find(text []byte, paths ...[]string) []Span {
 
 type finder struct {
 	dec   *jsontext.Decoder
-	found []Span
+	found []Match
 }
 
 // value consumes one value, which the first depth keys of each path lead to.
@@ -43,7 +49,7 @@ func (f *finder) value(paths [][]string, depth int) bool {
 			value, err := f.dec.ReadValue()
 			if err == nil {
 				end := int(f.dec.InputOffset())
-				f.found = append(f.found, Span{end - len(value), end})
+				f.found = append(f.found, Match{Span{end - len(value), end}, path})
 			}
 			return err == nil
 		}
