@@ -31,7 +31,9 @@ type Fault struct {
 	Name    string     `toml:"-"`     // its file's name, without .toml
 	Summary string     `toml:"fault"` // the mistake, in a sentence
 	Stage   gate.Stage `toml:"stage"` // the stage that must catch it
-	Edits   []Edit     `toml:"edit"`
+	// Breakdown, if "crash" or "timeout", lets that count as a catch.
+	Breakdown string `toml:"breakdown"`
+	Edits     []Edit `toml:"edit"`
 }
 
 // An Edit replaces the one occurrence of Old in a file with New.
@@ -104,6 +106,8 @@ func parseFault(name string, data []byte) (Fault, error) {
 		return Fault{}, fmt.Errorf("schema must be %q", faultSchema)
 	case !slices.Contains(corpus.Stages(), file.Stage):
 		return Fault{}, fmt.Errorf("stage must be one of %v", corpus.Stages())
+	case !slices.Contains([]string{"", "crash", "timeout"}, file.Breakdown):
+		return Fault{}, errors.New(`breakdown must be "crash" or "timeout"`)
 	case file.Summary == "" || len(file.Edits) == 0:
 		return Fault{}, errors.New("it needs a fault, in a sentence, and at least one [[edit]]")
 	}
