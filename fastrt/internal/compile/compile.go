@@ -20,7 +20,16 @@ type Options struct {
 
 // Program compiles main and whatever it can reach.
 func Program(main *ir.Func, options Options) *vm.Program {
-	c := &compiler{
+	c := newCompiler(options)
+	start := c.function(&ir.Func{Name: main.Name, File: main.File})
+	start.into(start.temp(), &ir.Call{Head: ir.At(main.Line, main.Type.Last()), Func: main})
+	start.emit(vm.Instr{Op: vm.OpHalt})
+	start.finish()
+	return c.complete(1)
+}
+
+func newCompiler(options Options) *compiler {
+	return &compiler{
 		Options:  options,
 		byIR:     map[*ir.Func]*function{},
 		texts:    map[string]int64{},
@@ -29,11 +38,11 @@ func Program(main *ir.Func, options Options) *vm.Program {
 		memos:    map[*ir.Source]reg{},
 		selected: map[*types.Type]selection{},
 	}
-	start := c.function(&ir.Func{Name: main.Name, File: main.File})
-	start.into(start.temp(), &ir.Call{Head: ir.At(main.Line, main.Type.Last()), Func: main})
-	start.emit(vm.Instr{Op: vm.OpHalt})
-	start.finish()
-	for i := 1; i < len(c.funcs); i++ { // compiling one may add others
+}
+
+// complete compiles the functions after the first done, and links them all.
+func (c *compiler) complete(done int) *vm.Program {
+	for i := done; i < len(c.funcs); i++ { // compiling one may add others
 		c.funcs[i].compile()
 	}
 	c.inferOwners()
