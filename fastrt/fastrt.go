@@ -11,11 +11,13 @@ import (
 	"lockstep/fastrt/internal/budget"
 	"lockstep/fastrt/internal/builtin"
 	"lockstep/fastrt/internal/check"
+	"lockstep/fastrt/internal/compile"
 	"lockstep/fastrt/internal/currency"
 	"lockstep/fastrt/internal/load"
 	"lockstep/fastrt/internal/policy"
 	"lockstep/fastrt/internal/scalar"
 	"lockstep/fastrt/internal/syntax"
+	"lockstep/fastrt/internal/vm"
 	"lockstep/protocol"
 )
 
@@ -23,16 +25,20 @@ const name = "lockstep-fastrt"
 
 // Serve answers the exec protocol's requests on in, until in ends.
 func Serve(in io.Reader, out io.Writer) error {
-	server := protocol.Server{
-		Name:    name,
-		Version: protocol.Release,
-		Parse:   serveParse,
-		Check:   serveCheck,
-		Budget:  serveBudget,
-		Tables:  serveTables,
-		Run:     serveRun,
+	return newServer((*vm.Machine).Run).Serve(in, out)
+}
+
+func newServer(drive driver) *protocol.Server {
+	return &protocol.Server{
+		Name:     name,
+		Version:  protocol.Release,
+		Parse:    serveParse,
+		Check:    serveCheck,
+		Budget:   serveBudget,
+		Tables:   serveTables,
+		Run:      drive.serveRun,
+		Bytecode: serveBytecode,
 	}
-	return server.Serve(in, out)
 }
 
 func serveParse(req *protocol.Request) protocol.ParseReply {
@@ -72,6 +78,15 @@ func serveCheck(req *protocol.Request) protocol.CheckReply {
 		reply.Audit = check.BlankAudit(reply.Problems)
 	}
 	return reply
+}
+
+func serveBytecode(req *protocol.Request) protocol.BytecodeReply {
+	program, problem := load.Load(req)
+	if problem != nil {
+		return protocol.BytecodeReply{Problems: []protocol.Problem{*problem}}
+	}
+	funcs, problems := check.Functions(program)
+	return protocol.BytecodeReply{Problems: problems, Routines: compile.Listing(funcs, compilation(req, new(builtin.World)))}
 }
 
 func serveBudget(req *protocol.Request) protocol.BudgetReply {

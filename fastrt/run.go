@@ -16,7 +16,10 @@ import (
 // documentVersion is the version of the run document's format.
 const documentVersion = 2
 
-func serveRun(req *protocol.Request, host *protocol.Conn) protocol.RunReply {
+// A driver runs a machine to its end. Only tests have one that is not its Run.
+type driver func(*vm.Machine) error
+
+func (drive driver) serveRun(req *protocol.Request, host *protocol.Conn) protocol.RunReply {
 	reply := protocol.RunReply{Document: protocol.Document{Run: documentVersion}}
 	reply.StepsUsed, reply.SizeUsed = used(req.Steps, limit(req.Steps)), used(req.Size, limit(req.Size))
 	doc := &reply.Document
@@ -30,7 +33,7 @@ func serveRun(req *protocol.Request, host *protocol.Conn) protocol.RunReply {
 	if main == nil {
 		doc.Exit = new(1)
 	} else {
-		execute(main, &builtin.World{Request: req, Host: host, Policy: settled, Audit: log}, &reply)
+		drive.execute(main, &builtin.World{Request: req, Host: host, Policy: settled, Audit: log}, &reply)
 	}
 	reply.Receipt = log.End(doc, main != nil)
 	return reply
@@ -58,14 +61,14 @@ func prepare(req *protocol.Request, settled *policy.Policy, log *audit.Log, doc 
 }
 
 // execute compiles and runs a program, and puts how it ended in reply.
-func execute(main *ir.Func, world *builtin.World, reply *protocol.RunReply) {
+func (drive driver) execute(main *ir.Func, world *builtin.World, reply *protocol.RunReply) {
 	req, doc := world.Request, &reply.Document
-	code := compile.Program(main, compile.Options{Steps: req.Steps != nil, Size: req.Size != nil, Bind: world.Bind})
+	code := compile.Program(main, compilation(req, world))
 	machine, err := vm.New(code, limit(req.Steps), limit(req.Size))
 	if err != nil {
 		panic(err) // only a bug in the compiler gets here
 	}
-	ending := machine.Run()
+	ending := drive(machine)
 	file, line := machine.Position()
 	switch ending := ending.(type) {
 	case vm.Fault:
@@ -79,6 +82,11 @@ func execute(main *ir.Func, world *builtin.World, reply *protocol.RunReply) {
 	}
 	steps, size := machine.Left()
 	reply.StepsUsed, reply.SizeUsed = used(req.Steps, steps), used(req.Size, size)
+}
+
+// compilation returns how req wants its program compiled.
+func compilation(req *protocol.Request, world *builtin.World) compile.Options {
+	return compile.Options{Steps: req.Steps != nil, Size: req.Size != nil, Bind: world.Bind}
 }
 
 func limit(requested *int64) int64 {

@@ -74,6 +74,27 @@ func (r *Runtime) Check(ctx context.Context, program Program, opts CheckOptions)
 	return call[protocol.CheckReply](ctx, r, req, nil)
 }
 
+// BytecodeOptions say which limits the code is to be compiled for.
+type BytecodeOptions struct {
+	Steps, Size bool
+}
+
+// Bytecode returns a listing of the code that a program compiles to, for a
+// person to read. Not every runtime offers it.
+func (r *Runtime) Bytecode(ctx context.Context, program Program, opts BytecodeOptions) (*protocol.BytecodeReply, error) {
+	if !r.process.Offers(protocol.OpBytecode) {
+		return nil, fmt.Errorf("the runtime %s has no bytecode to show", r.process.Hello.Name)
+	}
+	req := program.request(protocol.OpBytecode)
+	if opts.Steps {
+		req.Steps = new(int64)
+	}
+	if opts.Size {
+		req.Size = new(int64)
+	}
+	return call[protocol.BytecodeReply](ctx, r, req, nil)
+}
+
 // call sends req, passes the frames before the end to during, and decodes the end.
 func call[Reply any](ctx context.Context, r *Runtime, req *protocol.Request, during client.Handler) (*Reply, error) {
 	var reply Reply

@@ -39,6 +39,9 @@ const (
 	OpBudget Op = "budget" // BudgetReply
 	OpTables Op = "tables" // TablesReply
 	OpRun    Op = "run"    // RunReply
+
+	// OpBytecode is optional, and the gate never asks for it.
+	OpBytecode Op = "bytecode" // BytecodeReply
 )
 
 // Hello is the first frame that a runtime writes.

@@ -78,7 +78,7 @@ const (
 // validate reports why no runtime could answer r, and gives it a Dir if it may
 // go without one.
 func (r *Request) validate() error {
-	hasProgram := r.Op == OpParse || r.Op == OpCheck || r.Op == OpRun
+	hasProgram := r.Op == OpParse || r.Op == OpCheck || r.Op == OpRun || r.Op == OpBytecode
 	if r.Dir == "" && !hasProgram {
 		r.Dir = string(filepath.Separator)
 	} else if hasProgram && r.Path == "" {

@@ -20,6 +20,8 @@ type Server struct {
 	Budget func(*Request) BudgetReply
 	Tables func() TablesReply
 	Run    func(*Request, *Conn) RunReply
+
+	Bytecode func(*Request) BytecodeReply
 }
 
 // Serve greets the host, then answers the requests on in, one after another,
@@ -66,6 +68,7 @@ func (s *Server) ops() []Op {
 		}
 	}
 	offer(OpBudget, s.Budget != nil)
+	offer(OpBytecode, s.Bytecode != nil)
 	offer(OpCheck, s.Check != nil)
 	offer(OpParse, s.Parse != nil)
 	offer(OpRun, s.Run != nil)
@@ -89,6 +92,8 @@ func (s *Server) answer(line []byte, conn *Conn) any {
 		return s.Check(req)
 	case req.Op == OpBudget && s.Budget != nil:
 		return s.Budget(req)
+	case req.Op == OpBytecode && s.Bytecode != nil:
+		return s.Bytecode(req)
 	case req.Op == OpTables && s.Tables != nil:
 		return s.Tables()
 	case req.Op == OpRun && s.Run != nil:

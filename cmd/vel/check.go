@@ -19,8 +19,9 @@ func checkCommand() cli.Command {
 		Summary: "Check a program or a library without running it",
 		Help: `The exit status is 0 if it is sound, and 1 if it has problems.
 
-Example:
-  vel check shapes.vel`,
+Examples:
+  vel check shapes.vel
+  vel check shapes.vel --bytecode --limits steps,size`,
 		Setup: setUpCheck,
 	}
 }
@@ -29,8 +30,13 @@ func setUpCheck(flags *pflag.FlagSet) cli.Action {
 	load := programFlags(flags)
 	strict := flags.Bool("strict", false, "also refuse each loop that is not shown to end")
 	asJSON := flags.Bool("json", false, "write the problems to standard output as JSON")
+	bytecode := bytecodeFlags(flags)
 	return withRuntime(flags, func(ctx context.Context, s session, operands []string) (int, error) {
 		program, err := load(operands)
+		if err != nil {
+			return 0, err
+		}
+		listing, err := bytecode()
 		if err != nil {
 			return 0, err
 		}
@@ -39,6 +45,8 @@ func setUpCheck(flags *pflag.FlagSet) cli.Action {
 			return 0, err
 		}
 		switch problems := reply.Problems; {
+		case len(problems) == 0 && listing != nil:
+			return s.showBytecode(ctx, program, *listing)
 		case *asJSON:
 			err = writeJSON(s.Out, struct {
 				Schema   string             `json:"schema"`

@@ -19,6 +19,7 @@ const (
 
 // showProblems writes each problem with its line of source and its advice.
 func showProblems(w io.Writer, program host.Program, problems []protocol.Problem) {
+	source := newSource(program)
 	for i, p := range problems {
 		if i > 0 {
 			fmt.Fprintln(w)
@@ -31,32 +32,47 @@ func showProblems(w io.Writer, program host.Program, problems []protocol.Problem
 		if p.File != "" && p.Line > 0 {
 			fmt.Fprintf(w, "  --> %s, line %d\n", printable.Line(p.File), p.Line)
 		}
-		if text := sourceLine(program, p.File, p.Line); strings.TrimSpace(text) != "" {
-			fmt.Fprintf(w, "%5d | %s\n", p.Line, printable.Line(printable.Clip(text, maxLineBytes)))
-		}
+		source.show(w, p.File, p.Line)
 		for _, fix := range p.Fixes {
 			fmt.Fprintf(w, "  help: %s\n", printable.Line(fix))
 		}
 	}
 }
 
-// sourceLine returns a line of one of the program's files, counted as a
-// runtime counts them, or "" if there is no such line.
-func sourceLine(program host.Program, file string, line int) string {
-	files := protocol.Request{Dir: program.Dir, Sources: []protocol.File{program.Entry}}
-	var source []byte
-	if name, inLibrary := strings.CutPrefix(file, lang.StdlibDir); inLibrary {
-		source, _ = lang.Stdlib(name)
-	} else if file != "" && line > 0 {
-		source = files.Source(file).Data
+// A source shows lines of a program's files, counted as a runtime counts them.
+type source struct {
+	files protocol.Request
+	read  map[string][]string
+}
+
+func newSource(program host.Program) source {
+	return source{protocol.Request{Dir: program.Dir, Sources: []protocol.File{program.Entry}}, map[string][]string{}}
+}
+
+// show writes a line with its number, unless it is blank or does not exist.
+func (s source) show(w io.Writer, file string, line int) {
+	if file == "" || line < 1 {
+		return
 	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(string(source), "\uFEFF"))
-	for text := range strings.SplitSeq(text, "\n") {
-		if line--; line == 0 {
-			return text
+	if lines := s.lines(file); line <= len(lines) {
+		if text := printable.Clip(lines[line-1], maxLineBytes); strings.TrimSpace(text) != "" {
+			fmt.Fprintf(w, "%5d | %s\n", line, printable.Line(text))
 		}
 	}
-	return ""
+}
+
+func (s source) lines(file string) []string {
+	if s.read[file] == nil {
+		var data []byte
+		if name, inLibrary := strings.CutPrefix(file, lang.StdlibDir); inLibrary {
+			data, _ = lang.Stdlib(name)
+		} else {
+			data = s.files.Source(file).Data
+		}
+		text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(string(data), "\uFEFF"))
+		s.read[file] = strings.Split(text, "\n")
+	}
+	return s.read[file]
 }
 
 // writeProblemJSON writes a problem as one object.

@@ -1,5 +1,5 @@
 // Package check applies Sabline's static rules to a loaded program, and lowers
-// it to package ir. Call [File] or [Program].
+// it to package ir. Call [File], [Functions] or [Program].
 package check
 
 import (
@@ -17,13 +17,7 @@ import (
 // File checks a program that need not have a main, as req asks. Its problems
 // are in the order found.
 func File(program *load.Program, req *protocol.Request) (reply protocol.CheckReply) {
-	c := newChecker(program)
-	c.checkMainParams()
-	c.checkMainInfallible()
-	c.checkEffects()
-	if len(c.problems) == 0 {
-		c.checkTypes()
-	}
+	c := checkFile(program)
 	var loops []*loop
 	if req.Strict || req.Audit {
 		loops = c.judgeLoops()
@@ -35,6 +29,30 @@ func File(program *load.Program, req *protocol.Request) (reply protocol.CheckRep
 		reply.Audit, reply.Loops = c.audit(loops)
 	}
 	return reply
+}
+
+// Functions checks as [File] does. It returns the functions that the entry file
+// declares, or else the problems.
+func Functions(program *load.Program) (funcs []*ir.Func, problems []protocol.Problem) {
+	c := checkFile(program)
+	if len(c.problems) > 0 {
+		return nil, c.problems
+	}
+	for _, fn := range c.ownFunctions() {
+		funcs = append(funcs, &fn.Func)
+	}
+	return funcs, nil
+}
+
+func checkFile(program *load.Program) *checker {
+	c := newChecker(program)
+	c.checkMainParams()
+	c.checkMainInfallible()
+	c.checkEffects()
+	if len(c.problems) == 0 {
+		c.checkTypes()
+	}
+	return c
 }
 
 // Program checks a program that is to be run. It returns its main, or else its

@@ -1,0 +1,23 @@
+package protocol
+
+// BytecodeReply ends a "bytecode" request. There are no routines if there are
+// problems.
+type BytecodeReply struct {
+	Problems []Problem `json:"problems"`
+	Routines []Routine `json:"routines"`
+}
+
+// A Routine is the code that a function or a lambda compiles to.
+type Routine struct {
+	Name      string        `json:"name"`
+	File      string        `json:"file"`
+	Registers int           `json:"registers"`
+	Code      []Instruction `json:"code"` // jumps name positions in it, from 0
+}
+
+// An Instruction is described for a person, in its runtime's own notation.
+type Instruction struct {
+	Line int    `json:"line"` // in the routine's file
+	Name string `json:"name"`
+	Text string `json:"text"`
+}
