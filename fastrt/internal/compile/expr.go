@@ -17,6 +17,7 @@ func (f *function) operand(e ir.Expr) reg { return f.operandFor(-1, e) }
 // operandFor is operand for the first operand of an instruction that will write
 // dst. If that is a temporary, it serves for both.
 func (f *function) operandFor(dst reg, e ir.Expr) reg {
+	f.line = e.Line()
 	switch e := e.(type) {
 	case *ir.Read:
 		if e.Unsure {
@@ -46,6 +47,7 @@ func (f *function) scratch(dst reg) reg {
 // more can be read from it, and not at all if e fails.
 func (f *function) into(dst reg, e ir.Expr) {
 	defer f.release(f.top)
+	f.line = e.Line()
 	if bits, ok := constant(e); ok {
 		f.emit(vm.Instr{Op: vm.OpNumber, A: dst, K: bits})
 		return
