@@ -24,6 +24,7 @@ var mayReach = map[string]string{
 	"gate":        gateNeeds,
 	"reports":     "gate " + gateNeeds,
 	"host":        clientNeeds,
+	"plain":       "gate internal/proc " + gateNeeds,
 	"corpus":      corpusNeeds,
 	"injections":  "corpus reports " + corpusNeeds,
 	"fuzz":        "corpus internal/atomicfile " + corpusNeeds,

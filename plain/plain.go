@@ -1,0 +1,61 @@
+// Package plain puts ordinary commands before the gate, such as "gawk -f {}"
+// and "mawk -f {}". They need know nothing of it.
+//
+// [Load] makes cases of files. A [Side] starts its command once for each, and
+// observes what it writes and how it exits.
+package plain
+
+import (
+	"path"
+	"strconv"
+	"strings"
+
+	"lockstep/gate"
+)
+
+// The stages. Status is a line that holds the exit status in decimal.
+const (
+	Stdout gate.Stage = "stdout"
+	Stderr gate.Stage = "stderr"
+	Status gate.Stage = "status"
+)
+
+// Stages returns the stages, in the order that they are reported.
+func Stages() []gate.Stage { return []gate.Stage{Stdout, Stderr, Status} }
+
+// A Request is what a [Side] is asked.
+type Request struct {
+	// File is the name of the case's file, in the directory of the trial.
+	File  string
+	Stdin []byte
+}
+
+// A Case is a file and its input.
+type Case = gate.Case[Request]
+
+// newCase returns a case whose file is named as the last element of its id.
+func newCase(id string, program, stdin []byte) Case {
+	name := path.Base(id)
+	return Case{
+		ID:      id,
+		Program: program,
+		Files:   []gate.File{{Name: name, Data: program}},
+		Trials:  []gate.Trial[Request]{{Name: "run", Request: Request{name, stdin}, Stages: Stages(), Ending: ending}},
+	}
+}
+
+func ending(seen gate.Observation) gate.Ending {
+	switch status, err := strconv.Atoi(strings.TrimSpace(string(seen[Status]))); {
+	case err != nil: // a policy hides it
+		return gate.Unsettled
+	case status == 0:
+		return gate.Finished
+	}
+	return gate.Failed
+}
+
+// Lively reports whether a side exited 0 or wrote to standard output. Commands
+// that do neither may only be refusing their arguments.
+func Lively(left, right gate.Observation) bool {
+	return ending(left) == gate.Finished || ending(right) == gate.Finished || len(left[Stdout])+len(right[Stdout]) > 0
+}

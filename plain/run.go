@@ -1,0 +1,96 @@
+package plain
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"time"
+
+	"lockstep/gate"
+	"lockstep/internal/proc"
+)
+
+// grace is how long a stream is read after the command's process group has
+// gone. Only a process that left the group can keep it open so long.
+const grace = time.Second
+
+// run runs cmd to its end, and returns what it wrote. It fails if cmd does not
+// start, writes more than limit bytes to a stream, or outlasts ctx.
+func run(ctx context.Context, cmd *exec.Cmd, stdin []byte, limit int) (gate.Observation, error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	stdout, err := newCapture(Stdout, limit, stop)
+	if err != nil {
+		return nil, err
+	}
+	stderr, err := newCapture(Stderr, limit, stop)
+	if err != nil {
+		stdout.finish()
+		return nil, err
+	}
+	// Given files, Wait waits for the process alone, and not for all who hold them.
+	cmd.Stdout, cmd.Stderr = stdout.theirs, stderr.theirs
+	err = supervise(ctx, cmd, stdin)
+	seen := gate.Observation{Stdout: stdout.finish(), Stderr: stderr.finish()}
+	if ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	return seen, err
+}
+
+// supervise starts cmd, and ends its process group when it exits or ctx is done.
+func supervise(ctx context.Context, cmd *exec.Cmd, stdin []byte) error {
+	proc.Isolate(cmd)
+	in, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	go func() {
+		in.Write(stdin) // a command need not read it all; Wait then closes the pipe
+		in.Close()
+	}()
+	release := context.AfterFunc(ctx, func() { proc.Kill(cmd.Process) })
+	defer release()
+	// The group's number is not given out again while anything is left in it.
+	defer proc.Kill(cmd.Process)
+	if err := cmd.Wait(); cmd.ProcessState == nil {
+		return err
+	}
+	return nil
+}
+
+// A capture collects one stream of a command.
+type capture struct {
+	ours, theirs *os.File
+	text         chan []byte
+}
+
+// newCapture begins to read, and calls overflow if there is more than limit.
+func newCapture(stream gate.Stage, limit int, overflow func(error)) (*capture, error) {
+	ours, theirs, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	c := &capture{ours, theirs, make(chan []byte)}
+	go func() {
+		text, _ := io.ReadAll(io.LimitReader(ours, int64(limit))) // fails only when finish gives up
+		if n, _ := ours.Read(make([]byte, 1)); n > 0 {
+			overflow(fmt.Errorf("%w: more than %d bytes of %s", gate.ErrGarbled, limit, stream))
+		}
+		c.text <- text
+	}()
+	return c, nil
+}
+
+// finish returns all that was written. The command has ended.
+func (c *capture) finish() []byte {
+	c.theirs.Close()
+	defer c.ours.Close()
+	defer time.AfterFunc(grace, func() { c.ours.Close() }).Stop()
+	return <-c.text
+}
