@@ -18,9 +18,12 @@ func redResult() *gate.Result {
 		Sides:    []gate.Identity{{Name: "a", Version: "1", Command: "./a"}, {Name: "b\x1b[2J", Version: "2", Command: "./b"}},
 		Programs: gate.Programs{Distinct: 3, OK: 1, Stopped: 1, Refused: 1},
 		Stages:   []gate.StageTally{{Stage: "runs", Tally: tally}},
+		Masks:    []gate.MaskCount{{Name: "time", Applied: 2}},
+		Accepted: []gate.Acceptance{},
 		Findings: []gate.Finding{{
 			ID: "0123", Kind: gate.Difference, Case: "x.vel", Trial: "run", Stage: "runs", Summary: "the sides differ",
 			At: "line 1, out", Left: "1", Right: "2\ngreen", Program: "one\ntwo\a\n", Reproduce: "gate check x.vel",
+			Outputs: []gate.Output{{Stage: "runs", Left: "1", Right: "2"}},
 		}},
 	}
 }
@@ -40,6 +43,7 @@ func TestTerminal(t *testing.T) {
 left:  a 1 (./a)
 right: b\x1b[2J 2 (./b)
 the runs: 3 compared, 2 agree, 1 differ
+masked: time 2 times
 programs: 3 distinct; 1 ran to their end, 1 stopped with an error, 1 refused
 agreement gate: 3 comparisons, 2 agreements, 1 differences
 red: 1 finding

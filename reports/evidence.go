@@ -1,0 +1,116 @@
+package reports
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"lockstep/gate"
+)
+
+// missed counts the injections that were not caught.
+func missed(injections []gate.Injection) (n int) {
+	for _, injection := range injections {
+		if injection.Fate != gate.Caught {
+			n++
+		}
+	}
+	return n
+}
+
+func injectionCounts(injections []gate.Injection) string {
+	n := missed(injections)
+	return fmt.Sprintf("%d faults, %d caught, %d missed", len(injections), len(injections)-n, n)
+}
+
+// injectionOutcome says which case caught a fault, or why none did.
+func injectionOutcome(i gate.Injection) string {
+	if i.Fate != gate.Caught {
+		return joined(": ", string(i.Fate), i.Detail)
+	}
+	return joined("; ", joined(", at ", "red in the "+string(i.Stage), i.Case), i.Detail)
+}
+
+func mutantCounts(m *gate.Mutation) string {
+	return fmt.Sprintf("%d of %d tried; %d caught, %d timed out, %d survived, %d did not build",
+		len(m.Mutants), m.Population, m.Count(gate.Caught), m.Count(gate.TimedOut), m.Count(gate.Survived), m.Count(gate.Unbuilt)) +
+		ifAny(", %d misapplied", m.Count(gate.Misapplied)) + ifAny(", %d misjudged", m.Count(gate.Misjudged))
+}
+
+// score rounds down, so that a score which falls short never reads as enough.
+func score(m *gate.Mutation) string {
+	return fmt.Sprintf("%.1f%% of those that built; the least allowed is %g%%", math.Floor(m.Score()*10+1e-9)/10, m.Least)
+}
+
+// survivors returns the mutants that count against the score.
+func survivors(m *gate.Mutation) []gate.Mutant {
+	return slices.DeleteFunc(slices.Clone(m.Mutants), func(mutant gate.Mutant) bool {
+		return mutant.Fate == gate.Caught || mutant.Fate == gate.TimedOut || mutant.Fate == gate.Unbuilt
+	})
+}
+
+func mutantTitle(m gate.Mutant) string {
+	return joined(": ", fmt.Sprintf("%s %s at %s:%d (%s)", m.Fate, m.ID, m.File, m.Line, m.Kind), m.Detail)
+}
+
+func releaseFacts(release *gate.Release) []fact {
+	against := release.Against
+	if release.AgainstCommit != against {
+		against += " (" + release.AgainstCommit + ")"
+	}
+	facts := []fact{{"commit", release.Commit}, {"against", against}}
+	for _, digest := range release.Digests {
+		facts = append(facts, fact{"sha256", digest.SHA256 + "  " + digest.Of})
+	}
+	return stated(facts...)
+}
+
+// stepOutcome gives a step's verdict, its seed and its counts.
+func stepOutcome(step gate.Step) string {
+	r := step.Result
+	if r == nil {
+		return joined(": ", "skipped", step.Skipped)
+	}
+	parts := []string{verdictLine(r)}
+	if r.Seed != nil {
+		parts = append(parts, fmt.Sprint("seed ", *r.Seed))
+	}
+	if r.Totals != (gate.Tally{}) {
+		parts = append(parts, count(r.Cases, "case")+", "+totalCounts(r.Totals))
+	}
+	if len(r.Injections) > 0 {
+		parts = append(parts, injectionCounts(r.Injections))
+	}
+	if r.Mutation != nil {
+		parts = append(parts, mutantCounts(r.Mutation))
+	}
+	return joined("; ", parts...)
+}
+
+// gathered returns r with the findings and injections of its steps among its
+// own, so that no format can show a red release without the cause.
+func gathered(r *gate.Result) *gate.Result {
+	if r.Release == nil {
+		return r
+	}
+	all := *r
+	all.Findings, all.Injections = slices.Clip(r.Findings), slices.Clip(r.Injections)
+	listed := map[string]bool{}
+	for _, f := range r.Findings {
+		listed[f.ID] = true
+	}
+	for _, step := range r.Release.Steps {
+		if step.Result == nil {
+			continue
+		}
+		for _, f := range step.Result.Findings {
+			if !listed[f.ID] {
+				all.Findings = append(all.Findings, f)
+			}
+		}
+		if len(r.Injections) == 0 {
+			all.Injections = append(all.Injections, step.Result.Injections...)
+		}
+	}
+	return &all
+}
