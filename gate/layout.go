@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"bytes"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -8,7 +9,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 )
 
 // makeScratch makes a temporary directory. Its path is as long every time, and
@@ -31,9 +34,64 @@ func makeScratch() (string, error) {
 	return scratch, nil
 }
 
-// layOut makes dir hold exactly files. It writes nothing outside dir, whatever
-// their names and links.
-func layOut(dir string, files []File) error {
+// A layout is the directory in which the sides run.
+//
+// Making and removing files costs more than a small run does, so it leaves them
+// be if they are wanted again and nothing has touched them. To tell, it sets
+// their times back: a change then shows, however coarse the file system's clock.
+type layout struct {
+	dir   string
+	files []File
+	made  map[string]fs.FileInfo // by path, of dir and all in it but links; nil if not known
+}
+
+// hold makes the directory hold exactly files. It writes nothing outside it,
+// whatever their names and links.
+func (l *layout) hold(files []File) error {
+	if slices.EqualFunc(l.files, files, File.equal) && l.untouched() {
+		return nil
+	}
+	l.files, l.made = slices.Clone(files), nil
+	if err := empty(l.dir); err != nil {
+		return err
+	}
+	if err := fill(l.dir, files); err != nil {
+		return err
+	}
+	return l.backdate()
+}
+
+func (l *layout) untouched() bool {
+	for name, was := range l.made {
+		is, err := os.Lstat(name)
+		if err != nil || !is.ModTime().Equal(was.ModTime()) || is.Mode() != was.Mode() || is.Size() != was.Size() {
+			return false
+		}
+	}
+	return l.made != nil
+}
+
+// backdate sets the times back, and notes what was made. A link cannot change
+// without changing its directory.
+func (l *layout) backdate() error {
+	made, past := map[string]fs.FileInfo{}, time.Now().Add(-time.Minute)
+	err := filepath.WalkDir(l.dir, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.Type() == fs.ModeSymlink {
+			return err
+		}
+		if err = os.Chtimes(name, past, past); err == nil {
+			made[name], err = os.Lstat(name)
+		}
+		return err
+	})
+	if err == nil {
+		l.made = made
+	}
+	return err
+}
+
+// empty makes dir an empty directory.
+func empty(dir string) error {
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = os.Mkdir(dir, 0o777)
@@ -41,9 +99,10 @@ func layOut(dir string, files []File) error {
 	for _, entry := range entries {
 		err = errors.Join(err, os.RemoveAll(filepath.Join(dir, entry.Name())))
 	}
-	if err != nil || len(files) == 0 {
-		return err
-	}
+	return err
+}
+
+func fill(dir string, files []File) error {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return err
@@ -55,6 +114,10 @@ func layOut(dir string, files []File) error {
 		}
 	}
 	return nil
+}
+
+func (f File) equal(g File) bool {
+	return f.Name == g.Name && f.Type == g.Type && bytes.Equal(f.Data, g.Data)
 }
 
 func (f File) create(root *os.Root) error {

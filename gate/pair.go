@@ -29,7 +29,7 @@ type Pair[R any] struct {
 	cfg      Config[R]
 	masks    maskSet
 	scratch  string
-	dir      string        // inside scratch, so that a stray ".." stays there too
+	layout                 // inside scratch, so that a stray ".." stays there too
 	sessions [2]Session[R] // nil until started, and after a breakdown
 }
 
@@ -42,7 +42,7 @@ func NewPair[R any](cfg Config[R]) (*Pair[R], error) {
 	if cfg.Timeout == 0 {
 		cfg.Timeout = DefaultTimeout
 	}
-	return &Pair[R]{cfg: cfg, masks: newMaskSet(cfg.Masks), scratch: scratch, dir: filepath.Join(scratch, "case")}, nil
+	return &Pair[R]{cfg: cfg, masks: newMaskSet(cfg.Masks), scratch: scratch, layout: layout{dir: filepath.Join(scratch, "case")}}, nil
 }
 
 // Close ends the sides and removes the directory. An error means that a side
@@ -192,7 +192,7 @@ func (p *Pair[R]) observe(ctx context.Context, side int, c *Case[R], trial Trial
 	if err := p.start(ctx, side); err != nil {
 		return attempt{}, err
 	}
-	if err := layOut(p.dir, c.Files); err != nil {
+	if err := p.hold(c.Files); err != nil {
 		return attempt{}, fmt.Errorf("laying out the files of %s: %w", c.ID, err)
 	}
 	timed, cancel := context.WithTimeout(ctx, p.cfg.Timeout)

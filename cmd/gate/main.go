@@ -7,11 +7,13 @@ import (
 
 	"lockstep/internal/ballast"
 	"lockstep/internal/cli"
+	"lockstep/internal/proc"
 	"lockstep/internal/runtimes"
 )
 
 func main() {
-	runtimes.ServeIfChild()
+	runtimes.ServeIfWorker()
+	proc.CoarsenTimers()
 	os.Exit(ballast.While(cli.Program{
 		Name: "gate",
 		About: `gate asks whether two implementations behave the same.

@@ -6,6 +6,7 @@ package runtimes
 import (
 	"fmt"
 	"os"
+	"runtime"
 
 	"lockstep/fastrt"
 	"lockstep/internal/server"
@@ -36,7 +37,7 @@ func Command(name string) ([]string, error) {
 // ServeIfChild serves and exits if this process was started by a [Command],
 // and otherwise returns. Call it first in main.
 func ServeIfChild() {
-	if len(os.Args) != 3 || os.Args[1] != childFlag {
+	if !isChild() {
 		return
 	}
 	switch os.Args[2] {
@@ -46,3 +47,14 @@ func ServeIfChild() {
 		os.Exit(server.Main(fastrt.Serve))
 	}
 }
+
+// ServeIfWorker is [ServeIfChild] for a command that keeps a child busy on every
+// CPU. Each child then keeps to one, and wakes no second thread for each request.
+func ServeIfWorker() {
+	if isChild() {
+		runtime.GOMAXPROCS(1)
+		ServeIfChild()
+	}
+}
+
+func isChild() bool { return len(os.Args) == 3 && os.Args[1] == childFlag }
