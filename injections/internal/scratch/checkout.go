@@ -1,0 +1,132 @@
+package scratch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"lockstep/corpus"
+)
+
+// Runtimes names the left runtime and the right. Each name is also that of its
+// directory, and of the command under cmd that serves it bare.
+var Runtimes = [2]string{"reference", "fastrt"}
+
+// A Checkout is Lockstep's own source, as it was when it was read.
+type Checkout struct {
+	// Files are all that the commands are built from.
+	Files Patch
+	// needs has, for each command under cmd, the names of its files.
+	needs map[string][]string
+}
+
+// ReadCheckout reads what the named commands under dir/cmd are built from.
+func ReadCheckout(ctx context.Context, dir string, commands ...string) (*Checkout, error) {
+	if _, err := exec.LookPath("go"); err != nil {
+		return nil, errors.New("the patched source is built with Go, and there is no go command on the PATH")
+	}
+	const eachFile = `{{if and .Module .Module.Main}}` +
+		`{{range .GoFiles}}{{$.ImportPath}}/{{.}}{{"\n"}}{{end}}` +
+		`{{range .EmbedFiles}}{{$.ImportPath}}/{{.}}{{"\n"}}{{end}}{{end}}`
+	c := &Checkout{Files: Patch{}, needs: map[string][]string{}}
+	for _, command := range commands {
+		listing, err := output(goCommand(ctx, dir, "list", "-mod=readonly", "-deps", "-f", eachFile, "./cmd/"+command))
+		if err != nil {
+			return nil, fmt.Errorf("listing the source of cmd/%s: %w", command, err)
+		}
+		names := []string{"go.mod", "go.sum"}
+		for line := range strings.Lines(string(listing)) {
+			if _, name, ok := strings.Cut(strings.TrimSpace(line), "/"); ok { // without the module's name
+				names = append(names, name)
+			}
+		}
+		for _, name := range names {
+			if c.Files[name], err = os.ReadFile(filepath.Join(dir, name)); err != nil {
+				return nil, err
+			}
+		}
+		c.needs[command] = names
+	}
+	return c, nil
+}
+
+// Needs reports whether a command is built from a file.
+func (c *Checkout) Needs(command, file string) bool { return slices.Contains(c.needs[command], file) }
+
+// Copy returns a new Tree of the checkout.
+func (c *Checkout) Copy() (*Tree, error) {
+	return New(func(source string) error {
+		root, err := os.OpenRoot(source)
+		if err != nil {
+			return err
+		}
+		defer root.Close()
+		for name, data := range c.Files {
+			if err := write(root, name, data); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func goCommand(ctx context.Context, dir string, args ...string) *exec.Cmd {
+	cmd := command(ctx, dir, "go", args...)
+	// The compiler and linker spend a third of a short life collecting garbage.
+	cmd.Env = append(cmd.Environ(), "GOWORK=off", "CGO_ENABLED=0", "GOGC=400")
+	return cmd
+}
+
+// ErrUnbuilt marks source that does not build, as opposed to a failure of the
+// machine that builds it.
+var ErrUnbuilt = errors.New("it does not build")
+
+// Build builds a command under cmd of a checkout's copy. It returns the path of
+// the binary, which has the given name.
+func (t *Tree) Build(ctx context.Context, command, name string) (string, error) {
+	binary := t.Path(name + ".exe")
+	// With -trimpath the build cache serves every copy alike.
+	cmd := goCommand(ctx, t.Source(), "build", "-trimpath", "-buildvcs=false",
+		"-gcflags=./...=-dwarf=false", "-ldflags=-s", "-o", binary, "./cmd/"+command)
+	cmd.Env = append(cmd.Env, "GOTMPDIR="+t.dir)
+	switch _, err := output(cmd); {
+	case ctx.Err() != nil:
+		return "", ctx.Err()
+	case err == nil:
+		return binary, nil
+	case strings.Contains(err.Error(), ".go:"): // a position in the source
+		return "", fmt.Errorf("%w: %w", ErrUnbuilt, err)
+	default:
+		return "", fmt.Errorf("building cmd/%s: %w", command, err)
+	}
+}
+
+// BuildRuntimes builds both bare runtimes, under names that start alike.
+func (t *Tree) BuildRuntimes(ctx context.Context, name string) (binaries [2]string, err error) {
+	for side, command := range Runtimes {
+		if binaries[side], err = t.Build(ctx, command, name+"-"+command); err != nil {
+			break
+		}
+	}
+	return binaries, err
+}
+
+// confine is a script that caps a command's memory at 2 GiB, by RLIMIT_DATA,
+// and runs it in the directory $0. Unpatched runtimes pass the same way, which
+// shows that the cap is enough.
+const confine = `ulimit -d 2097152 && cd "$0" && exec "$@"`
+
+// Side returns the side that a bare runtime serves. Except on Windows, it can
+// neither take all memory nor leave a stray file where the gate was started.
+func (t *Tree) Side(command ...string) corpus.Side {
+	if runtime.GOOS != "windows" {
+		command = append([]string{"/bin/sh", "-c", confine, t.Path("work")}, command...)
+	}
+	return corpus.Side{Command: command, Label: "built from the checkout"}
+}

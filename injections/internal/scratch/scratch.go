@@ -1,0 +1,118 @@
+// Package scratch keeps a copy of a project's source that can be patched and
+// built, so that the project itself is only ever read.
+package scratch
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"lockstep/internal/proc"
+)
+
+// A Patch is the new content of some files, by their slash-separated names.
+type Patch map[string][]byte
+
+// A Tree is a copy of some source, with room beside it for what is built.
+type Tree struct {
+	dir    string
+	source *os.Root // so that no link leads a patch out of the copy
+}
+
+// New returns a Tree that fill has put the source in.
+func New(fill func(source string) error) (*Tree, error) {
+	temp, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		return nil, err
+	}
+	t := new(Tree)
+	if t.dir, err = os.MkdirTemp(temp, "lockstep-scratch-"); err != nil {
+		return nil, err
+	}
+	if err = errors.Join(os.Mkdir(t.Source(), 0o777), os.Mkdir(t.Path("work"), 0o777)); err == nil {
+		err = fill(t.Source())
+	}
+	if err == nil {
+		t.source, err = os.OpenRoot(t.Source())
+	}
+	if err != nil {
+		os.RemoveAll(t.dir)
+		return nil, fmt.Errorf("making a scratch copy of the source: %w", err)
+	}
+	return t, nil
+}
+
+// Source returns the directory of the copy.
+func (t *Tree) Source() string { return t.Path("source") }
+
+// Path returns the place for a file beside the copy.
+func (t *Tree) Path(name string) string { return filepath.Join(t.dir, name) }
+
+// FS returns the copy, to read.
+func (t *Tree) FS() fs.FS { return t.source.FS() }
+
+// Remove deletes the copy and all that is beside it.
+func (t *Tree) Remove() {
+	t.source.Close()
+	os.RemoveAll(t.dir)
+}
+
+// With calls work while patch is applied, and then takes it out again.
+func (t *Tree) With(patch Patch, work func() error) (err error) {
+	for name, data := range patch {
+		was, readErr := t.source.ReadFile(name)
+		switch {
+		case readErr == nil:
+			defer func() { err = errors.Join(err, t.source.WriteFile(name, was, 0o666)) }()
+		case errors.Is(readErr, fs.ErrNotExist):
+			defer t.source.Remove(name)
+		default:
+			return readErr
+		}
+		if err := write(t.source, name, data); err != nil {
+			return err
+		}
+	}
+	return work()
+}
+
+func write(root *os.Root, name string, data []byte) error {
+	if err := root.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return err
+	}
+	return root.WriteFile(name, data, 0o666)
+}
+
+// Run runs a program beside the copy, where its temporary files go too.
+func (t *Tree) Run(ctx context.Context, name string, args ...string) error {
+	cmd := command(ctx, t.Path("work"), name, args...)
+	cmd.Env = append(cmd.Environ(), "TMPDIR="+t.dir)
+	_, err := output(cmd)
+	return err
+}
+
+// command returns a command whose whole process group ends with ctx.
+func command(ctx context.Context, dir, name string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, name, args...)
+	cmd.Dir = dir
+	proc.Isolate(cmd)
+	cmd.Cancel = func() error {
+		proc.Kill(cmd.Process)
+		return nil
+	}
+	return cmd
+}
+
+// output is cmd.Output, with what the command said in the error.
+func output(cmd *exec.Cmd) ([]byte, error) {
+	out, err := cmd.Output()
+	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
+		err = fmt.Errorf("%w: %s", err, bytes.TrimSpace(failure.Stderr))
+	}
+	return out, err
+}

@@ -1,0 +1,209 @@
+// Package mutate measures how much the gate would notice. [Run] makes small
+// mechanical changes to the two runtimes, one at a time and in a scratch copy
+// of the source, and counts those that turn the gate red.
+package mutate
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"lockstep/corpus"
+	"lockstep/gate"
+	"lockstep/injections/internal/scratch"
+)
+
+// Options say which mutants are judged, and how.
+type Options struct {
+	// Checkout is the root of Lockstep's source.
+	Checkout string
+	// Paths, if any, are the only files and directories to mutate. They are
+	// slash-separated, from the root.
+	Paths []string
+	// Sample mutants are chosen by Seed, unless IDs names them.
+	Sample int
+	Seed   uint64
+	IDs    []string
+	Shard  gate.Shard
+	// Least is the score, in per cent, below which the verdict is red.
+	Least float64
+
+	// Cases are the corpus; nil means the built-in one.
+	Cases []corpus.Case
+	// EveryCase puts to a mutant even the cases that never run the changed code.
+	EveryCase bool
+	// Jobs and Timeout are as in a gate.Config.
+	Jobs    int
+	Timeout time.Duration
+
+	// Surveyed, if set, is called after each case of the baseline, and Judged
+	// after each mutant; from one goroutine at a time.
+	Surveyed func(done, total int)
+	Judged   func(m gate.Mutant, done, total int)
+}
+
+// Run judges mutants. The gate must first be green with none, and the counts of
+// comparisons in the result are of that check. A run that is cut short is
+// broken, and has the mutants that it finished. Nothing in the checkout is written.
+func Run(ctx context.Context, opts Options) *gate.Result {
+	opts.Jobs, opts.Timeout = cmp.Or(opts.Jobs, runtime.GOMAXPROCS(0)), cmp.Or(opts.Timeout, gate.DefaultTimeout)
+	if opts.Surveyed == nil {
+		opts.Surveyed = func(int, int) {}
+	}
+	r := &run{Options: opts}
+	result := &gate.Result{Command: "mutate", Shard: opts.Shard, Mutation: &gate.Mutation{Least: opts.Least}}
+	if len(opts.IDs) == 0 {
+		result.Seed = &opts.Seed
+	}
+	err := r.fill(ctx, result)
+	for _, tree := range r.trees {
+		tree.Remove()
+	}
+	switch m := result.Mutation; {
+	case ctx.Err() != nil:
+		result.Verdict, result.Reason = gate.Broken, "interrupted"
+	case err != nil:
+		result.Verdict, result.Reason = gate.Broken, err.Error()
+	case m.Count(gate.Unbuilt) == len(m.Mutants):
+		result.Verdict, result.Reason, result.Complete = gate.Broken, "no mutant built", true
+	case m.Score() < m.Least:
+		result.Verdict, result.Complete = gate.Red, true
+	default:
+		result.Verdict, result.Complete = gate.Green, true
+	}
+	return result
+}
+
+// A run is one call of Run.
+type run struct {
+	Options
+	trees  []*scratch.Tree // one for each job
+	clean  [2]string       // the unchanged runtimes' binaries
+	survey *survey
+}
+
+func (r *run) config(sides [2]gate.Side[corpus.Request]) gate.Config[corpus.Request] {
+	return gate.Config[corpus.Request]{Left: sides[0], Right: sides[1], Masks: corpus.Masks(), Stages: corpus.Stages(), Timeout: r.Timeout}
+}
+
+func (r *run) fill(ctx context.Context, result *gate.Result) error {
+	checkout, err := scratch.ReadCheckout(ctx, r.Checkout, scratch.Runtimes[:]...)
+	if err != nil {
+		return err
+	}
+	all, err := population(checkout.Files, r.Paths)
+	if err != nil {
+		return err
+	}
+	mutants, err := r.choose(all)
+	if err != nil {
+		return err
+	}
+	result.Mutation.Population, result.Work = len(all), workOf(mutants)
+	if mutants = scratch.Share(mutants, r.Shard); len(mutants) == 0 {
+		return errors.New("there are no mutants to judge")
+	}
+	if err := r.prepare(ctx, checkout); err != nil {
+		return err
+	}
+	baseline, err := r.baseline(ctx, mutants)
+	if err != nil {
+		return err
+	}
+	result.Include(baseline)
+	result.Sides = baseline.Sides
+	result.Mutation.Mutants, err = r.judge(ctx, mutants)
+	return err
+}
+
+// population returns every mutant of the runtimes' own files, or of those under paths.
+func population(files scratch.Patch, paths []string) (all []mutant, err error) {
+	holds := func(dirs []string, name string) bool {
+		return slices.ContainsFunc(dirs, func(dir string) bool { return dir == "." || strings.HasPrefix(name+"/", dir+"/") })
+	}
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool {
+		return !strings.HasSuffix(name, ".go") || !holds(scratch.Runtimes[:], name) || len(paths) > 0 && !holds(paths, name)
+	})
+	for _, path := range paths {
+		if !slices.ContainsFunc(names, func(name string) bool { return holds([]string{path}, name) }) {
+			return nil, fmt.Errorf("%s holds none of the source of reference or fastrt", path)
+		}
+	}
+	for _, name := range names {
+		mutants, err := mutantsOf(name, files[name])
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, mutants...)
+	}
+	return all, nil
+}
+
+func (o Options) choose(all []mutant) ([]mutant, error) {
+	if len(o.IDs) == 0 {
+		return sample(all, o.Sample, o.Seed), nil
+	}
+	named := slices.DeleteFunc(slices.Clone(all), func(m mutant) bool { return !slices.Contains(o.IDs, m.id) })
+	gone := slices.DeleteFunc(slices.Clone(o.IDs), func(id string) bool {
+		return slices.ContainsFunc(named, func(m mutant) bool { return m.id == id })
+	})
+	if len(gone) > 0 {
+		return nil, fmt.Errorf("there is no mutant %s; an id lapses when its line is edited", strings.Join(gone, ", "))
+	}
+	return named, nil
+}
+
+// workOf names a run of these mutants, so that only its own shards merge.
+func workOf(mutants []mutant) string {
+	h := sha256.New()
+	for _, m := range mutants {
+		fmt.Fprintln(h, m.id)
+	}
+	return fmt.Sprintf("mutate %.6x", h.Sum(nil))
+}
+
+// prepare loads the cases, copies the source for each job, and builds it unchanged.
+func (r *run) prepare(ctx context.Context, checkout *scratch.Checkout) (err error) {
+	if r.Cases == nil {
+		if r.Cases, err = corpus.Builtin(); err != nil {
+			return err
+		}
+	}
+	r.Cases, r.Jobs = scratch.Interleave(r.Cases), max(1, min(r.Jobs, len(r.Cases)))
+	for range r.Jobs {
+		tree, err := checkout.Copy()
+		if err != nil {
+			return err
+		}
+		r.trees = append(r.trees, tree)
+	}
+	r.clean, err = r.trees[0].BuildRuntimes(ctx, "clean")
+	return err
+}
+
+// judge returns the mutants that were given a fate, in their order.
+func (r *run) judge(ctx context.Context, mutants []mutant) ([]gate.Mutant, error) {
+	fates, done := make([]gate.Mutant, len(mutants)), 0
+	var mu sync.Mutex
+	err := scratch.Each(ctx, r.Jobs, len(mutants), func(ctx context.Context, job, i int) error {
+		m, err := r.try(ctx, r.trees[job], mutants[i], r.survey.reaches[i])
+		if err != nil {
+			return fmt.Errorf("judging mutant %s: %w", m.ID, err)
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		if fates[i], done = m, done+1; r.Judged != nil {
+			r.Judged(m, done, len(mutants))
+		}
+		return nil
+	})
+	return slices.DeleteFunc(fates, func(m gate.Mutant) bool { return m.Fate == "" }), err
+}
