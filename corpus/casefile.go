@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"reflect"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -25,16 +24,34 @@ const (
 	caseFileSuffix = ".txtar"
 )
 
-var (
-	// paddedHead matches the head of a section with blanks after it.
-	paddedHead = regexp.MustCompile(`(?m)^(-- .* --)[ \t]+$`)
-	// blankEnd matches the last line feed of a section, and the blank lines after it.
-	blankEnd = regexp.MustCompile(`(^|\n)[ \t\n]*$`)
-)
+// paddedHead matches the head of a section with blanks after it.
+var paddedHead = regexp.MustCompile(`(?m)^(-- .* --)[ \t]+$`)
+
+// tidy returns a case file as txtar needs it, however it was saved.
+func tidy(data []byte) []byte {
+	var text []byte
+	for line := range bytes.Lines(userfile.Clean(data)) {
+		if bytes.HasPrefix(line, []byte("-- ")) && !bytes.HasSuffix(line, []byte("--\n")) {
+			line = paddedHead.ReplaceAll(line, []byte("$1"))
+		}
+		text = append(text, line...)
+	}
+	return text
+}
+
+// withoutBlankEnd returns text up to the end of its last line that is not blank.
+func withoutBlankEnd(text string) string {
+	last := len(strings.TrimRight(text, " \t\n"))
+	if last == 0 {
+		return ""
+	}
+	blanks, _, _ := strings.Cut(text[last:], "\n")
+	return text[:last+len(blanks)]
+}
 
 // parseCaseFile reads the cases in a case file. name starts their ids and any error.
 func parseCaseFile(name string, data []byte) ([]*written, error) {
-	archive := txtar.Parse(paddedHead.ReplaceAll(userfile.Clean(data), []byte("$1")))
+	archive := txtar.Parse(tidy(data))
 	if first, _, _ := bytes.Cut(bytes.TrimSpace(archive.Comment), []byte("\n")); string(bytes.TrimSpace(first)) != caseFileSchema {
 		return nil, fmt.Errorf("%s: a case file is UTF-8 text whose first line is %s, not %.40q", name, caseFileSchema, first)
 	}
@@ -112,8 +129,8 @@ func (w *written) readSection(section txtar.File) error {
 func contents(section txtar.File) ([]byte, error) {
 	data := []byte{}
 	if !strings.HasSuffix(section.Name, quotedSuffix) {
-		if text := blankEnd.ReplaceAll(section.Data, nil); len(text) > 0 {
-			data = slices.Concat(text, []byte("\n"))
+		if text := withoutBlankEnd(string(section.Data)); text != "" {
+			data = []byte(text + "\n")
 		}
 		return data, nil
 	}

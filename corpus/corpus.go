@@ -76,6 +76,17 @@ const (
 // Builtin returns the built-in corpus: the written cases, those built from
 // tables, those derived from the written ones, then generated ones. It is the same every time.
 func Builtin() ([]Case, error) {
+	cases, err := Outline(Stages())
+	for i, c := range cases {
+		cases[i] = c.Made()
+	}
+	return cases, err
+}
+
+// Outline is [Builtin] for a check of some stages, ready ten times as soon. A
+// generated case is made only when the check reaches it, and is left empty if it
+// could have no trial in those stages.
+func Outline(stages []gate.Stage) ([]Case, error) {
 	small, err := embeddedCases()
 	if err != nil {
 		return nil, err
@@ -91,7 +102,8 @@ func Builtin() ([]Case, error) {
 	cases = slices.Concat(cases, ceilingCases(), relayCases(), budgetCases(seeded("budgets")), lawCases(seeded("laws"), 200))
 	cases = append(cases, derive(slices.Concat(small, benchmarks))...)
 	for i := range uint64(generatedCases) {
-		cases = append(cases, Generated(fmt.Sprint("generated/", i), corpusSeed, i))
+		id := fmt.Sprint("generated/", i)
+		cases = append(cases, Case{ID: id, Make: func() Case { return generated(id, corpusSeed, i, stages) }})
 	}
 	return cases, nil
 }

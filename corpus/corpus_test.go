@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"lockstep/gate"
 	"lockstep/internal/testenv"
 )
 
@@ -32,6 +33,29 @@ func TestTheCorpusIsTheSameEveryTime(t *testing.T) {
 			t.Errorf("two cases have the id %s", c.ID)
 		}
 		seen[c.ID] = true
+	}
+}
+
+func TestAnOutlineLeavesOutNothingOfItsStage(t *testing.T) {
+	const sample = 200
+	for _, stage := range Stages() {
+		has := func(t trial) bool {
+			return slices.Contains(t.Stages, stage) || slices.ContainsFunc(t.Laws, func(law gate.Law) bool { return law.Stage == stage })
+		}
+		for i := range uint64(sample) {
+			if generated("", corpusSeed, i, []gate.Stage{stage}).Trials == nil && slices.ContainsFunc(Generated("", corpusSeed, i).Trials, has) {
+				t.Errorf("generated case %d is left out of the %s, where it has a trial", i, stage)
+			}
+		}
+	}
+}
+
+func TestRoughTokensAreThoseOfThePattern(t *testing.T) {
+	anywhere := regexp.MustCompile(strings.TrimPrefix(roughToken.String(), "^"))
+	for _, w := range must(embeddedCases()) {
+		if source := string(w.program()); !slices.Equal(roughTokens(source), anywhere.FindAllString(source, -1)) {
+			t.Errorf("%s is cut into %q", w.id, roughTokens(source))
+		}
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"lockstep/gate"
 	"lockstep/protocol"
@@ -59,9 +61,36 @@ func swapWithOther(fits func(string) bool) func([]string, int, *rand.Rand) []str
 	}
 }
 
-// roughToken cuts source into pieces that join back into it. It is no lexer,
-// and only has to find likely places for an edit.
-var roughToken = regexp.MustCompile(`\s+|//.*|"(?:[^"\\\n]|\\.)*"|\d+\.\d+|\w+|->|[=!<>]=|(?s:.)`)
+// roughToken matches at the start of any text. It is no lexer, and only has to
+// find likely places for an edit.
+var roughToken = regexp.MustCompile(`^(?:\s+|//.*|"(?:[^"\\\n]|\\.)*"|\d+\.\d+|\w+|->|[=!<>]=|(?s:.))`)
+
+// roughTokens cuts source into pieces that join back into it.
+func roughTokens(source string) (tokens []string) {
+	for source != "" {
+		n := commonToken(source)
+		if n == 0 {
+			n = len(roughToken.FindString(source))
+		}
+		tokens, source = append(tokens, source[:n]), source[n:]
+	}
+	return tokens
+}
+
+// commonToken returns the length of the word, the blanks or the bracket that
+// source starts with, or 0. roughToken would take ten times as long to say so.
+func commonToken(source string) int {
+	within := func(c rune) bool { return c == '_' || c < utf8.RuneSelf && (unicode.IsLetter(c) || unicode.IsDigit(c)) }
+	switch c := rune(source[0]); {
+	case strings.ContainsRune("(){}[],:.", c):
+		return 1
+	case c == ' ' || c == '\n':
+		within = func(c rune) bool { return strings.ContainsRune(" \t\n\f\r", c) }
+	case unicode.IsDigit(c):
+		return 0
+	}
+	return len(source) - len(strings.TrimLeftFunc(source, within))
+}
 
 var reserved = strings.Fields(`and any as check else ensures fail false fn for if import in invariant let
 	main not of ok or record requires return to true try uses while io`)
@@ -102,7 +131,7 @@ func derive(from []*written) []Case {
 	}
 	var cases []Case
 	for _, w := range from {
-		tokens := roughToken.FindAllString(string(w.program()), -1)
+		tokens := roughTokens(string(w.program()))
 		r := seeded(w.id)
 		for _, i := range r.Perm(len(edits))[:editsEach] {
 			e := edits[i]

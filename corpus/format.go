@@ -92,5 +92,5 @@ func appendSection(text []byte, f gate.File) []byte {
 func survivesAsIs(text string) bool {
 	unsafe := func(r rune) bool { return r < ' ' && r != '\n' && r != '\t' }
 	return utf8.ValidString(text) && !strings.ContainsFunc(text, unsafe) && !strings.Contains("\n"+text, "\n-- ") &&
-		blankEnd.ReplaceAllString(text, "")+"\n" == text && text != "\n"
+		withoutBlankEnd(text)+"\n" == text && text != "\n"
 }

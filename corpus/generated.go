@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"math/big"
+	"slices"
 	"strings"
 
 	"lockstep/fuzz/gen"
@@ -15,17 +16,29 @@ import (
 //
 // Every one is run, which parses and checks it too. The other requests and laws
 // take turns, because a new program finds more than another look at an old one.
-func Generated(id string, seed, index uint64) Case {
-	choices, r := gen.FromSeed(seed, index), seeded(fmt.Sprint(seed, index))
-	sample, turn := gen.Generate(choices), r.IntN(16)
-	spoiled := turn < 2
+func Generated(id string, seed, index uint64) Case { return generated(id, seed, index, Stages()) }
+
+// generated is [Generated], or an empty case if that can have none of the wanted stages.
+func generated(id string, seed, index uint64, wanted []gate.Stage) Case {
+	r := seeded(fmt.Sprint(seed, index))
+	turn := r.IntN(16)
+	spoiled, checked := turn < 2, turn < 3
+	possible := []gate.Stage{runs, calls, files, receipts, streams, laws}
+	if checked {
+		possible = append(possible, parsers, checks, audits, ceilings)
+	}
+	if !slices.ContainsFunc(wanted, func(s gate.Stage) bool { return slices.Contains(possible, s) }) {
+		return Case{ID: id}
+	}
+	choices := gen.FromSeed(seed, index)
+	sample := gen.Generate(choices)
 	if spoiled {
 		gen.Spoil(choices, sample)
 	}
 	g := FromSample(sample)
 	run := g.runTrial()
 	switch {
-	case spoiled || turn == 2:
+	case checked:
 		return g.gateCase(id, append([]trial{g.parseTrial(), g.checkTrial(), run}, g.ceilingTrials()...)...)
 	case turn == 3:
 		return g.gateCase(id, withReruns(run))

@@ -65,15 +65,15 @@ func Check[R any](ctx context.Context, cfg Config[R], cases []Case[R]) *Result {
 // goroutine at a time, but the cases are built by many at once.
 type Source[R any] func() (build func() Case[R])
 
-// Each returns a Source of cases that are already built.
+// Each returns a Source of the cases in a list.
 func Each[R any](cases []Case[R]) Source[R] {
 	return func() func() Case[R] {
 		if len(cases) == 0 {
 			return nil
 		}
-		next := &cases[0]
+		next := cases[0]
 		cases = cases[1:]
-		return func() Case[R] { return *next }
+		return next.Made
 	}
 }
 

@@ -37,6 +37,17 @@ type Case[R any] struct {
 	OwnBudget bool
 	// Trials are put to the sides in order.
 	Trials []Trial[R]
+	// Make, if set, gives the case in full, and nothing else is set but ID. A
+	// check calls it when it reaches the case, and then lets the case go.
+	Make func() Case[R]
+}
+
+// Made returns c in full.
+func (c Case[R]) Made() Case[R] {
+	if c.Make != nil {
+		return c.Make()
+	}
+	return c
 }
 
 // A File is a file of a case. Its name is relative and slash-separated.

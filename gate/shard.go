@@ -29,6 +29,7 @@ func Deal[R any](cases []Case[R], shard Shard) []Case[R] {
 	var share []Case[R]
 	hands, dealt := map[programKey]int{}, 0
 	for _, c := range cases {
+		c = c.Made()
 		key := keyOf(&c)
 		if hands[key] == 0 || c.Program == nil {
 			hands[key] = dealt%shard.Count + 1
