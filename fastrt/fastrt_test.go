@@ -30,11 +30,11 @@ func (r result) ending() string {
 	return fmt.Sprint("exit ", *r.Document.Exit)
 }
 
-// run runs source with the limits and arguments in req.
+// run runs source with the limits, arguments and other files in req.
 func run(t testing.TB, source string, req protocol.Request) result {
 	t.Helper()
 	req.Op, req.Dir, req.Path = protocol.OpRun, os.TempDir(), "main.vel"
-	req.Sources = []protocol.File{{Path: req.Path, Data: []byte(source)}}
+	req.Sources = append(req.Sources, protocol.File{Path: req.Path, Data: []byte(source)})
 	request, err := protocol.Marshal(&req)
 	if err != nil {
 		t.Fatal(err)

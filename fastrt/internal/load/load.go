@@ -3,6 +3,7 @@ package load
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -65,8 +66,9 @@ func Entry(req *protocol.Request) (*syntax.File, *protocol.Problem) {
 type loader struct {
 	Program
 	req       *protocol.Request
-	seen      map[string]bool // by File.ID
-	fellBack  map[string]bool // the candidate paths that led to the library
+	given     map[string]protocol.File // the request's sources, by path
+	seen      map[string]bool          // by File.ID
+	fellBack  map[string]bool          // the candidate paths that led to the library
 	declared  map[declaration]*File
 	open      int // files being loaded
 	generated int // see [syntax.Parse]
@@ -83,12 +85,25 @@ type site struct {
 func (s site) problem(m lang.Message) *protocol.Problem { return Problem(m, s.path, s.line) }
 
 func newLoader(req *protocol.Request) *loader {
-	return &loader{req: req, seen: map[string]bool{}, fellBack: map[string]bool{}, declared: map[declaration]*File{}}
+	given := make(map[string]protocol.File, len(req.Sources))
+	for _, file := range slices.Backward(req.Sources) { // the first of a path counts
+		given[file.Path] = file
+	}
+	return &loader{req: req, given: given, seen: map[string]bool{}, fellBack: map[string]bool{}, declared: map[declaration]*File{}}
+}
+
+// source is [protocol.Request.Source], without a search for each import.
+func (l *loader) source(path string) protocol.File {
+	if file, ok := l.given[path]; ok {
+		return file
+	}
+	onDisk := protocol.Request{Dir: l.req.Dir}
+	return onDisk.Source(path)
 }
 
 func (l *loader) entry() (*File, *syntax.File, *protocol.Problem) {
 	path := l.req.Path
-	at, source := site{path, 1}, l.req.Source(path)
+	at, source := site{path, 1}, l.source(path)
 	if source.Fault != "" {
 		return nil, nil, at.problem(lang.EntryUnreadable(path, source.Fault))
 	}
@@ -206,7 +221,7 @@ func (l *loader) find(importer *File, path string, at site) (*File, *protocol.Pr
 	}
 	source := protocol.File{Fault: "not in the standard library"}
 	if !importer.InLibrary() {
-		source = l.req.Source(path)
+		source = l.source(path)
 	}
 	if source.Fault == "" {
 		return &File{Path: path, ID: id, Data: source.Data}, nil
