@@ -27,7 +27,7 @@ func TestWrittenCasesExecuteEveryOperation(t *testing.T) {
 		trace(t, c, executed)
 	}
 	if missed := missing(executed); len(missed) > 0 {
-		t.Errorf("no case in corpus/cases executes %v; add one to operations.txtar", missed)
+		t.Errorf("no case in corpus/cases executes %v; add one that does", missed)
 	}
 }
 

@@ -95,6 +95,9 @@ func (f *function) instruction(dst reg, e *ir.Builtin) {
 		operands[i+1] = f.operand(arg)
 	}
 	in := vm.Instr{Op: b.Op, Sense: redacts(e), A: dst, B: operands[0], C: operands[1], K: int64(operands[2])}
+	if in.Op.Format().C == vm.Unused { // as for a currency or a reason, which only the checker needs
+		in.C = 0
+	}
 	if in.Op == vm.OpGet && first.Kind == types.KindMap {
 		in.Op = vm.OpLookup
 	}

@@ -133,7 +133,7 @@ type Role uint8
 
 // The roles.
 const (
-	Unused Role = iota // or an immediate
+	Unused Role = iota // and so 0, except that K may be an immediate
 	Reads
 	Writes
 	Jumps

@@ -107,6 +107,9 @@ func (p *Program) verifyInstr(fn *Func, pc int) bool {
 			return false
 		}
 	}
+	if format.A == Unused && in.A != 0 || format.B == Unused && in.B != 0 || format.C == Unused && in.C != 0 {
+		return false // the format may be hiding a register or a jump
+	}
 	return format.valid && in.Kind < kindCount && (format.Ends || fn.holds(pc+1)) &&
 		fn.holds(pc+int(p.Sites[pc].Handler)) && p.verifySpecial(fn, pc)
 }
@@ -136,5 +139,6 @@ func (p *Program) verifySpecial(fn *Func, pc int) bool {
 			return fn.lacks(s.Reg) || s.Flag != -1 && fn.lacks(s.Flag)
 		})
 	}
-	return true
+	format := in.Op.Format()
+	return !slices.Contains([]Role{format.A, format.B, format.C, format.K}, Special) // each needs a case above
 }

@@ -40,6 +40,7 @@ func TestVerifierRefuses(t *testing.T) {
 		"register past the frame": func(p *Program) { p.Code[2].A = 2 },
 		"negative register":       func(p *Program) { p.Code[3].B = -1 },
 		"fourth register":         func(p *Program) { p.Code[2] = Instr{Op: OpPut, K: 1 << 32} },
+		"operand with no role":    func(p *Program) { p.Code[2].B = 1 },
 		"jump out forwards":       func(p *Program) { p.Code[3].C = 3 },
 		"jump out backwards":      func(p *Program) { p.Code[3].C = -2 },
 		"handler outside":         func(p *Program) { p.Sites[0].Handler = 2 },

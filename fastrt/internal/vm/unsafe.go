@@ -5,7 +5,8 @@ import "unsafe"
 // This file holds all of the runtime's unsafe code. It rests on six invariants.
 //
 //  1. Every register that an instruction names is below its function's frame
-//     size. [Program.verify] checks this.
+//     size. [Program.verify] checks this, and that the operands to which the
+//     format gives no role are 0.
 //  2. A running function's whole frame lies within both banks, which are of one
 //     length. A call makes room for its reach before it moves the frame, and
 //     verify checks that the reach covers the callee's frame.
@@ -17,7 +18,10 @@ import "unsafe"
 //     a wrongly typed program panics and corrupts nothing.
 //  5. The bytes of a Text are never overwritten; it only grows at its end.
 //  6. A flat record is an Object and then length numbers, all within one
-//     []int64. Only [carve] makes one, and its length never changes.
+//     []int64. Only [carve] makes one, and its length never changes. An Object
+//     holds no pointer, which the collector would miss there.
+//
+// unsafe_test.go holds the layouts that 4 and 6 assume.
 
 // A frame is the registers of one call, in each bank.
 type frame struct {
@@ -91,7 +95,7 @@ func (o *Object) record() *record {
 }
 
 // headerWords is how many numbers an Object takes the place of.
-const headerWords = int(unsafe.Sizeof(Object{}) / numSize)
+const headerWords = int((unsafe.Sizeof(Object{}) + numSize - 1) / numSize)
 
 // carve makes words, which must be zero, into a flat record.
 func carve(words []int64, shape int32) *Object {
