@@ -51,7 +51,7 @@ func Load(root string, patterns ...string) ([]Case, error) {
 
 // find returns the ids of the cases that one pattern names.
 func find(root, pattern string) (ids []string, err error) {
-	matches, err := match(root, pattern)
+	matches, err := Match(root, pattern)
 	if err != nil {
 		return nil, err
 	}
@@ -78,8 +78,9 @@ func find(root, pattern string) (ids []string, err error) {
 	return ids, nil
 }
 
-// match returns the path that pattern is, or else those that it matches.
-func match(root, pattern string) ([]string, error) {
+// Match returns the path that one of [Load]'s patterns is, or else those that
+// it matches.
+func Match(root, pattern string) ([]string, error) {
 	if filepath.IsAbs(pattern) {
 		root = ""
 	}

@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -12,21 +10,39 @@ import (
 	"lockstep/corpus"
 	"lockstep/gate"
 	"lockstep/internal/cli"
+	"lockstep/plain"
 )
 
 func checkCommand() cli.Command {
 	return cli.Command{
 		Name: "check", Operands: "[PATH...]",
 		Summary: "Put every case to both sides and compare what they write",
-		Help: `With no PATH the cases are the built-in corpus. A PATH is a program, a .txtar
-case file, or a directory of them. A side is a command that speaks the exec
-protocol; it is split as a shell would split it, and run without one.
+		Help: `A side is a command, split as a shell would split it and run without one.
+
+One with {} is a plain command, started for each case with the case's file in
+that place. A PATH is then a file, or a directory of them. The stages are
+` + names(plain.Stages()) + `.
+
+One without {} speaks the exec protocol. A PATH is then a Sabline program, a
+.txtar case file, or a directory of them. The stages are
+` + names(corpus.Stages()) + `.
+
+With no PATH the cases are those of gate.toml, or else the built-in corpus.
 
 Examples:
   gate check
+  gate check --left 'gawk -f {}' --right 'mawk -f {}' cases/
   gate check --right ./my-runtime --json report.json programs/`,
 		Setup: setUpCheck,
 	}
+}
+
+func names(stages []gate.Stage) string {
+	var names []string
+	for _, stage := range stages {
+		names = append(names, string(stage))
+	}
+	return strings.Join(names, ", ")
 }
 
 // A check is what the flags of "gate check" ask for.
@@ -44,7 +60,7 @@ func setUpCheck(flags *pflag.FlagSet) cli.Action {
 	c.sides.declare(flags)
 	c.sides.declareJobs(flags)
 	flags.StringVar(&c.only, "only", "", "only the case whose id is `TEXT`, or else those whose id holds it")
-	flags.StringSliceVar(&c.stages, "stage", nil, "only the stage `NAME`: "+stageNames())
+	flags.StringSliceVar(&c.stages, "stage", nil, "only the stage `NAME`; may be given more than once")
 	declareShard(flags, &c.shard)
 	flags.IntVar(&c.maxFindings, "max-findings", 1000, "stop after `N` findings; 0 for no limit")
 	c.reporting.declare(flags)
@@ -52,44 +68,33 @@ func setUpCheck(flags *pflag.FlagSet) cli.Action {
 }
 
 func (c *check) run(ctx context.Context, std cli.Streams, paths []string) (int, error) {
-	cfg, err := c.config()
-	if err != nil {
-		return 0, err
+	if c.maxFindings < 0 {
+		return 0, errors.New("--max-findings may not be negative")
 	}
-	cfg.Reproduce = func(id string) string { return c.sides.checkLine(id, paths...) }
-	cases, err := load(paths, c.only)
+	p, err := c.sides.built(ctx, std)
 	if err != nil {
 		return c.reporting.report(std.Out, broken(err))
 	}
-	share := gate.Deal(cases, c.shard)
-	bar := newProgress(std.Err, len(share))
-	cfg.Progress = bar.set
-	result := gate.Check(ctx, cfg, share)
-	bar.clear()
-	result.Command, result.Work, result.Shard = "check", workOf(cases, cfg.Stages), c.shard
-	return c.reporting.report(std.Out, result)
-}
-
-func (c *check) config() (gate.Config[corpus.Request], error) {
-	cfg, err := c.sides.config()
-	if cfg.MaxFindings = c.maxFindings; c.maxFindings < 0 {
-		return cfg, errors.New("--max-findings may not be negative")
+	o, err := c.sides.options(p)
+	if err != nil {
+		return c.reporting.report(std.Out, broken(err))
 	}
-	for _, name := range c.stages {
-		if !slices.Contains(corpus.Stages(), gate.Stage(name)) {
-			return cfg, fmt.Errorf("there is no stage %q; the stages are %s", name, stageNames())
+	o.Paths, o.Only, o.Stages, o.Shard, o.MaxFindings = paths, c.only, c.stages, c.shard, c.maxFindings
+	o.Reproduce = func(id string) string { return c.sides.checkLine(id, paths...) }
+	var bar *progress
+	o.Progress = func(done, total int) {
+		if bar == nil {
+			bar = new(newProgress(std.Err, total))
 		}
+		bar.set(done)
 	}
-	if len(c.stages) > 0 {
-		cfg.Stages = slices.DeleteFunc(cfg.Stages, func(s gate.Stage) bool { return !slices.Contains(c.stages, string(s)) })
+	result, err := p.Check(ctx, o)
+	if bar != nil {
+		bar.clear()
 	}
-	return cfg, err
-}
-
-func stageNames() string {
-	var names []string
-	for _, stage := range corpus.Stages() {
-		names = append(names, string(stage))
+	if err != nil {
+		return 0, err
 	}
-	return strings.Join(names, ", ")
+	remember(p, result)
+	return c.reporting.report(std.Out, result)
 }

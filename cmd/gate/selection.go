@@ -1,10 +1,7 @@
 package main
 
 import (
-	"crypto/sha256"
 	"errors"
-	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -12,6 +9,7 @@ import (
 
 	"lockstep/corpus"
 	"lockstep/gate"
+	"lockstep/internal/project"
 )
 
 func declareShard(flags *pflag.FlagSet, shard *gate.Shard) {
@@ -28,31 +26,6 @@ func declareShard(flags *pflag.FlagSet, shard *gate.Shard) {
 
 // load returns the cases of paths, or of the built-in corpus: the one whose id
 // is only, or else those whose id holds it.
-func load(paths []string, only string) (cases []corpus.Case, err error) {
-	if len(paths) == 0 {
-		cases, err = corpus.Builtin()
-	} else {
-		cases, err = corpus.Load(paths...)
-	}
-	if err != nil {
-		return nil, err
-	}
-	exact := slices.ContainsFunc(cases, func(c corpus.Case) bool { return c.ID == only })
-	cases = slices.DeleteFunc(cases, func(c corpus.Case) bool {
-		return !strings.Contains(c.ID, only) || exact && c.ID != only
-	})
-	if len(cases) == 0 {
-		return nil, fmt.Errorf("no case has %q in its id", only)
-	}
-	return cases, nil
-}
-
-// workOf names a check of these cases and stages, so that only its own shards merge.
-func workOf(cases []corpus.Case, stages []gate.Stage) string {
-	h := sha256.New()
-	fmt.Fprintln(h, stages)
-	for _, c := range cases {
-		fmt.Fprintf(h, "%q %d %s", c.ID, len(c.Program), c.Program)
-	}
-	return fmt.Sprintf("check %x", h.Sum(nil)[:6])
+func load(paths []string, only string) ([]corpus.Case, error) {
+	return new(project.Project).ProtocolCases(project.Options{Paths: paths, Only: only})
 }

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -12,7 +14,9 @@ import (
 
 	"lockstep/corpus"
 	"lockstep/gate"
-	"lockstep/internal/runtimes"
+	"lockstep/internal/accepted"
+	"lockstep/internal/cli"
+	"lockstep/internal/project"
 )
 
 // maxJobs keeps a slip of the finger from starting a process for every case.
@@ -20,14 +24,20 @@ const maxJobs = 1024
 
 // sides are the flags that say what is compared with what.
 type sides struct {
+	flags       *pflag.FlagSet
+	file        string
 	left, right string
+	noBuild     bool
 	jobs        int
 	timeout     time.Duration
 }
 
 func (s *sides) declare(flags *pflag.FlagSet) {
+	s.flags = flags
+	declareConfig(flags, &s.file)
 	flags.StringVar(&s.left, "left", "", "the left side's `CMD` (default the built-in reference)")
 	flags.StringVar(&s.right, "right", "", "the right side's `CMD` (default the built-in fastrt)")
+	flags.BoolVar(&s.noBuild, "no-build", false, "do not run the sides' build commands first")
 	flags.DurationVar(&s.timeout, "timeout", gate.DefaultTimeout, "the time `D` that a side has to start, and for each request")
 }
 
@@ -35,47 +45,81 @@ func (s *sides) declareJobs(flags *pflag.FlagSet) {
 	flags.IntVar(&s.jobs, "jobs", 0, "judge `N` cases at once (default one for each CPU)")
 }
 
-// config checks the flags, and turns them into the gate's terms.
-func (s *sides) config() (cfg gate.Config[corpus.Request], err error) {
-	switch {
-	case s.jobs < 0 || s.jobs > maxJobs:
-		return cfg, fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
-	case s.timeout <= 0:
-		return cfg, errors.New("--timeout must be more than 0")
-	}
-	cfg = gate.Config[corpus.Request]{Masks: corpus.Masks(), Stages: corpus.Stages(), Jobs: s.jobs, Timeout: s.timeout}
-	if cfg.Left, err = side("--left", s.left, runtimes.Reference); err == nil {
-		cfg.Right, err = side("--right", s.right, runtimes.Fast)
-	}
-	return cfg, err
+func declareConfig(flags *pflag.FlagSet, path *string) {
+	flags.StringVar(path, "config", "", "the `FILE` that describes the pair (default "+project.FileName+", if there is one)")
 }
 
-// side returns the side that a flag gives, or else a built-in runtime.
-func side(flag, commandLine, builtin string) (corpus.Side, error) {
-	if commandLine == "" {
-		command, err := runtimes.Command(builtin)
-		return corpus.Side{Command: command, Label: "built in"}, err
+// openProject returns the project that --config names, or else the one here.
+func openProject(path string) (*project.Project, error) {
+	if path == "" {
+		return project.Find(".")
 	}
-	command, err := shellquote.Split(commandLine)
+	return project.Load(path)
+}
+
+// project returns the project, with the flags laid over its file.
+func (s *sides) project() (*project.Project, error) {
+	switch {
+	case s.jobs < 0 || s.jobs > maxJobs:
+		return nil, fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
+	case s.timeout <= 0:
+		return nil, errors.New("--timeout must be more than 0")
+	}
+	p, err := openProject(s.file)
 	if err != nil {
-		return corpus.Side{}, fmt.Errorf("%s: %w", flag, err)
+		return nil, err
 	}
-	if strings.Contains(commandLine, "{}") {
-		return corpus.Side{}, fmt.Errorf("%s: a side must speak the exec protocol; a plain command with {} is not supported", flag)
+	here, err := os.Getwd()
+	if err != nil {
+		return nil, err
 	}
-	return corpus.Side{Command: command, Label: commandLine}, nil
+	if s.left != "" {
+		p.Left = project.Side{Command: s.left, Waive: p.Left.Waive, From: here}
+	}
+	if s.right != "" {
+		p.Right = project.Side{Command: s.right, Waive: p.Right.Waive, From: here}
+	}
+	if s.flags.Changed("timeout") {
+		p.Timeout = s.timeout
+	}
+	return p, p.Validate()
+}
+
+// built returns the project, with its sides built.
+func (s *sides) built(ctx context.Context, std cli.Streams) (*project.Project, error) {
+	p, err := s.project()
+	if err == nil && !s.noBuild {
+		err = p.Build(ctx, std.Err)
+	}
+	return p, err
+}
+
+// options returns those for judging the project as "gate check" does: with its
+// accepted differences.
+func (s *sides) options(p *project.Project) (project.Options, error) {
+	known, err := accepted.Read(accepted.Path(p.Dir, accepted.Check))
+	return project.Options{Jobs: s.jobs, Accepted: accepted.ByCase(known)}, err
+}
+
+// config returns the gate's terms for sides that speak the exec protocol.
+func (s *sides) config() (cfg gate.Config[corpus.Request], err error) {
+	p, err := s.project()
+	if err != nil {
+		return cfg, err
+	}
+	return p.ProtocolConfig(project.Options{Jobs: s.jobs})
 }
 
 // checkLine returns the command line that puts paths to the same sides: the one
 // case whose id is only, or all of them if that is "".
 func (s *sides) checkLine(only string, paths ...string) string {
 	words := []string{"gate", "check"}
-	for _, flag := range [][2]string{{"--only", only}, {"--left", s.left}, {"--right", s.right}} {
+	for _, flag := range [][2]string{{"--only", only}, {"--config", s.file}, {"--left", s.left}, {"--right", s.right}} {
 		if flag[1] != "" {
 			words = append(words, flag[:]...)
 		}
 	}
-	if s.timeout != gate.DefaultTimeout {
+	if s.flags.Changed("timeout") {
 		words = append(words, "--timeout", s.timeout.String())
 	}
 	if slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(path, "-") }) {

@@ -29,3 +29,15 @@ func DecodeTOML(data []byte, v any) error {
 	}
 	return err
 }
+
+// DecodeVersioned is DecodeTOML for a file as it was saved, whose key "schema"
+// names its format. A file that names none is taken to be of this one.
+func DecodeVersioned(data []byte, schema string, v any) error {
+	data = Clean(data)
+	// First, since a later format's keys would otherwise be called unknown.
+	var head struct{ Schema string }
+	if toml.Unmarshal(data, &head) == nil && head.Schema != "" && head.Schema != schema {
+		return fmt.Errorf("its schema is %q, and this program reads %q", head.Schema, schema)
+	}
+	return DecodeTOML(data, v)
+}

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"lockstep/gate"
+	"lockstep/internal/accepted"
+	"lockstep/internal/cli"
+	"lockstep/internal/printable"
+	"lockstep/internal/project"
+	"lockstep/reports"
+)
+
+func acceptCommand() cli.Command {
+	return cli.Command{
+		Name: "accept", Operands: "FINDING...",
+		Summary: "Record known differences, with the reason for them",
+		Help: `A FINDING is one of the last 'gate check' or 'gate release' in this directory: its
+id, or the id of its case. What both sides wrote is kept in accepted/check.toml,
+or for a release in accepted/since-COMMIT.toml. Review that file and commit it.
+
+If either side comes to write something else, the gate is red again. Accepting
+the new finding updates the entry; if the difference has gone, it removes it.
+
+Examples:
+  gate accept 3f2a9c0d41b7 --reason 'mawk counts bytes, not characters'
+  gate accept --all --report report.json --reason 'E204 has new wording'`,
+		Setup: setUpAccept,
+	}
+}
+
+// An accept is what the flags of "gate accept" ask for.
+type accept struct {
+	reason, report, file string
+	all                  bool
+}
+
+func setUpAccept(flags *pflag.FlagSet) cli.Action {
+	a := new(accept)
+	flags.StringVar(&a.reason, "reason", "", "the `TEXT` that says why the difference is acceptable")
+	flags.BoolVar(&a.all, "all", false, "accept every finding")
+	flags.StringVar(&a.report, "report", "", "take the findings from the JSON report `FILE`")
+	declareConfig(flags, &a.file)
+	return a.run
+}
+
+func (a *accept) run(_ context.Context, std cli.Streams, names []string) (int, error) {
+	if a.all == (len(names) > 0) {
+		return 0, errors.New("name the findings to accept, or give --all; see 'gate accept --help'")
+	}
+	offer, err := a.offer()
+	if err != nil {
+		return 0, err
+	}
+	findings := offer.Findings
+	if !a.all {
+		if findings, err = offer.Choose(names); err != nil {
+			return 0, err
+		}
+	}
+	changes, err := accepted.Update(offer.Path, findings, strings.TrimSpace(a.reason))
+	if err != nil {
+		return 0, err
+	}
+	for _, change := range changes {
+		fmt.Fprintln(std.Out, printable.Line(change))
+	}
+	fmt.Fprintln(std.Out, "wrote", printable.Line(offer.Path))
+	return 0, nil
+}
+
+// offer returns the findings to choose from.
+func (a *accept) offer() (accepted.Offer, error) {
+	if a.report == "" {
+		return accepted.Recall()
+	}
+	p, err := openProject(a.file)
+	if err != nil {
+		return accepted.Offer{}, err
+	}
+	data, err := os.ReadFile(a.report)
+	if err != nil {
+		return accepted.Offer{}, err
+	}
+	result, err := reports.Read(data)
+	if err != nil {
+		return accepted.Offer{}, fmt.Errorf("%s: %w", a.report, err)
+	}
+	return accepted.OfferOf(p.Dir, result), nil
+}
+
+// remember keeps the findings of a check or a release for "gate accept". If it
+// cannot, that command says so, and the verdict is no worse for it.
+func remember(p *project.Project, result *gate.Result) {
+	if result.Verdict != gate.Broken {
+		accepted.OfferOf(p.Dir, result).Remember()
+	}
+}
