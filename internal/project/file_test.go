@@ -1,0 +1,80 @@
+package project
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func load(t *testing.T, dir, text string) (*Project, error) {
+	t.Helper()
+	if err := os.WriteFile(filepath.Join(dir, FileName), []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	p, err := Find(dir)
+	if err == nil {
+		err = p.Validate()
+	}
+	return p, err
+}
+
+const plainPair = "[left]\ncommand = 'a {}'\n[right]\ncommand = 'b {}'\n"
+
+func TestBadSettingsAreNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		"\n\ncase = []":                            `line 3: unknown key "case"`,
+		"[left]\ncomand = 'a'":                     `line 2: unknown key "left.comand"`,
+		"[streams]\nstdin = 'exact'":               `line 2: unknown key "streams.stdin"`,
+		"[[mask]]\nregex = 'a'":                    `line 2: unknown key "mask.regex"`,
+		"schema = 'lockstep.gate/2'\nnew = 1":      `its schema is "lockstep.gate/2"`,
+		"\ncases = 'cases'":                        "line 2: ",
+		"\ntimeout = 'soon'":                       `line 2: toml: "soon" is not a length of time`,
+		"timeout = 10":                             `"10" is not a length of time`,
+		"max_output = -1":                          "may not be negative",
+		"[env]\n'A=B' = 'c'":                       `"A=B" cannot be`,
+		"[streams]\nstdout = 'loose'":              `line 2: toml: "loose" is not one of exact, sorted, presence, ignored`,
+		"[streams]\nstatus = 'presence'":           "the status is a number",
+		"[[mask]]\nname = 'a'\npattern = '('":      "line 3: toml: error parsing regexp: missing closing ): `(`",
+		"[[mask]]\npattern = 'a'":                  "mask 1 needs a name",
+		"[[mask]]\nstreams = ['status']":           `line 2: toml: "status" is not one of stdout, stderr`,
+		"[[mask]]\nname = 'a'\npattern = 'a'":      "mask is for plain commands",
+		"[left]\ncommand = 'a {}'":                 "only one side's command has {}",
+		"[left]\nbuild = ' '":                      "the left side's build command: it is empty",
+		"[right]\ncommand = 'a'\nwaive = ['walk']": `waives "walk", which is no op`,
+		plainPair + "waive = ['run']":              "waive is for sides that speak the exec protocol",
+	} {
+		if _, err := load(t, t.TempDir(), text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: the error is %v, want one with %q", text, err, want)
+		}
+	}
+}
+
+func TestAFileIsReadAsPeopleSaveIt(t *testing.T) {
+	dir, text := t.TempDir(), "args = ['''two\nlines''']\n"+plainPair
+	clean, err := load(t, dir, text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	saved, err := load(t, dir, "\uFEFF\r\n"+strings.ReplaceAll(text, "\n", "\r\n"))
+	if err != nil || !reflect.DeepEqual(saved, clean) {
+		t.Errorf("got %+v and %v, want %+v", saved, err, clean)
+	}
+}
+
+func TestCommandsFindTheirFilesFromAnywhere(t *testing.T) {
+	p := Project{Dir: t.TempDir()}
+	in := func(name string) string { return filepath.Join(p.Dir, name) }
+	for _, name := range []string{"run", "my main.py"} {
+		if err := os.WriteFile(in(name), nil, 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	got, err := p.Command(`bin/tool run 'my main.py' ./run . missing.py {}`)
+	want := []string{in("bin/tool"), "run", in("my main.py"), in("run"), ".", "missing.py", "{}"}
+	if err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q and %v, want %q", got, err, want)
+	}
+}
