@@ -53,13 +53,17 @@ func Merge(shards []*Result) *Result {
 	var groups Groups
 	for _, r := range shards {
 		if len(whole.Sides) == 0 {
-			whole.Command, whole.Work, whole.Sides = r.Command, r.Work, r.Sides
+			whole.Command, whole.Work, whole.Sides, whole.Seed = r.Command, r.Work, r.Sides, r.Seed
 		}
+		if r.Seed != nil && whole.Seed != nil && *r.Seed != *whole.Seed {
+			whole.Seed = nil // no one seed repeats them all
+		}
+		whole.Release = cmp.Or(whole.Release, r.Release)
 		whole.Include(r)
 		whole.Accepted = append(whole.Accepted, r.Accepted...)
 		whole.Injections = append(whole.Injections, r.Injections...)
 		if m := r.Mutation; m != nil {
-			whole.Seed, whole.Mutation = r.Seed, cmp.Or(whole.Mutation, &Mutation{Population: m.Population, Least: m.Least})
+			whole.Mutation = cmp.Or(whole.Mutation, &Mutation{Population: m.Population, Least: m.Least})
 			whole.Mutation.Mutants = append(whole.Mutation.Mutants, m.Mutants...)
 		}
 		for _, f := range r.Findings {
@@ -74,10 +78,15 @@ func Merge(shards []*Result) *Result {
 	if err := gaps(shards, whole); err != nil {
 		whole.Verdict, whole.Complete, whole.Reason = Broken, false, strings.ReplaceAll(err.Error(), "\n", "; ")
 	}
-	if whole.failed() {
+	if whole.red() {
 		whole.Verdict = Red
 	}
 	return whole
+}
+
+// red reports whether r, or a step of it, holds any reason to be red.
+func (r *Result) red() bool {
+	return r.failed() || r.Release != nil && slices.ContainsFunc(r.Release.Steps, func(s Step) bool { return s.Result != nil && s.Result.red() })
 }
 
 // gaps returns every way in which shards, sorted, fall short of being the whole.
@@ -104,9 +113,9 @@ func gaps(shards []*Result, whole *Result) error {
 			continue
 		case shard.Index < next:
 			complain("shard %v is given twice", shard)
-		case !r.Complete || r.Verdict != Green && !r.failed():
+		case !r.Complete || r.Verdict != Green && !r.red():
 			complain("shard %v is incomplete: %s", shard, cmp.Or(r.Reason, "not every case was judged"))
-		case r.Work != whole.Work || !slices.EqualFunc(r.Sides, whole.Sides, alike):
+		case r.Command != whole.Command || r.Work != whole.Work || !slices.EqualFunc(r.Sides, whole.Sides, alike):
 			complain("shard %v is of other cases or other sides", shard)
 		}
 		missingUpTo(shard.Index)

@@ -54,6 +54,22 @@ func TestAMergeWithAGapIsNotGreen(t *testing.T) {
 	}
 }
 
+func TestAMergeKeepsTheSeedAndTheEvidence(t *testing.T) {
+	shard := func(index int, seed uint64) *Result {
+		return &Result{Verdict: Green, Complete: true, Sides: []Identity{{}, {}}, Shard: Shard{index, 2}, Seed: &seed}
+	}
+	if seed := Merge([]*Result{shard(1, 7), shard(2, 7)}).Seed; seed == nil || *seed != 7 {
+		t.Errorf("shards of the seed 7 have the seed %v", seed)
+	}
+	if seed := Merge([]*Result{shard(1, 7), shard(2, 8)}).Seed; seed != nil {
+		t.Errorf("shards of two seeds have the seed %d", *seed)
+	}
+	release := &Release{Steps: []Step{{Result: &Result{Injections: []Injection{{Fate: Survived}}}}}}
+	if got := Merge([]*Result{{Verdict: Red, Complete: true, Release: release}}); got.Verdict != Red || !got.Complete || got.Release != release {
+		t.Errorf("a red release became %+v", got)
+	}
+}
+
 func TestFindingsAreGroupedByCause(t *testing.T) {
 	// Each finding is its place and then its features. A place in capitals is telling.
 	for findings, want := range map[string]string{

@@ -18,6 +18,19 @@ func missed(injections []gate.Injection) (n int) {
 	return n
 }
 
+// missedFirst returns the injections with those that were not caught in front.
+func missedFirst(injections []gate.Injection) []gate.Injection {
+	var missed, caught []gate.Injection
+	for _, injection := range injections {
+		if injection.Fate == gate.Caught {
+			caught = append(caught, injection)
+		} else {
+			missed = append(missed, injection)
+		}
+	}
+	return append(missed, caught...)
+}
+
 func injectionCounts(injections []gate.Injection) string {
 	n := missed(injections)
 	return fmt.Sprintf("%d faults, %d caught, %d missed", len(injections), len(injections)-n, n)

@@ -58,8 +58,11 @@ func contextFacts(f gate.Finding) (facts []fact) {
 
 // caseFacts gives what the findings of one case have in common.
 func caseFacts(f gate.Finding) []fact {
-	listing := excerpt(f.Program, maxProgramLines, func(line int) string { return fmt.Sprintf("%2d | ", line) })
-	return stated(fact{"program", listing}, fact{"reproduce", f.Reproduce})
+	return stated(programFact(f), fact{"reproduce", f.Reproduce})
+}
+
+func programFact(f gate.Finding) fact {
+	return fact{"program", excerpt(f.Program, maxProgramLines, func(line int) string { return fmt.Sprintf("%2d | ", line) })}
 }
 
 // excerpt returns the start of each of the first lines of text. margin, unless

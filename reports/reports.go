@@ -6,6 +6,7 @@ package reports
 
 import (
 	"bytes"
+	_ "embed"
 	"fmt"
 	"io"
 
@@ -13,10 +14,16 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"lockstep/gate"
+	"lockstep/internal/printable"
 )
 
 // Schema names the format that [JSON] writes.
 const Schema = "lockstep.report/1"
+
+// JSONSchema is the JSON Schema of that format.
+//
+//go:embed report.schema.json
+var JSONSchema string
 
 // A report is a result as JSON has it.
 type report struct {
@@ -36,11 +43,16 @@ func Read(data []byte) (*gate.Result, error) {
 	return r.Result, nil
 }
 
-// JSON writes the whole result. Invalid UTF-8 in it becomes U+FFFD.
+// JSON writes the whole result, as [JSONSchema] describes it. A byte
+// that is not UTF-8 is written \xNN, so that texts which differ still do.
 func JSON(w io.Writer, result *gate.Result) error {
-	if err := json.MarshalWrite(w, report{Schema, result}, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)); err != nil {
+	text := json.MarshalToFunc(func(enc *jsontext.Encoder, s string) error {
+		return enc.WriteToken(jsontext.String(printable.UTF8(s)))
+	})
+	err := json.MarshalWrite(w, report{Schema, result}, json.WithMarshalers(text), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	if err != nil {
 		return err
 	}
-	_, err := io.WriteString(w, "\n")
+	_, err = io.WriteString(w, "\n")
 	return err
 }

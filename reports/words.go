@@ -40,6 +40,14 @@ func joined(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 
+// capital returns s as the start of a sentence, if it starts with an ASCII letter.
+func capital(s string) string {
+	if s != "" && 'a' <= s[0] && s[0] <= 'z' {
+		return strings.ToUpper(s[:1]) + s[1:]
+	}
+	return s
+}
+
 // first returns at most limit items, and how many it left out.
 func first[T any](items []T, limit int) (shown []T, more int) {
 	return items[:min(len(items), limit)], max(0, len(items)-limit)
@@ -109,6 +117,14 @@ func stageTitle(stage gate.Stage) string {
 		return "exit status"
 	}
 	return "the " + string(stage)
+}
+
+// countFacts says how much was compared.
+func countFacts(r *gate.Result) []fact {
+	if r.Totals == (gate.Tally{}) {
+		return nil
+	}
+	return []fact{{"compared", count(r.Cases, "case") + "; " + totalCounts(r.Totals)}, {"programs", programCounts(r.Programs)}}
 }
 
 func stageCounts(t gate.Tally) string {

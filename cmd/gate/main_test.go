@@ -9,7 +9,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"gate": main, "saboteur": sabotage})
+	testscript.Main(m, map[string]func(){"gate": main, "saboteur": sabotage, "conforms": conforms})
 }
 
 func TestScripts(t *testing.T) { testenv.Scripts(t) }

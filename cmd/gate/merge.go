@@ -16,12 +16,13 @@ import (
 func mergeCommand() cli.Command {
 	return cli.Command{
 		Name: "merge", Operands: "REPORT...",
-		Summary: "Join the JSON reports of the shards of a check or a campaign",
+		Summary: "Join the JSON reports of shards, or write one in other formats",
 		Help: `It is green only if every shard is there, complete and green. Findings of a
 campaign that seem to share a cause become one.
 
-Example:
-  gate merge shard-*.json --json night.json`,
+Examples:
+  gate merge shard-*.json --json night.json
+  gate merge report.json --html report.html`,
 		Setup: setUpMerge,
 	}
 }

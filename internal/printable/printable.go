@@ -14,13 +14,25 @@ import (
 // an escape: control and format characters, line breaks and invalid UTF-8.
 // Tabs stay.
 func Line(s string) string {
+	return escape(s, func(r rune) bool { return r == '\t' || unicode.IsGraphic(r) })
+}
+
+// UTF8 returns s with only its invalid bytes written as escapes.
+func UTF8(s string) string {
+	if utf8.ValidString(s) {
+		return s
+	}
+	return escape(s, func(rune) bool { return true })
+}
+
+func escape(s string, stays func(rune) bool) string {
 	var b strings.Builder
 	for len(s) > 0 {
 		r, n := utf8.DecodeRuneInString(s)
 		switch {
 		case r == utf8.RuneError && n == 1:
 			fmt.Fprintf(&b, `\x%02x`, s[0])
-		case r == '\t' || unicode.IsGraphic(r):
+		case stays(r):
 			b.WriteString(s[:n])
 		default:
 			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))

@@ -1,0 +1,133 @@
+// Draws the findings: a few at a time, and each only when it is opened.
+// Text from the report enters the page as text nodes, never as markup.
+
+const PAGE = 25;
+const byId = (id) => document.getElementById(id);
+const { causes, sides } = JSON.parse(byId("data").textContent);
+
+function el(tag, className, ...children) {
+  const node = document.createElement(tag);
+  if (className) node.className = className;
+  node.append(...children.filter((child) => child));
+  return node;
+}
+
+const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+const sum = (items, size) => items.reduce((n, item) => n + size(item), 0);
+
+// paged draws the first items, and a button for the next.
+function paged(items, noun, draw) {
+  const more = el("button", "more");
+  const list = el("div", "", more);
+  let drawn = 0;
+  more.onclick = () => {
+    more.before(...items.slice(drawn, drawn + PAGE).map((item, i) => draw(item, drawn + i)));
+    drawn += PAGE;
+    more.textContent = `Show more of the ${count(items.length - drawn, "other " + noun)}`;
+    if (drawn >= items.length) more.remove();
+  };
+  more.onclick();
+  return list;
+}
+
+// folded draws its body when it is first opened.
+function folded(className, open, head, body) {
+  const node = el("details", className, el("summary", "", ...head));
+  node.ontoggle = () => node.open && node.children.length === 1 && node.append(body());
+  node.open = open;
+  node.ontoggle();
+  return node;
+}
+
+function drawCell(cell, change) {
+  if (!cell) return [el("td", "line absent"), el("td", "absent")];
+  const className = cell.parts.length > 1 ? change : "";
+  const parts = cell.parts.map((part, i) => (i % 2 && part ? el("mark", "", part) : part));
+  return [el("td", `line ${className}`, String(cell.line)), el("td", className, ...parts)];
+}
+
+function spanning(node, columns) {
+  node.colSpan = columns;
+  return node;
+}
+
+function drawDiff(diff) {
+  const heads = ["Left", "Right"].map((side, i) => spanning(el("th", "", el("b", "", side), ` ${sides[i] ?? ""} · ${diff.stage}`), 2));
+  const rows = diff.rows.map((row) =>
+    row.gap
+      ? el("tr", "", spanning(el("td", "gap", count(row.gap, "equal line")), 4))
+      : el("tr", "", ...drawCell(row.left, "removed"), ...drawCell(row.right, "added")),
+  );
+  const columns = el("colgroup", "", el("col", "line"), el("col"), el("col", "line"), el("col"));
+  return el("table", "diff", columns, el("tr", "", ...heads), ...rows);
+}
+
+function drawFinding(finding, open) {
+  const head = [el("span", "tag", finding.stage), el("span", "grow", finding.summary, el("code", "quiet", finding.at)), el("code", "quiet", finding.id)];
+  return folded("finding", open, head, () =>
+    el("div", "stack",
+      finding.facts.length && el("dl", "facts", ...finding.facts.flatMap(([label, text]) => [el("dt", "", label), el("dd", "", text)])),
+      ...finding.diffs.map((diff) => drawDiff(diff)),
+    ),
+  );
+}
+
+function drawCommand(command) {
+  const code = el("code", "grow", command);
+  const copy = el("button", "", "Copy");
+  copy.onclick = async () => {
+    getSelection().selectAllChildren(code); // for where there is no clipboard
+    await navigator.clipboard?.writeText(command);
+  };
+  return el("div", "command", code, copy);
+}
+
+function drawCase(item, open) {
+  const [first] = item.findings;
+  const glimpse = el("span", "glimpse", el("code", "removed", first.left), el("code", "added", first.right));
+  return folded("case", open, [el("span", "grow", item.name), glimpse], () =>
+    el("div", "stack",
+      item.program && el("pre", "program", ...item.program.split(/(?<=\n)/).map((line) => el("span", "", line))),
+      ...item.findings.map((finding, i) => drawFinding(finding, i === 0)),
+      item.reproduce && drawCommand(item.reproduce),
+    ),
+  );
+}
+
+function drawCause(cause, open) {
+  const head = [
+    el("span", "tag bad", cause.stage),
+    el("span", "grow", el("b", "", cause.summary), el("code", "quiet", cause.place)),
+    el("span", "quiet", count(Math.max(cause.hits, cause.cases.length), "case")),
+  ];
+  return folded("card cause", open, head, () => paged(cause.cases, "case", (item, i) => drawCase(item, i === 0)));
+}
+
+function draw() {
+  const words = byId("filter").value.toLowerCase().split(/\s+/);
+  const stage = byId("stage").value;
+  const narrow = (item) => {
+    const wanted = (f) => (!stage || f.stage === stage) && words.every((word) => item.search.includes(word) || f.search.includes(word));
+    return { ...item, findings: item.findings.filter(wanted) };
+  };
+  const found = causes
+    .map((cause) => ({ ...cause, cases: cause.cases.map(narrow).filter((item) => item.findings.length) }))
+    .filter((cause) => cause.cases.length);
+  const cases = found.flatMap((cause) => cause.cases);
+  byId("matches").textContent = found.length
+    ? `${count(sum(cases, (item) => item.findings.length), "finding")} in ${count(cases.length, "case")}, by ${count(found.length, "likely cause")}`
+    : "nothing matches";
+  byId("causes").replaceChildren(paged(found, "cause", (cause, i) => drawCause(cause, i === 0)));
+}
+
+const stages = new Set();
+for (const item of causes.flatMap((cause) => cause.cases)) {
+  item.search = `${item.name}\n${item.program}`.toLowerCase();
+  for (const f of item.findings) {
+    f.search = [f.id, f.stage, f.summary, f.at, f.left, f.right].join("\n").toLowerCase();
+    stages.add(f.stage);
+  }
+}
+byId("stage").append(...[...stages].map((stage) => new Option(stage, stage)));
+byId("filter").oninput = byId("stage").onchange = draw;
+draw();
