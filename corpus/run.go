@@ -72,16 +72,29 @@ const (
 	outcomeOutOfMemory   = "out_of_memory"
 )
 
+// unmarshal decodes part of an observation, whose frames were searched for
+// repeated keys when they arrived.
+func unmarshal(text []byte, v any) error {
+	return json.Unmarshal(text, v, jsontext.AllowDuplicateNames(true))
+}
+
 func decodeRun(seen gate.Observation) (*run, error) {
 	r := new(run)
 	for line := range bytes.Lines(seen[runs]) {
+		if bytes.HasPrefix(line, []byte(`{"out":"`)) && bytes.HasSuffix(line, []byte("\"}\n")) {
+			// Most lines are these.
+			if more, err := jsontext.AppendUnquote(r.stdout, line[len(`{"out":`):len(line)-len("}\n")]); err == nil {
+				r.stdout = more
+				continue
+			}
+		}
 		frame := struct {
 			Out string             `json:"out"`
 			Err string             `json:"err"`
 			Ask *string            `json:"ask"`
 			End *protocol.RunReply `json:"end"`
 		}{End: &r.RunReply}
-		if err := json.Unmarshal(line, &frame); err != nil {
+		if err := unmarshal(line, &frame); err != nil {
 			return nil, err
 		}
 		r.stdout, r.stderr = append(r.stdout, frame.Out...), append(r.stderr, frame.Err...)
@@ -93,12 +106,12 @@ func decodeRun(seen gate.Observation) (*run, error) {
 		var frame struct {
 			Call protocol.Call `json:"call"`
 		}
-		if err := json.Unmarshal(line, &frame); err != nil {
+		if err := unmarshal(line, &frame); err != nil {
 			return nil, err
 		}
 		r.calls = append(r.calls, spell(frame.Call))
 	}
-	if err := json.Unmarshal(seen[receipts], &r.receipt); err != nil {
+	if err := unmarshal(seen[receipts], &r.receipt); err != nil {
 		return nil, fmt.Errorf("the receipt: %w", err)
 	}
 	return r, nil
@@ -133,7 +146,7 @@ func decodeEvents(seen gate.Observation) ([]event, error) {
 		var frame struct {
 			Event event `json:"event"`
 		}
-		if err := json.Unmarshal(line, &frame); err != nil {
+		if err := unmarshal(line, &frame); err != nil {
 			return nil, err
 		}
 		events = append(events, frame.Event)
@@ -146,7 +159,7 @@ func decodeReply[Reply any](stage []byte) (*Reply, error) {
 	var frame struct {
 		End Reply `json:"end"`
 	}
-	return &frame.End, json.Unmarshal(stage, &frame)
+	return &frame.End, unmarshal(stage, &frame)
 }
 
 func (r *run) outcome() string {
@@ -188,7 +201,7 @@ func position(p protocol.Problem) string { return fmt.Sprintf("%s %s:%d", p.Code
 // ending classifies a run for the report's count of programs.
 func ending(seen gate.Observation) gate.Ending {
 	var e exit
-	if text := jsonspan.Value(seen[receipts], "predicate", "exit"); text != nil && json.Unmarshal(text, &e) != nil {
+	if text := jsonspan.Value(seen[receipts], "predicate", "exit"); text != nil && unmarshal(text, &e) != nil {
 		return gate.Unsettled
 	}
 	switch {
@@ -219,6 +232,9 @@ func unreadable(err error) *gate.Breach {
 
 // differ returns a breach unless got and want print the same.
 func differ[T any](at string, want, got T) *gate.Breach {
+	if text, ok := any(want).(string); ok && any(got) == text {
+		return nil
+	}
 	if w, g := fmt.Sprint(want), fmt.Sprint(got); w != g {
 		return &gate.Breach{At: at, Want: w, Got: g}
 	}

@@ -88,13 +88,16 @@ func (s Side) Start(ctx context.Context) (gate.Session[Request], error) {
 		process.Kill()
 		return nil, fmt.Errorf("starting its stand-in server: %w", err)
 	}
-	return &session{process, web, s.Label}, nil
+	return &session{process: process, web: web, label: s.Label}, nil
 }
 
 type session struct {
 	process *client.Process
 	web     *standIn
 	label   string
+
+	reply transcript
+	files lister
 }
 
 func (s *session) Identity() gate.Identity {
@@ -115,12 +118,13 @@ func (s *session) Observe(ctx context.Context, dir string, request Request) (gat
 		return nil, gate.ErrWaived
 	}
 	req := request.in(dir)
-	t, host := transcript{req: req, seen: gate.Observation{}}, scriptedHost{web: s.web, answers: request.Answers}
+	s.reply.begin(req)
+	host := scriptedHost{web: s.web, answers: request.Answers}
 	if req.Input != nil && req.Steps == nil && req.Size == nil {
 		host.input, req.Input = *req.Input, nil
 	}
 	err := s.process.Do(ctx, req, func(f client.Frame) (protocol.Response, error) {
-		if err := t.take(f); err != nil {
+		if err := s.reply.take(f); err != nil {
 			return protocol.Response{}, err
 		}
 		return host.respond(ctx, f)
@@ -128,10 +132,14 @@ func (s *session) Observe(ctx context.Context, dir string, request Request) (gat
 	if errors.Is(err, client.ErrGarbled) {
 		return nil, garbled{err}
 	}
-	if err == nil && req.Op == protocol.OpRun {
-		t.seen[files], err = listFiles(dir)
+	if err != nil {
+		return nil, err
 	}
-	return t.seen, err
+	seen := s.reply.seen()
+	if req.Op == protocol.OpRun {
+		seen[files], err = s.files.list(dir)
+	}
+	return seen, err
 }
 
 // garbled marks an error as a gate.ErrGarbled without changing what it says.

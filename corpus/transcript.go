@@ -3,11 +3,6 @@ package corpus
 import (
 	"bytes"
 	"fmt"
-	"io/fs"
-	"maps"
-	"os"
-	"path"
-	"slices"
 
 	"lockstep/gate"
 	"lockstep/internal/client"
@@ -20,10 +15,33 @@ import (
 const maxTranscript = 512 << 20
 
 // A transcript collects the frames of one reply.
+// It keeps its buffers from one reply to the next.
 type transcript struct {
-	req  *protocol.Request
-	seen gate.Observation
-	size int
+	req    *protocol.Request
+	stages map[gate.Stage]*bytes.Buffer
+	size   int
+}
+
+// begin forgets the last reply, and the buffers of one that was large.
+func (t *transcript) begin(req *protocol.Request) {
+	if t.stages == nil || t.size > 1<<20 {
+		t.stages = map[gate.Stage]*bytes.Buffer{}
+	}
+	for _, text := range t.stages {
+		text.Reset()
+	}
+	t.req, t.size = req, 0
+}
+
+// seen returns a copy of what has been written.
+func (t *transcript) seen() gate.Observation {
+	seen := gate.Observation{}
+	for stage, text := range t.stages {
+		if text.Len() > 0 {
+			seen[stage] = bytes.Clone(text.Bytes())
+		}
+	}
+	return seen
 }
 
 func (t *transcript) take(f client.Frame) error {
@@ -39,7 +57,7 @@ func (t *transcript) take(f client.Frame) error {
 	}
 	if f.Kind != client.Event {
 		// The stream keeps the frame's place, so that their order is compared too.
-		t.write(streams, []byte(`"`+f.Kind+`"`))
+		t.write(streams, []byte(`"`), []byte(f.Kind), []byte(`"`))
 	}
 	if t.size += len(f.Raw); t.size > maxTranscript {
 		return fmt.Errorf("%w: it wrote more than %d MiB in one reply", client.ErrGarbled, maxTranscript>>20)
@@ -74,52 +92,13 @@ func (t *transcript) end(f client.Frame) error {
 
 // write adds one line, made of parts, to a stage.
 func (t *transcript) write(stage gate.Stage, parts ...[]byte) {
-	text := t.seen[stage]
+	text := t.stages[stage]
+	if text == nil {
+		text = new(bytes.Buffer)
+		t.stages[stage] = text
+	}
 	for _, part := range parts {
-		text = append(text, part...)
+		text.Write(part)
 	}
-	t.seen[stage] = append(text, '\n')
-}
-
-// listFiles returns the listing of what is in dir.
-func listFiles(dir string) ([]byte, error) {
-	if entries, err := os.ReadDir(dir); len(entries) == 0 {
-		return nil, err // as it is after most runs, for half the system calls
-	}
-	var found []gate.File
-	root := os.DirFS(dir)
-	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || name == "." {
-			return err
-		}
-		f := gate.File{Name: name, Type: entry.Type()}
-		switch f.Type {
-		case 0:
-			f.Data, err = fs.ReadFile(root, name)
-		case fs.ModeSymlink:
-			var target string
-			target, err = fs.ReadLink(root, name)
-			f.Data = []byte(target)
-		}
-		found = append(found, f)
-		return err
-	})
-	return listing(found), err
-}
-
-// listing has a line for each file and each directory that holds one, sorted by
-// name. Of two files with one name, the later counts.
-func listing(all []gate.File) []byte {
-	byName := map[string]gate.File{}
-	for _, f := range all {
-		byName[f.Name] = f
-		for dir := path.Dir(f.Name); dir != "."; dir = path.Dir(dir) {
-			byName[dir] = gate.File{Type: fs.ModeDir}
-		}
-	}
-	var text []byte
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		text = fmt.Appendf(text, "%c %q %q\n", byName[name].Type.String()[0], name, byName[name].Data)
-	}
-	return text
+	text.WriteByte('\n')
 }

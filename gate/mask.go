@@ -2,7 +2,6 @@ package gate
 
 import (
 	"bytes"
-	"maps"
 	"regexp"
 	"slices"
 
@@ -36,6 +35,7 @@ type maskSet map[Stage]*stageMasks
 type stageMasks struct {
 	paths    [][]string
 	names    []string // of paths
+	keys     [][]byte // in which the paths end, each once
 	patterns []Mask
 }
 
@@ -52,6 +52,9 @@ func newMaskSet(masks []Mask) maskSet {
 			s.patterns = append(s.patterns, m)
 		} else {
 			s.paths, s.names = append(s.paths, m.Path), append(s.names, m.Name)
+			if key := []byte(m.Path[len(m.Path)-1]); !slices.ContainsFunc(s.keys, func(k []byte) bool { return bytes.Equal(k, key) }) {
+				s.keys = append(s.keys, key)
+			}
 		}
 	}
 	return set
@@ -83,7 +86,7 @@ func (set maskSet) apply(obs Observation, dir string, uses maskUses) {
 
 func (s *stageMasks) appendMasked(dst, line []byte, uses maskUses) []byte {
 	// Most lines have none of the keys, and need not be parsed.
-	if !slices.ContainsFunc(s.paths, func(path []string) bool { return bytes.Contains(line, []byte(path[len(path)-1])) }) {
+	if !slices.ContainsFunc(s.keys, func(key []byte) bool { return bytes.Contains(line, key) }) {
 		return append(dst, line...)
 	}
 	copied := 0
@@ -110,7 +113,7 @@ const RootMark = "{ROOT}"
 
 // markRoot returns obs with RootMark written for dir.
 func markRoot(obs Observation, dir string) Observation {
-	marked := maps.Clone(obs)
+	marked := make(Observation, len(obs))
 	for stage, text := range obs {
 		marked[stage] = withRootMark(text, dir)
 	}

@@ -8,6 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"lockstep/internal/jsonspan"
 )
 
 // Marshal returns v as canonical JSON: keys sorted, no white space, ASCII only.
@@ -16,15 +18,15 @@ import (
 // is {}. Numbers in a json.RawMessage keep their spelling, which is the way to
 // write 1.0. Invalid UTF-8 becomes U+FFFD.
 func Marshal(v any) ([]byte, error) {
-	b, err := json.Marshal(v, jsontext.AllowInvalidUTF8(true))
+	// Repeated names are left for Sort, which meets them anyway, to refuse.
+	b, err := json.Marshal(v, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	if err == nil {
+		b, err = jsonspan.Sort(b)
+	}
 	if err != nil {
 		return nil, err
 	}
-	value := jsontext.Value(b)
-	if err := value.Format(jsontext.ReorderRawObjects(true)); err != nil {
-		return nil, err
-	}
-	return EscapeToASCII(value), nil
+	return EscapeToASCII(b), nil
 }
 
 // EscapeToASCII replaces every character past '~' in valid JSON, where such a

@@ -6,6 +6,7 @@
 package client
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -39,7 +40,8 @@ type Process struct {
 
 	cmd     *exec.Cmd
 	in, out *os.File // our ends of its standard input and output
-	frames  frameReader
+	lines   *protocol.Reader
+	sending bytes.Buffer
 	stderr  head
 
 	once sync.Once
@@ -75,7 +77,7 @@ func spawn(command []string) (*Process, error) {
 	defer theirOut.Close()
 
 	p := &Process{cmd: exec.Command(command[0], command[1:]...), in: in, out: out}
-	p.frames.lines = protocol.NewReader(out)
+	p.lines = protocol.NewReader(out)
 	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = theirIn, theirOut, &p.stderr
 	p.cmd.WaitDelay = grace
 	proc.Isolate(p.cmd)
@@ -140,7 +142,7 @@ func (p *Process) Do(ctx context.Context, req *protocol.Request, handle Handler)
 }
 
 // Idle reports whether every frame that has arrived has been handled.
-func (p *Process) Idle() bool { return !p.frames.lines.Buffered() }
+func (p *Process) Idle() bool { return !p.lines.Buffered() }
 
 // guard runs exchange, and stops the runtime if that fails or ctx ends first.
 func (p *Process) guard(ctx context.Context, exchange func() error) error {
@@ -156,21 +158,22 @@ func (p *Process) guard(ctx context.Context, exchange func() error) error {
 }
 
 func (p *Process) send(v any) error {
-	line, err := json.Marshal(v, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-	if err != nil {
+	p.sending.Reset()
+	if err := json.MarshalWrite(&p.sending, v, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)); err != nil {
 		return err
 	}
-	if len(line) > protocol.MaxFrame {
+	if p.sending.Len() > protocol.MaxFrame {
 		return protocol.ErrFrameTooLong
 	}
 	// A write fails only if the runtime stopped reading. The next read then
 	// finds out why, after whatever it wrote first.
-	p.in.Write(append(line, '\n'))
+	p.sending.WriteByte('\n')
+	p.in.Write(p.sending.Bytes())
 	return nil
 }
 
 func (p *Process) next() (Frame, error) {
-	frame, err := p.frames.next()
+	frame, err := readFrame(p.lines)
 	if err != nil && !errors.Is(err, ErrGarbled) {
 		return frame, p.exited("early")
 	}
@@ -204,7 +207,7 @@ func (p *Process) Close() error {
 		return nil // already stopped, and reported then
 	}
 	defer time.AfterFunc(grace, p.Kill).Stop()
-	line, err := p.frames.lines.Next()
+	line, err := p.lines.Next()
 	if err == nil || len(line) > 0 {
 		return garbled("it wrote this after its last reply", line)
 	}

@@ -1,15 +1,14 @@
 package client
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"lockstep/internal/jsonspan"
 	"lockstep/protocol"
 )
 
@@ -54,22 +53,16 @@ func (f Frame) Call() (call protocol.Call, err error) {
 	return call, nil
 }
 
-// A frameReader reads lines and checks that each is a frame.
-type frameReader struct {
-	lines *protocol.Reader
-	line  bytes.Buffer
-	json  jsontext.Decoder
-}
-
-func (r *frameReader) next() (Frame, error) {
-	line, err := r.lines.Next()
+// readFrame reads a line, and checks that it is a frame.
+func readFrame(lines *protocol.Reader) (Frame, error) {
+	line, err := lines.Next()
 	if errors.Is(err, protocol.ErrFrameTooLong) {
 		return Frame{}, fmt.Errorf("%w: %w", ErrGarbled, err)
 	}
 	if err != nil {
 		return Frame{}, err
 	}
-	frame, ok := r.parse(line)
+	frame, ok := parse(line)
 	if !ok {
 		return Frame{}, garbled("this line is no frame", line)
 	}
@@ -77,26 +70,24 @@ func (r *frameReader) next() (Frame, error) {
 }
 
 // parse accepts an object with one known key, whose value is of the right type.
-func (r *frameReader) parse(line []byte) (frame Frame, ok bool) {
-	r.line = *bytes.NewBuffer(line)
-	r.json.Reset(&r.line)
-	if open, err := r.json.ReadToken(); err != nil || open.Kind() != '{' {
-		return frame, false
+func parse(line []byte) (Frame, bool) {
+	key, body, ok := jsonspan.Sole(line)
+	if !ok {
+		return Frame{}, false
 	}
-	key, err := r.json.ReadToken()
-	if err != nil {
-		return frame, false
+	var kinds []Kind
+	switch body[0] {
+	case '"':
+		kinds = textKinds
+	case '{':
+		kinds = objectKinds
 	}
-	frame = Frame{Kind: Kind(key.String()), Raw: line}
-	body, err := r.json.ReadValue()
-	if err != nil {
-		return frame, false
+	for _, kind := range kinds {
+		if string(kind) == string(key) {
+			return Frame{Kind: kind, Raw: line, Body: body}, true
+		}
 	}
-	end := int(r.json.InputOffset())
-	frame.Body = line[end-len(body) : end]
-	known := body.Kind() == '"' && slices.Contains(textKinds, frame.Kind) ||
-		body.Kind() == '{' && slices.Contains(objectKinds, frame.Kind)
-	return frame, known && string(bytes.TrimSpace(line[end:])) == "}"
+	return Frame{}, false
 }
 
 // garbled reports a line that breaks the protocol, and quotes its start.

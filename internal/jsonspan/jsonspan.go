@@ -4,9 +4,9 @@ package jsonspan
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -22,59 +22,62 @@ type Match struct {
 	Path []string
 }
 
-var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
-
 // Find returns, in order, the values in text that lie at any of
 // paths. A path is the keys that lead to a value, outermost first. Find stops
-// at the first byte that is not JSON.
+// at the first token that is not JSON.
 func Find(text []byte, paths ...[]string) []Match {
-	dec := decoders.Get().(*jsontext.Decoder)
-	defer decoders.Put(dec)
-	dec.Reset(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
-	f := finder{dec: dec}
-	f.value(paths, 0)
+	f := finder{scanner: scanner{text: text}}
+	f.search(paths, 0)
 	return f.found
 }
 
 type finder struct {
-	dec   *jsontext.Decoder
+	scanner
 	found []Match
 }
 
-// value consumes one value, which the first depth keys of each path lead to.
-// It reports whether that was JSON.
-func (f *finder) value(paths [][]string, depth int) bool {
+// search consumes one value, which the first depth keys of each path lead to.
+func (f *finder) search(paths [][]string, depth int) bool {
+	kind := f.peek()
 	for _, path := range paths {
 		if len(path) == depth {
-			value, err := f.dec.ReadValue()
-			if err == nil {
-				end := int(f.dec.InputOffset())
-				f.found = append(f.found, Match{Span{end - len(value), end}, path})
+			start := f.pos
+			ok := f.value()
+			if ok {
+				f.found = append(slices.Grow(f.found, len(paths)), Match{Span{start, f.pos}, path})
 			}
-			return err == nil
+			return ok
 		}
 	}
-	if len(paths) == 0 || f.dec.PeekKind() != '{' {
-		_, err := f.dec.ReadValue()
-		return err == nil
+	if len(paths) == 0 || kind != '{' {
+		return f.value()
 	}
-	f.dec.ReadToken() // the brace just seen
-	for {
-		key, err := f.dec.ReadToken()
-		if err != nil || key.Kind() == '}' {
-			return err == nil
-		}
-		name := key.String()
+	return f.object(func(key []byte) bool {
 		var onward [][]string
-		for _, path := range paths {
-			if path[depth] == name {
-				onward = append(onward, path)
+		for i, path := range paths {
+			if path[depth] == string(key) {
+				onward = append(slices.Grow(onward, len(paths)-i), path)
 			}
 		}
-		if !f.value(onward, depth+1) {
+		return f.search(onward, depth+1)
+	})
+}
+
+// Sole returns the key and the value of an object that has just one. ok is false
+// for any other text, and if a key is repeated at any depth.
+func Sole(text []byte) (key, value []byte, ok bool) {
+	s := scanner{text: text}
+	ok = s.peek() == '{' && s.object(func(k []byte) bool {
+		s.peek()
+		start := s.pos
+		if value != nil || !s.value() {
 			return false
 		}
-	}
+		key, value = k, text[start:s.pos]
+		return true
+	})
+	// Keys that are sorted are distinct.
+	return key, value, ok && value != nil && s.peek() == 0 && s.pos == len(text) && (!s.unsorted || jsontext.Value(value).IsValid())
 }
 
 // At describes the place of the byte at offset in text. path is like

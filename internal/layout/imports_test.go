@@ -14,7 +14,7 @@ import (
 // depend on, directly or not. Each directory below internal or fuzz
 // counts by itself.
 var mayReach = map[string]string{
-	"protocol":    "",
+	"protocol":    "internal/jsonspan",
 	"lang":        "",
 	"fuzz/gen":    "",
 	"reference":   runtimeNeeds,
@@ -31,9 +31,9 @@ var mayReach = map[string]string{
 }
 
 const (
-	runtimeNeeds = "protocol lang internal/toolschema"
+	runtimeNeeds = "protocol internal/jsonspan lang internal/toolschema"
 	gateNeeds    = "internal/jsonspan internal/printable"
-	clientNeeds  = "protocol internal/client internal/proc internal/relay"
+	clientNeeds  = "protocol internal/jsonspan internal/client internal/proc internal/relay"
 	corpusNeeds  = "gate fuzz/gen internal/userfile " + gateNeeds + " " + clientNeeds
 )
 
