@@ -15,7 +15,16 @@ import (
 )
 
 // ProtocolCases returns the Sabline cases that o chooses, in all shards.
-func (p *Project) ProtocolCases(o Options) (cases []corpus.Case, err error) {
+func (p *Project) ProtocolCases(o Options) ([]corpus.Case, error) {
+	cases, err := p.outline(o, corpus.Stages())
+	for i, c := range cases {
+		cases[i] = c.Made()
+	}
+	return cases, err
+}
+
+// outline is ProtocolCases, in the manner of [corpus.Outline].
+func (p *Project) outline(o Options, stages []gate.Stage) (cases []corpus.Case, err error) {
 	paths := o.Paths
 	if len(paths) == 0 {
 		if paths, err = p.expand(p.Cases); err != nil {
@@ -23,7 +32,7 @@ func (p *Project) ProtocolCases(o Options) (cases []corpus.Case, err error) {
 		}
 	}
 	if len(paths) == 0 {
-		cases, err = corpus.Builtin()
+		cases, err = corpus.Outline(stages)
 	} else {
 		cases, err = corpus.Load(paths...)
 	}

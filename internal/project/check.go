@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"lockstep/corpus"
 	"lockstep/gate"
 )
 
@@ -24,7 +25,10 @@ func (p *Project) Check(ctx context.Context, o Options) (*gate.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return check(ctx, p, o, cfg, p.ProtocolCases), nil
+	if o.Shard.Count > 1 { // shards tell each other by their programs
+		return check(ctx, p, o, cfg, p.ProtocolCases), nil
+	}
+	return check(ctx, p, o, cfg, func(o Options) ([]corpus.Case, error) { return p.outline(o, cfg.Stages) }), nil
 }
 
 func check[R any](ctx context.Context, p *Project, o Options, cfg gate.Config[R], load func(Options) ([]gate.Case[R], error)) *gate.Result {
