@@ -1,9 +1,9 @@
 // Package injections shows that the gate can fail. It patches a known fault
-// into a scratch copy of the source, builds the ordinary gate from that copy,
-// and requires it to be red.
+// into a scratch copy of the source, builds the sides from that copy, and
+// requires the ordinary gate to be red.
 //
-// [Load] reads the catalogue in injections/faults, and [Run] tries it. The
-// product itself holds no hook for any fault.
+// [Load] reads a pair's catalogue of faults, and [Run] tries it. The product
+// itself holds no hook for any fault.
 package injections
 
 import (
@@ -16,14 +16,24 @@ import (
 	"slices"
 	"strings"
 
-	"lockstep/corpus"
 	"lockstep/gate"
+	"lockstep/internal/project"
 	"lockstep/internal/userfile"
 )
 
 const (
 	faultSchema = "lockstep.fault/1"
-	faultsDir   = "injections/faults"
+	faultsDir   = "injections/faults" // in Lockstep's checkout
+	ownFaults   = "injections"        // beside a gate.toml
+)
+
+// ErrNoFaults is what [Load] returns, wrapped, for a pair that has no catalogue.
+var ErrNoFaults = errors.New("there are no faults")
+
+// The breakdowns that a fault may declare.
+const (
+	crash   = "crash"
+	timeout = "timeout"
 )
 
 // A Fault is a mistake that someone could make, written as a patch.
@@ -38,7 +48,7 @@ type Fault struct {
 
 // An Edit replaces the one occurrence of Old in a file with New.
 type Edit struct {
-	File string `toml:"file"` // slash-separated, from the checkout's root
+	File string `toml:"file"` // slash-separated, from the root of the source
 	Old  string `toml:"old"`
 	New  string `toml:"new"`
 }
@@ -54,29 +64,43 @@ func FindCheckout(dir string) (string, error) {
 			return dir, nil
 		}
 		if dir == filepath.Dir(dir) {
-			return "", errors.New("injections patch Lockstep's source, so run this inside a Lockstep checkout")
+			return "", errors.New("the built-in runtimes are patched in their source, so run this inside a Lockstep checkout")
 		}
 	}
 }
 
-// Load returns the named faults of a checkout, or all of them, sorted by name.
-func Load(checkout string, names ...string) ([]Fault, error) {
-	root := os.DirFS(checkout)
-	files, err := fs.Glob(root, faultsDir+"/*.toml")
-	if err != nil {
+// builtin reports whether both of p's sides are Lockstep's own runtimes.
+func builtin(p *project.Project) bool { return p.Left.Command == "" && p.Right.Command == "" }
+
+// Load returns the named faults of a pair, or all of them, sorted by name. Those
+// of the built-in pair are in the checkout that holds p.Dir.
+func Load(p *project.Project, names ...string) (_ []Fault, err error) {
+	dir := filepath.Join(p.Dir, ownFaults)
+	if builtin(p) {
+		if dir, err = FindCheckout(p.Dir); err != nil {
+			return nil, err
+		}
+		dir = filepath.Join(dir, faultsDir)
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	var faults []Fault
-	for _, file := range files {
-		name := strings.TrimSuffix(filepath.Base(file), ".toml")
-		if len(names) > 0 && !slices.Contains(names, name) {
+	for _, entry := range entries {
+		file := filepath.Join(dir, entry.Name())
+		name, isFault := strings.CutSuffix(entry.Name(), ".toml")
+		if slices.Contains([]string{".patch", ".diff"}, filepath.Ext(name)) {
+			return nil, fmt.Errorf("%s would not be tried: a fault is a .toml file; see 'gate inject --help'", file)
+		}
+		if !isFault || strings.HasPrefix(name, ".") || len(names) > 0 && !slices.Contains(names, name) {
 			continue
 		}
-		data, err := fs.ReadFile(root, file)
+		data, err := os.ReadFile(file)
 		if err != nil {
 			return nil, err
 		}
-		fault, err := parseFault(name, data)
+		fault, err := parseFault(name, data, p.Stages())
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}
@@ -84,16 +108,16 @@ func Load(checkout string, names ...string) ([]Fault, error) {
 	}
 	for _, name := range names {
 		if !slices.ContainsFunc(faults, func(f Fault) bool { return f.Name == name }) {
-			return nil, fmt.Errorf("there is no fault %q in %s", name, faultsDir)
+			return nil, fmt.Errorf("there is no fault %q in %s", name, dir)
 		}
 	}
 	if len(faults) == 0 {
-		return nil, fmt.Errorf("there are no faults in %s", faultsDir)
+		return nil, fmt.Errorf("%w in %s; see 'gate inject --help'", ErrNoFaults, dir)
 	}
 	return faults, nil
 }
 
-func parseFault(name string, data []byte) (Fault, error) {
+func parseFault(name string, data []byte, stages []gate.Stage) (Fault, error) {
 	file := struct {
 		Schema string `toml:"schema"`
 		Fault
@@ -104,16 +128,16 @@ func parseFault(name string, data []byte) (Fault, error) {
 	switch {
 	case file.Schema != faultSchema:
 		return Fault{}, fmt.Errorf("schema must be %q", faultSchema)
-	case !slices.Contains(corpus.Stages(), file.Stage):
-		return Fault{}, fmt.Errorf("stage must be one of %v", corpus.Stages())
-	case !slices.Contains([]string{"", "crash", "timeout"}, file.Breakdown):
+	case !slices.Contains(stages, file.Stage):
+		return Fault{}, fmt.Errorf("stage must be one of %v", stages)
+	case !slices.Contains([]string{"", crash, timeout}, file.Breakdown):
 		return Fault{}, errors.New(`breakdown must be "crash" or "timeout"`)
 	case file.Summary == "" || len(file.Edits) == 0:
 		return Fault{}, errors.New("it needs a fault, in a sentence, and at least one [[edit]]")
 	}
 	for _, edit := range file.Edits {
 		if !fs.ValidPath(edit.File) || edit.Old == "" || edit.Old == edit.New {
-			return Fault{}, errors.New("an edit needs a file inside the checkout, an old text, and a new one that differs")
+			return Fault{}, errors.New("an edit needs a file inside the project, an old text, and a new one that differs")
 		}
 	}
 	return file.Fault, nil
@@ -131,10 +155,24 @@ func (f Fault) Patch(root fs.FS) (map[string][]byte, error) {
 				return nil, fmt.Errorf("the patch does not apply: %w", err)
 			}
 		}
-		if n := bytes.Count(text, []byte(edit.Old)); n != 1 {
-			return nil, fmt.Errorf("the patch does not apply: %s holds %q %d times, not once", edit.File, edit.Old, n)
+		edit = edit.fitted(text)
+		old := []byte(edit.Old)
+		switch first := bytes.Index(text, old); {
+		case first < 0:
+			return nil, fmt.Errorf("the patch does not apply: %s does not hold %q", edit.File, old)
+		case first != bytes.LastIndex(text, old):
+			return nil, fmt.Errorf("the patch does not apply: %s holds %q more than once", edit.File, old)
 		}
-		patched[edit.File] = bytes.Replace(text, []byte(edit.Old), []byte(edit.New), 1)
+		patched[edit.File] = bytes.Replace(text, old, []byte(edit.New), 1)
 	}
 	return patched, nil
+}
+
+// fitted returns e with the line endings of text.
+func (e Edit) fitted(text []byte) Edit {
+	if crlf := bytes.Count(text, []byte("\r\n")); crlf > 0 && crlf == bytes.Count(text, []byte("\n")) {
+		endings := strings.NewReplacer("\r\n", "\r\n", "\n", "\r\n")
+		e.Old, e.New = endings.Replace(e.Old), endings.Replace(e.New)
+	}
+	return e
 }

@@ -1,218 +1,109 @@
 package injections
 
 import (
-	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
-	"maps"
-	"os"
-	"os/exec"
-	"path/filepath"
+	"runtime"
 	"slices"
-	"strconv"
-	"strings"
 
 	"lockstep/gate"
-	"lockstep/internal/proc"
-	"lockstep/reports"
+	"lockstep/injections/internal/scratch"
+	"lockstep/internal/printable"
+	"lockstep/internal/project"
 )
-
-// An Outcome is what came of one fault.
-type Outcome struct {
-	Fault Fault
-	// Finding is what caught it.
-	Finding gate.Finding
-	// Err says why it does not count as caught: it escaped, or its patch no
-	// longer applies or builds, or it only made a side break down.
-	Err error
-}
 
 // Options say how faults are looked for.
 type Options struct {
+	// Shard is the share of the faults to try.
+	Shard gate.Shard
+	// Jobs and Accepted are as in a gate.Config.
+	Jobs     int
+	Accepted map[string][]gate.Acceptance
 	// FuzzCases, if positive, looks with that many cases of "gate fuzz" in the place
 	// of "gate check". A fault is then caught only if it is reported once, in a
-	// program of at most MaxLines lines.
+	// program of at most 15 lines. It is for the built-in pair.
 	FuzzCases int
+
+	// Checked, if set, is called after each case of the baseline, and Judged after
+	// each fault; from one goroutine at a time.
+	Checked func(done, total int)
+	Judged  func(i gate.Injection, done, total int)
 }
 
-// MaxLines is how long a reduced program may be.
-const MaxLines = 15
-
-// arguments returns the gate's arguments for a fault's stage, or for none if that is "".
-func (o Options) arguments(stage gate.Stage) []string {
+// Run tries faults on a pair, whose sides need not have been built. The gate must
+// first be green with none, and the counts of comparisons in the result are of
+// that check. It is red if any fault is not caught. A run that is cut short is
+// broken, and has the faults that it finished. Nothing in the project is written.
+func Run(ctx context.Context, p *project.Project, faults []Fault, opts Options) *gate.Result {
+	opts.Jobs = cmp.Or(opts.Jobs, runtime.GOMAXPROCS(0))
+	result := &gate.Result{Command: "inject", Work: workOf(faults, opts.FuzzCases), Shard: opts.Shard}
+	r := &run{opts, p, scratch.Share(faults, opts.Shard), result}
+	var err error
 	switch {
-	case o.FuzzCases > 0:
-		return []string{"fuzz", "--seed", "1", "--cases", strconv.Itoa(o.FuzzCases)}
-	case stage == "":
-		return []string{"check"}
+	case len(r.faults) == 0:
+		err = errors.New("there are no faults to try")
+	case builtin(p):
+		err = r.builtin(ctx)
+	case opts.FuzzCases > 0:
+		err = errors.New("faults are looked for by fuzzing only in the built-in pair")
+	case p.Plain():
+		err = ownPair(ctx, r, (*project.Project).PlainConfig, p.PlainCases)
+	default:
+		err = ownPair(ctx, r, protocolConfig, p.ProtocolCases)
 	}
-	return []string{"check", "--stage", string(stage), "--max-findings", "1"}
-}
-
-// Run tries each fault in turn and reports its outcome. The gate must first be
-// green with no fault at all. An error means that nothing more could be judged.
-// Run writes nothing in the checkout.
-func Run(ctx context.Context, checkout string, faults []Fault, opts Options, report func(Outcome)) error {
-	if _, err := exec.LookPath("go"); err != nil {
-		return errors.New("injections are built with Go, and there is no go command on the PATH")
-	}
-	dir, err := os.MkdirTemp("", "lockstep-inject-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	if dir, err = filepath.Abs(dir); err != nil {
-		return err
-	}
-	s := scratch{Options: opts, dir: dir, source: filepath.Join(dir, "source")}
-	if err := s.copySource(ctx, checkout); err != nil {
-		return fmt.Errorf("copying the checkout: %w", err)
-	}
-
-	switch baseline, err := s.check(ctx, ""); {
+	switch {
+	case ctx.Err() != nil:
+		result.Verdict, result.Reason = gate.Broken, "interrupted"
 	case err != nil:
-		return fmt.Errorf("with no fault: %w", err)
-	case baseline.Verdict != gate.Green:
-		return fmt.Errorf("the gate is %s with no fault; run 'gate %s' to see why", baseline.Verdict, strings.Join(opts.arguments(""), " "))
+		result.Verdict, result.Reason = gate.Broken, err.Error()
+	case slices.ContainsFunc(result.Injections, func(i gate.Injection) bool { return i.Fate != gate.Caught }):
+		result.Verdict, result.Complete = gate.Red, true
+	default:
+		result.Verdict, result.Complete = gate.Green, true
 	}
-	for _, fault := range faults {
-		outcome, err := s.try(ctx, fault)
-		if err = errors.Join(err, ctx.Err()); err != nil {
-			return err
-		}
-		report(outcome)
-	}
-	return nil
+	return result
 }
 
-// A scratch is a copy of the source, with room beside it for what is built.
-type scratch struct {
+// A run is one call of Run.
+type run struct {
 	Options
-	dir, source string
+	project *project.Project
+	faults  []Fault
+	result  *gate.Result
 }
 
-// copySource copies the files of the checkout that the gate is built from.
-func (s scratch) copySource(ctx context.Context, checkout string) error {
-	const eachFile = `{{if and .Module .Module.Main}}` +
-		`{{range .GoFiles}}{{$.ImportPath}}/{{.}}{{"\n"}}{{end}}` +
-		`{{range .EmbedFiles}}{{$.ImportPath}}/{{.}}{{"\n"}}{{end}}{{end}}`
-	listing, err := s.command(ctx, checkout, "go", "list", "-mod=readonly", "-deps", "-f", eachFile, "./cmd/gate")
-	if err != nil {
-		return err
-	}
-	names := []string{"go.mod", "go.sum"}
-	for line := range strings.Lines(string(listing)) {
-		if _, name, ok := strings.Cut(strings.TrimSpace(line), "/"); ok { // without the module's name
-			names = append(names, name)
+// An outcome is what came of one fault.
+type outcome struct {
+	fate         gate.Fate
+	at, detail   string // at is a case
+	changedSides []string
+}
+
+// check returns the options of the ordinary check.
+func (r *run) check() project.Options { return project.Options{Jobs: r.Jobs, Accepted: r.Accepted} }
+
+// begin records a green baseline, and has try judge each fault, by its index.
+func (r *run) begin(ctx context.Context, baseline *gate.Result, jobs int, try func(ctx context.Context, job, i int) (outcome, error)) (err error) {
+	r.result.Include(baseline)
+	r.result.Sides = baseline.Sides
+	r.result.Injections, err = scratch.Gather(ctx, jobs, len(r.faults), r.Judged, func(ctx context.Context, job, i int) (gate.Injection, error) {
+		f := r.faults[i]
+		o, err := try(ctx, job, i)
+		if err != nil {
+			err = fmt.Errorf("trying %s: %w", f.Name, err)
 		}
-	}
-	files, err := readFiles(os.DirFS(checkout), names)
-	if err != nil {
-		return err
-	}
-	return s.write(files)
+		return gate.Injection{
+			Name: f.Name, Fault: f.Summary, Stage: f.Stage, Sides: o.changedSides,
+			Fate: o.fate, Case: o.at, Detail: printable.Clip(o.detail, scratch.MaxDetail),
+		}, err
+	})
+	return err
 }
 
-func readFiles(root fs.FS, names []string) (files map[string][]byte, err error) {
-	files = map[string][]byte{}
-	for _, name := range names {
-		if files[name], err = fs.ReadFile(root, name); err != nil {
-			return nil, err
-		}
-	}
-	return files, nil
-}
-
-func (s scratch) write(files map[string][]byte) error {
-	for name, data := range files {
-		path := filepath.Join(s.source, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			return err
-		}
-		if err := os.WriteFile(path, data, 0o666); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// try judges the source with one fault in it, and takes the fault out again.
-func (s scratch) try(ctx context.Context, fault Fault) (Outcome, error) {
-	outcome := Outcome{Fault: fault}
-	patched, err := fault.Patch(os.DirFS(s.source))
-	if err != nil {
-		outcome.Err = err
-		return outcome, nil
-	}
-	original, err := readFiles(os.DirFS(s.source), slices.Collect(maps.Keys(patched)))
-	if err == nil {
-		err = s.write(patched)
-	}
-	if err != nil {
-		return outcome, err
-	}
-	result, err := s.check(ctx, fault.Stage)
-	if outcome.Err = err; err == nil {
-		outcome.Finding, outcome.Err = s.catch(result)
-	}
-	return outcome, s.write(original)
-}
-
-// catch returns the finding by which the gate noticed a change in behaviour.
-// A crash proves nothing about the comparison.
-func (o Options) catch(result *gate.Result) (gate.Finding, error) {
-	switch result.Verdict {
-	case gate.Green:
-		return gate.Finding{}, errors.New("it escaped: the gate stayed green")
-	case gate.Broken:
-		return gate.Finding{}, fmt.Errorf("the gate could not judge: %s", result.Reason)
-	}
-	f := result.Findings[0]
-	switch lines := f.Lines(); {
-	case f.Kind != gate.Difference && f.Kind != gate.Breached:
-		return f, fmt.Errorf("the gate is red only because %s, at %s", f.Summary, f.Case)
-	case o.FuzzCases > 0 && len(result.Findings) > 1:
-		return f, fmt.Errorf("it was reported %d times", len(result.Findings))
-	case o.FuzzCases > 0 && lines > MaxLines:
-		return f, fmt.Errorf("it was reduced only to %d lines", lines)
-	}
-	return f, nil
-}
-
-// check builds the gate from the scratch source and runs it.
-func (s scratch) check(ctx context.Context, stage gate.Stage) (*gate.Result, error) {
-	binary, report := filepath.Join(s.dir, "gate.exe"), filepath.Join(s.dir, "report.json")
-	// With -trimpath the build cache serves every scratch directory alike.
-	if _, err := s.command(ctx, s.source, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s", "-o", binary, "./cmd/gate"); err != nil {
-		return nil, fmt.Errorf("it does not build: %w", err)
-	}
-	defer os.Remove(report)
-	// Red is a failing status, so the report is what tells whether the gate ran.
-	_, ranErr := s.command(ctx, s.dir, binary, append(s.arguments(stage), "--json", report)...)
-	data, err := os.ReadFile(report)
-	if err != nil {
-		return nil, fmt.Errorf("the gate wrote no report: %w", cmp.Or(ranErr, err))
-	}
-	return reports.Read(data)
-}
-
-// command runs a program in dir and returns its standard output. Its temporary
-// files go inside the scratch directory, and its process group ends with ctx.
-func (s scratch) command(ctx context.Context, dir, name string, args ...string) ([]byte, error) {
-	cmd := exec.CommandContext(ctx, name, args...)
-	cmd.Dir = dir
-	cmd.Env = append(cmd.Environ(), "GOWORK=off", "CGO_ENABLED=0", "TMPDIR="+s.dir, "GOTMPDIR="+s.dir)
-	proc.Isolate(cmd)
-	cmd.Cancel = func() error {
-		proc.Kill(cmd.Process)
-		return nil
-	}
-	out, err := cmd.Output()
-	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
-		err = fmt.Errorf("%w: %s", err, bytes.TrimSpace(failure.Stderr))
-	}
-	return out, err
+// workOf names a run of these faults, so that only its own shards merge.
+func workOf(faults []Fault, fuzzCases int) string {
+	return fmt.Sprintf("inject %.6x", sha256.Sum256(fmt.Appendf(nil, "%q %d", faults, fuzzCases)))
 }

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"text/tabwriter"
 
 	"github.com/spf13/pflag"
 
+	"lockstep/gate"
 	"lockstep/injections"
 	"lockstep/internal/cli"
 	"lockstep/internal/printable"
@@ -17,28 +19,49 @@ import (
 func injectCommand() cli.Command {
 	return cli.Command{
 		Name: "inject", Operands: "[NAME...]",
-		Summary: "Put known faults into the runtimes and see that each turns the gate red",
-		Help: `Each fault is a patch in injections/faults. It is applied to a scratch copy of
-the checkout, and the gate built from that copy must be red in the fault's
-stage. This needs Go, and must be run inside a Lockstep checkout.
+		Summary: "Put known faults into the sides and see that each turns the gate red",
+		Help: `Each fault is patched into a scratch copy of the source, the sides are built
+there, and the gate must be red in the fault's stage. The faults of your own pair
+are the files injections/NAME.toml beside gate.toml:
+
+  schema = "lockstep.fault/1"
+  fault = "Division rounds toward zero."
+  stage = "stdout"
+
+  [[edit]]
+  file = "src/arith.c"
+  old = "text that is in the file exactly once"
+  new = "what takes its place"
+
+Those of the built-in pair need Go, and must be run inside a Lockstep checkout.
 
 Examples:
   gate inject
-  gate inject --list`,
+  gate inject --list
+  gate inject division-truncates --json faults.json`,
 		Setup: setUpInject,
 	}
 }
 
 func setUpInject(flags *pflag.FlagSet) cli.Action {
-	list := flags.Bool("list", false, "list the faults and do nothing else")
+	var sides sides
 	var opts injections.Options
+	var reporting reporting
+	list := flags.Bool("list", false, "list the faults and do nothing else")
 	flags.IntVar(&opts.FuzzCases, "fuzz", 0, "look with `N` generated cases instead of the corpus, and want one small finding")
+	sides.declareProject(flags)
+	sides.declareJobs(flags)
+	declareShard(flags, &opts.Shard)
+	reporting.declare(flags)
 	return func(ctx context.Context, std cli.Streams, names []string) (int, error) {
-		checkout, err := injections.FindCheckout(".")
+		if opts.FuzzCases < 0 {
+			return 0, errors.New("--fuzz may not be negative")
+		}
+		p, err := sides.project()
 		if err != nil {
 			return 0, err
 		}
-		faults, err := injections.Load(checkout, names...)
+		faults, err := injections.Load(p, names...)
 		if err != nil {
 			return 0, err
 		}
@@ -47,33 +70,28 @@ func setUpInject(flags *pflag.FlagSet) cli.Action {
 			faults = slices.DeleteFunc(faults, func(f injections.Fault) bool { return f.Stage == "expectations" })
 		}
 		if *list {
-			table := tabwriter.NewWriter(std.Out, 0, 0, 2, ' ', 0)
-			for _, f := range faults {
-				fmt.Fprintf(table, "%s\t%s\t%s\n", printable.Line(f.Name), f.Stage, printable.Line(f.Summary))
-			}
-			return 0, table.Flush()
+			return 0, listFaults(std.Out, faults)
 		}
-
-		fmt.Fprintln(std.Err, "checking that the gate is green before any fault")
-		caught := 0
-		err = injections.Run(ctx, checkout, faults, opts, func(o injections.Outcome) {
-			line := fmt.Sprintf("MISSED %s: %v", o.Fault.Name, o.Err)
-			if o.Err == nil {
-				caught++
-				line = fmt.Sprintf("caught %s: red in the %s, at %s", o.Fault.Name, o.Finding.Stage, o.Finding.Case)
-			}
-			if o.Err == nil && opts.FuzzCases > 0 {
-				line += fmt.Sprintf("; %d hits, one finding of %d lines", o.Finding.Hits, o.Finding.Lines())
-			}
-			fmt.Fprintln(std.Out, printable.Lines(line, "  "))
-		})
-		if ctx.Err() != nil {
-			err = errors.New("interrupted")
-		}
+		check, err := sides.options(p)
 		if err != nil {
-			return 0, fmt.Errorf("could not judge: %w", err)
+			return 0, err
 		}
-		fmt.Fprintf(std.Out, "injections: %d faults, %d caught, %d missed\n", len(faults), caught, len(faults)-caught)
-		return min(len(faults)-caught, 1), nil
+		status := newStatus(std.Err)
+		opts.Jobs, opts.Accepted = check.Jobs, check.Accepted
+		opts.Checked = func(done, total int) {
+			status.show(func() string { return fmt.Sprintf("with no fault: %d of %d cases", done, total) })
+		}
+		opts.Judged = func(i gate.Injection, done, total int) {
+			status.say(printable.Line(fmt.Sprintf("%d/%d %-10s %s", done, total, i.Fate, i.Name)))
+		}
+		return reporting.report(std.Out, injections.Run(ctx, p, faults, opts))
 	}
+}
+
+func listFaults(w io.Writer, faults []injections.Fault) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, f := range faults {
+		fmt.Fprintf(table, "%s\t%s\t%s\n", printable.Line(f.Name), f.Stage, printable.Line(f.Summary))
+	}
+	return table.Flush()
 }

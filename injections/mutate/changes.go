@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+
+	"lockstep/injections/internal/scratch"
 )
 
 // The kinds of mutant.
@@ -134,16 +136,16 @@ func droppable(n ast.Node, outer []ast.Node) bool {
 	default:
 		return false
 	}
-	return listed(n, outer[len(outer)-1]) && !terminates(n, outer)
+	return scratch.Listed(n, outer[len(outer)-1]) && !terminates(n, outer)
 }
 
 // terminates reports whether a function with results needs n to end it.
 func terminates(n ast.Node, outer []ast.Node) bool {
 	for _, parent := range slices.Backward(outer) {
-		if body, signature := function(parent); body != nil {
+		if body, signature := scratch.Function(parent); body != nil {
 			return signature.Results != nil
 		}
-		if list := statements(parent); listed(n, parent) && list[len(list)-1] != n {
+		if list := scratch.Statements(parent); scratch.Listed(n, parent) && list[len(list)-1] != n {
 			return false
 		}
 		switch p := parent.(type) {
@@ -157,37 +159,4 @@ func terminates(n ast.Node, outer []ast.Node) bool {
 		n = parent
 	}
 	return false
-}
-
-// function returns the parts of n, if it is a function.
-func function(n ast.Node) (*ast.BlockStmt, *ast.FuncType) {
-	switch f := n.(type) {
-	case *ast.FuncDecl:
-		return f.Body, f.Type
-	case *ast.FuncLit:
-		return f.Body, f.Type
-	}
-	return nil, nil
-}
-
-// listed reports whether n is one of the statements that parent runs in turn.
-func listed(n, parent ast.Node) bool {
-	switch n.(type) {
-	case *ast.CaseClause, *ast.CommClause:
-		return false
-	}
-	statement, ok := n.(ast.Stmt)
-	return ok && slices.Contains(statements(parent), statement)
-}
-
-func statements(n ast.Node) []ast.Stmt {
-	switch n := n.(type) {
-	case *ast.BlockStmt:
-		return n.List
-	case *ast.CaseClause:
-		return n.Body
-	case *ast.CommClause:
-		return n.Body
-	}
-	return nil
 }

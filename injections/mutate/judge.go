@@ -18,9 +18,6 @@ import (
 // case within the timeout, for a mutant's timeout there to count.
 const margin = 5
 
-// maxDetail is how many bytes of an error a report keeps.
-const maxDetail = 400
-
 // A trial is the judging of one mutant.
 type trial struct {
 	*run
@@ -34,7 +31,7 @@ type trial struct {
 func (r *run) try(ctx context.Context, tree *scratch.Tree, m mutant, reaches []bool) (gate.Mutant, error) {
 	runtime, _, _ := strings.Cut(m.file, "/")
 	t := &trial{run: r, Mutant: m.describe(), side: slices.Index(scratch.Runtimes[:], runtime)}
-	t.clean = [2]gate.Side[corpus.Request]{tree.Side(r.clean[0]), tree.Side(r.clean[1])}
+	t.clean = tree.Sides(r.bench.Clean)
 	err := tree.With(scratch.Patch{m.file: m.mutated()}, func() error {
 		binary, err := tree.Build(ctx, runtime, "mutant")
 		if errors.Is(err, scratch.ErrUnbuilt) {
@@ -47,7 +44,7 @@ func (r *run) try(ctx context.Context, tree *scratch.Tree, m mutant, reaches []b
 		t.suspect = &watched{Side: tree.Side(binary)}
 		return t.search(ctx, reaches)
 	})
-	t.Detail = printable.Clip(t.Detail, maxDetail)
+	t.Detail = printable.Clip(t.Detail, scratch.MaxDetail)
 	return t.Mutant, err
 }
 

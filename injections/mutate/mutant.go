@@ -23,11 +23,6 @@ type mutant struct {
 	source         []byte // the whole file, unchanged
 	from, to       int    // the bytes that text replaces
 	text           string
-	// anchor is an offset where a statement can be put that runs whenever the
-	// changed code is about to. It is 0 outside any function.
-	anchor int
-	// imports is an offset where an import can be put.
-	imports int
 }
 
 func (m mutant) mutated() []byte {
@@ -53,11 +48,7 @@ func mutantsOf(name string, source []byte) ([]mutant, error) {
 	ast.PreorderStack(tree, nil, func(n ast.Node, outer []ast.Node) bool {
 		for _, c := range changesOf(n, outer) {
 			m := mutant{kind: c.kind, file: name, line: file.Line(c.from), source: source, from: file.Offset(c.from), to: file.Offset(c.to)}
-			m.imports = file.Offset(tree.Name.End())
 			m.text = strings.Replace(c.text, same, string(source[m.from:m.to]), 1)
-			if anchor := anchorOf(n, outer); anchor.IsValid() {
-				m.anchor = file.Offset(anchor)
-			}
 			// An id holds no line number, and nothing of any other declaration.
 			key := fmt.Sprintf("%q %q %q %q", name, declared(outer[1]), m.lineAround(), c.text)
 			m.id = fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append(nil, key, seen[key])))
@@ -87,21 +78,6 @@ func declared(decl ast.Node) string {
 		}
 	}
 	return ""
-}
-
-// anchorOf returns the start of the innermost statement of a list that holds n.
-// It passes over a labelled one, which a jump enters after its start.
-func anchorOf(n ast.Node, outer []ast.Node) token.Pos {
-	for _, parent := range slices.Backward(outer) {
-		if _, labelled := n.(*ast.LabeledStmt); !labelled && listed(n, parent) {
-			return n.Pos()
-		}
-		if body, _ := function(parent); body == n {
-			return body.Lbrace + 1
-		}
-		n = parent
-	}
-	return token.NoPos
 }
 
 // sample returns n mutants, each as likely as any other. It ranks them by their

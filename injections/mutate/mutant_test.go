@@ -1,8 +1,6 @@
 package mutate
 
 import (
-	"go/parser"
-	"go/token"
 	"slices"
 	"strings"
 	"testing"
@@ -75,27 +73,6 @@ func TestASampleIsUniformAndRepeatable(t *testing.T) {
 	for _, m := range all {
 		if n := chosen[m.id]; n < 70 || n > 130 {
 			t.Errorf("the mutant of line %d was chosen %d times, want about 100", m.line, n)
-		}
-	}
-}
-
-func TestAProbeRunsWheneverItsMutantWould(t *testing.T) {
-	for source, want := range map[string]string{
-		`var x = 1`:                      `var x = 1`,
-		`var x = func() { a := 1 }`:      `var x = func() { @a := 1 }`,
-		`func f() { if a == b {} }`:      `func f() { @if a == b {} }`,
-		`func f() { switch a {case 1:}}`: `func f() { @switch a {case 1:}}`,
-		`func f() { L: for a != b {} }`:  `func f() {@ L: for a != b {} }`,
-	} {
-		got := source
-		if text, ok := probed(mutantsIn(t, source))["p.go"]; ok {
-			if _, err := parser.ParseFile(token.NewFileSet(), "p.go", text, 0); err != nil {
-				t.Error(err)
-			}
-			_, got, _ = strings.Cut(strings.ReplaceAll(string(text), "lockstepProbe.Reach(0); ", "@"), "\n")
-		}
-		if got != want {
-			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

@@ -13,7 +13,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"lockstep/corpus"
@@ -55,18 +54,12 @@ type Options struct {
 // broken, and has the mutants that it finished. Nothing in the checkout is written.
 func Run(ctx context.Context, opts Options) *gate.Result {
 	opts.Jobs, opts.Timeout = cmp.Or(opts.Jobs, runtime.GOMAXPROCS(0)), cmp.Or(opts.Timeout, gate.DefaultTimeout)
-	if opts.Surveyed == nil {
-		opts.Surveyed = func(int, int) {}
-	}
 	r := &run{Options: opts}
 	result := &gate.Result{Command: "mutate", Shard: opts.Shard, Mutation: &gate.Mutation{Least: opts.Least}}
 	if len(opts.IDs) == 0 {
 		result.Seed = &opts.Seed
 	}
 	err := r.fill(ctx, result)
-	for _, tree := range r.trees {
-		tree.Remove()
-	}
 	switch m := result.Mutation; {
 	case ctx.Err() != nil:
 		result.Verdict, result.Reason = gate.Broken, "interrupted"
@@ -85,9 +78,8 @@ func Run(ctx context.Context, opts Options) *gate.Result {
 // A run is one call of Run.
 type run struct {
 	Options
-	trees  []*scratch.Tree // one for each job
-	clean  [2]string       // the unchanged runtimes' binaries
-	survey *survey
+	bench  *scratch.Bench
+	survey *scratch.Survey
 }
 
 func (r *run) config(sides [2]gate.Side[corpus.Request]) gate.Config[corpus.Request] {
@@ -111,15 +103,25 @@ func (r *run) fill(ctx context.Context, result *gate.Result) error {
 	if mutants = scratch.Share(mutants, r.Shard); len(mutants) == 0 {
 		return errors.New("there are no mutants to judge")
 	}
-	if err := r.prepare(ctx, checkout); err != nil {
+	if r.Cases == nil {
+		if r.Cases, err = corpus.Builtin(); err != nil {
+			return err
+		}
+	}
+	r.Cases = scratch.Interleave(r.Cases)
+	if r.bench, err = checkout.Bench(ctx, r.Jobs); err != nil {
 		return err
 	}
-	baseline, err := r.baseline(ctx, mutants)
-	if err != nil {
+	defer r.bench.Remove()
+	var places []scratch.Place
+	for _, m := range mutants {
+		places = append(places, scratch.Place{File: m.file, Offset: m.from})
+	}
+	if r.survey, err = r.bench.Survey(ctx, r.config([2]gate.Side[corpus.Request]{}), r.Cases, places, r.Surveyed); err != nil {
 		return err
 	}
-	result.Include(baseline)
-	result.Sides = baseline.Sides
+	result.Include(r.survey.Baseline)
+	result.Sides = r.survey.Baseline.Sides
 	result.Mutation.Mutants, err = r.judge(ctx, mutants)
 	return err
 }
@@ -170,40 +172,13 @@ func workOf(mutants []mutant) string {
 	return fmt.Sprintf("mutate %.6x", h.Sum(nil))
 }
 
-// prepare loads the cases, copies the source for each job, and builds it unchanged.
-func (r *run) prepare(ctx context.Context, checkout *scratch.Checkout) (err error) {
-	if r.Cases == nil {
-		if r.Cases, err = corpus.Builtin(); err != nil {
-			return err
-		}
-	}
-	r.Cases, r.Jobs = scratch.Interleave(r.Cases), max(1, min(r.Jobs, len(r.Cases)))
-	for range r.Jobs {
-		tree, err := checkout.Copy()
-		if err != nil {
-			return err
-		}
-		r.trees = append(r.trees, tree)
-	}
-	r.clean, err = r.trees[0].BuildRuntimes(ctx, "clean")
-	return err
-}
-
 // judge returns the mutants that were given a fate, in their order.
 func (r *run) judge(ctx context.Context, mutants []mutant) ([]gate.Mutant, error) {
-	fates, done := make([]gate.Mutant, len(mutants)), 0
-	var mu sync.Mutex
-	err := scratch.Each(ctx, r.Jobs, len(mutants), func(ctx context.Context, job, i int) error {
-		m, err := r.try(ctx, r.trees[job], mutants[i], r.survey.reaches[i])
+	return scratch.Gather(ctx, r.Jobs, len(mutants), r.Judged, func(ctx context.Context, job, i int) (gate.Mutant, error) {
+		m, err := r.try(ctx, r.bench.Trees[job], mutants[i], r.survey.Reaches[i])
 		if err != nil {
-			return fmt.Errorf("judging mutant %s: %w", m.ID, err)
+			err = fmt.Errorf("judging mutant %s: %w", m.ID, err)
 		}
-		mu.Lock()
-		defer mu.Unlock()
-		if fates[i], done = m, done+1; r.Judged != nil {
-			r.Judged(m, done, len(mutants))
-		}
-		return nil
+		return m, err
 	})
-	return slices.DeleteFunc(fates, func(m gate.Mutant) bool { return m.Fate == "" }), err
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"lockstep/corpus"
+	"lockstep/gate"
 )
 
 // Runtimes names the left runtime and the right. Each name is also that of its
@@ -59,9 +60,43 @@ func ReadCheckout(ctx context.Context, dir string, commands ...string) (*Checkou
 // Needs reports whether a command is built from a file.
 func (c *Checkout) Needs(command, file string) bool { return slices.Contains(c.needs[command], file) }
 
-// Copy returns a new Tree of the checkout.
-func (c *Checkout) Copy() (*Tree, error) {
-	return New(func(source string) error {
+// A Bench is a copy of a checkout for each job, and its runtimes built unchanged.
+type Bench struct {
+	*Checkout
+	Trees []*Tree
+	Clean [2]string // the binaries
+}
+
+// Bench returns a new Bench for some number of jobs.
+func (c *Checkout) Bench(ctx context.Context, jobs int) (_ *Bench, err error) {
+	b := &Bench{Checkout: c}
+	defer func() {
+		if err != nil {
+			b.Remove()
+		}
+	}()
+	for range jobs {
+		tree, err := c.copy()
+		if err != nil {
+			return nil, err
+		}
+		b.Trees = append(b.Trees, tree)
+	}
+	if b.Clean, err = b.Trees[0].buildRuntimes(ctx, "clean"); err != nil {
+		return nil, fmt.Errorf("before any change: %w", err)
+	}
+	return b, nil
+}
+
+// Remove deletes the copies and the binaries.
+func (b *Bench) Remove() {
+	for _, tree := range b.Trees {
+		tree.Remove()
+	}
+}
+
+func (c *Checkout) copy() (*Tree, error) {
+	return newTree(func(source string) error {
 		root, err := os.OpenRoot(source)
 		if err != nil {
 			return err
@@ -107,8 +142,8 @@ func (t *Tree) Build(ctx context.Context, command, name string) (string, error) 
 	}
 }
 
-// BuildRuntimes builds both bare runtimes, under names that start alike.
-func (t *Tree) BuildRuntimes(ctx context.Context, name string) (binaries [2]string, err error) {
+// buildRuntimes builds both bare runtimes, under names that start alike.
+func (t *Tree) buildRuntimes(ctx context.Context, name string) (binaries [2]string, err error) {
 	for side, command := range Runtimes {
 		if binaries[side], err = t.Build(ctx, command, name+"-"+command); err != nil {
 			break
@@ -122,11 +157,24 @@ func (t *Tree) BuildRuntimes(ctx context.Context, name string) (binaries [2]stri
 // shows that the cap is enough.
 const confine = `ulimit -d 2097152 && cd "$0" && exec "$@"`
 
-// Side returns the side that a bare runtime serves. Except on Windows, it can
-// neither take all memory nor leave a stray file where the gate was started.
-func (t *Tree) Side(command ...string) corpus.Side {
-	if runtime.GOOS != "windows" {
-		command = append([]string{"/bin/sh", "-c", confine, t.Path("work")}, command...)
+// confined returns a command that, except on Windows, can neither take all
+// memory nor leave a stray file where the gate was started.
+func (t *Tree) confined(command []string) []string {
+	if runtime.GOOS == "windows" {
+		return command
 	}
-	return corpus.Side{Command: command, Label: "built from the checkout"}
+	return append([]string{"/bin/sh", "-c", confine, t.Path("work")}, command...)
+}
+
+// Side returns the side that a bare runtime serves, confined.
+func (t *Tree) Side(command ...string) corpus.Side {
+	return corpus.Side{Command: t.confined(command), Label: "built from the checkout"}
+}
+
+// Sides is [Tree.Side] for both runtimes, which are given the same arguments.
+func (t *Tree) Sides(binaries [2]string, args ...string) (sides [2]gate.Side[corpus.Request]) {
+	for i, binary := range binaries {
+		sides[i] = t.Side(append([]string{binary}, args...)...)
+	}
+	return sides
 }

@@ -1,7 +1,10 @@
 package scratch
 
 import (
+	"cmp"
 	"context"
+	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -26,6 +29,30 @@ func Each(ctx context.Context, jobs, n int, work func(ctx context.Context, job, 
 	}
 	wg.Wait()
 	return context.Cause(ctx)
+}
+
+// Gather is [Each] for work that gives a value. It returns, in order, the values
+// of all the work that was finished. report, if set, is told of each as it comes,
+// from one goroutine at a time.
+func Gather[T any](ctx context.Context, jobs, n int, report func(value T, done, total int), work func(ctx context.Context, job, i int) (T, error)) (values []T, err error) {
+	var mu sync.Mutex
+	finished := map[int]T{}
+	err = Each(ctx, jobs, n, func(ctx context.Context, job, i int) error {
+		value, err := work(ctx, job, i)
+		if err = cmp.Or(context.Cause(ctx), err); err != nil {
+			return err
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		if finished[i] = value; report != nil {
+			report(value, len(finished), n)
+		}
+		return nil
+	})
+	for _, i := range slices.Sorted(maps.Keys(finished)) {
+		values = append(values, finished[i])
+	}
+	return values, err
 }
 
 // Share deals items out in turn, and returns those of one shard.

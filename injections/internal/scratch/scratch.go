@@ -24,8 +24,8 @@ type Tree struct {
 	source *os.Root // so that no link leads a patch out of the copy
 }
 
-// New returns a Tree that fill has put the source in.
-func New(fill func(source string) error) (*Tree, error) {
+// newTree returns a Tree that fill has put the source in.
+func newTree(fill func(source string) error) (*Tree, error) {
 	temp, err := filepath.Abs(os.TempDir())
 	if err != nil {
 		return nil, err
@@ -88,9 +88,10 @@ func write(root *os.Root, name string, data []byte) error {
 	return root.WriteFile(name, data, 0o666)
 }
 
-// Run runs a program beside the copy, where its temporary files go too.
-func (t *Tree) Run(ctx context.Context, name string, args ...string) error {
-	cmd := command(ctx, t.Path("work"), name, args...)
+// Run runs a program, confined, beside the copy. Its temporary files go there too.
+func (t *Tree) Run(ctx context.Context, words ...string) error {
+	words = t.confined(words)
+	cmd := command(ctx, t.Path("work"), words[0], words[1:]...)
 	cmd.Env = append(cmd.Environ(), "TMPDIR="+t.dir)
 	_, err := output(cmd)
 	return err

@@ -9,6 +9,9 @@ import (
 	"lockstep/gate"
 )
 
+// MaxDetail is how many bytes of an error a report keeps.
+const MaxDetail = 800
+
 // Green returns nil if the result of checking unpatched source is green, and
 // otherwise why nothing can be learnt from patching it.
 func Green(baseline *gate.Result) error {
@@ -24,7 +27,8 @@ func Green(baseline *gate.Result) error {
 
 // Interleave returns the first case of every subject, then the second of each,
 // and so on, so that a search soon meets one that catches any given fault. The
-// cases derived from others count as one subject.
+// cases derived from others count as one subject. All are made in full, since
+// they will be searched many times.
 func Interleave[R any](cases []gate.Case[R]) []gate.Case[R] {
 	turns, turnOf := map[string]int{}, map[string]int{}
 	for _, c := range cases {
@@ -35,5 +39,9 @@ func Interleave[R any](cases []gate.Case[R]) []gate.Case[R] {
 		turnOf[c.ID] = turns[subject]
 		turns[subject]++
 	}
-	return slices.SortedStableFunc(slices.Values(cases), func(a, b gate.Case[R]) int { return cmp.Compare(turnOf[a.ID], turnOf[b.ID]) })
+	cases = slices.SortedStableFunc(slices.Values(cases), func(a, b gate.Case[R]) int { return cmp.Compare(turnOf[a.ID], turnOf[b.ID]) })
+	for i, c := range cases {
+		cases[i] = c.Made()
+	}
+	return cases
 }

@@ -1,0 +1,214 @@
+package injections
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+
+	"lockstep/corpus"
+	"lockstep/gate"
+	"lockstep/injections/internal/scratch"
+	"lockstep/reports"
+)
+
+// maxLines is how long a program may be that fuzzing has reduced.
+const maxLines = 15
+
+// A workshop tries faults on Lockstep's own runtimes.
+type workshop struct {
+	*run
+	bench *scratch.Bench
+	cfg   gate.Config[corpus.Request]
+	cases []corpus.Case
+}
+
+// builtin tries the faults of the built-in pair, as many at once as there are jobs.
+func (r *run) builtin(ctx context.Context) error {
+	root, err := FindCheckout(r.project.Dir)
+	if err != nil {
+		return err
+	}
+	checkout, err := scratch.ReadCheckout(ctx, root, scratch.Runtimes[0], scratch.Runtimes[1], "gate")
+	if err != nil {
+		return err
+	}
+	w := &workshop{run: r}
+	if w.bench, err = checkout.Bench(ctx, r.Jobs); err != nil {
+		return err
+	}
+	defer w.bench.Remove()
+	if r.FuzzCases > 0 {
+		return w.fuzz(ctx)
+	}
+
+	if w.cfg, err = r.project.ProtocolConfig(r.check()); err != nil {
+		return err
+	}
+	if w.cases, err = r.project.ProtocolCases(r.check()); err != nil {
+		return err
+	}
+	w.cases, w.cfg.Jobs = scratch.Interleave(w.cases), max(1, r.Jobs/len(r.faults))
+	var places []scratch.Place
+	starts := []int{0} // of each fault's places
+	for _, f := range r.faults {
+		places = append(places, f.places(checkout.Files)...)
+		starts = append(starts, len(places))
+	}
+	survey, err := w.bench.Survey(ctx, w.cfg, w.cases, places, r.Checked)
+	if err != nil {
+		return err
+	}
+	return r.begin(ctx, survey.Baseline, r.Jobs, func(ctx context.Context, job, i int) (outcome, error) {
+		f, tree := r.faults[i], w.bench.Trees[job]
+		return w.with(f, tree, func(files []string) (outcome, error) {
+			if slices.ContainsFunc(files, func(file string) bool { return len(w.sidesOf(file)) == 0 }) {
+				return w.checkByItsOwnGate(ctx, f, tree)
+			}
+			return w.check(ctx, f, tree, w.sidesOf(files...), likeliestFirst(w.cases, survey.Reaches[starts[i]:starts[i+1]]))
+		})
+	})
+}
+
+// places returns where each edit first changes the source.
+func (f Fault) places(source scratch.Patch) (places []scratch.Place) {
+	for _, edit := range f.Edits {
+		edit = edit.fitted(source[edit.File])
+		same := 0
+		for same < min(len(edit.Old)-1, len(edit.New)) && edit.Old[same] == edit.New[same] {
+			same++
+		}
+		if at := bytes.Index(source[edit.File], []byte(edit.Old)); at >= 0 {
+			places = append(places, scratch.Place{File: edit.File, Offset: at + same})
+		}
+	}
+	return places
+}
+
+// likeliestFirst returns all the cases, but first those that reach most places.
+func likeliestFirst(cases []corpus.Case, reaches [][]bool) []corpus.Case {
+	byMisses := make([][]corpus.Case, len(reaches)+1)
+	for i, c := range cases {
+		misses := 0
+		for _, reached := range reaches {
+			if !reached[i] {
+				misses++
+			}
+		}
+		byMisses[misses] = append(byMisses[misses], c)
+	}
+	return slices.Concat(byMisses...)
+}
+
+// sidesOf names the runtimes that are built from any of some files.
+func (w *workshop) sidesOf(files ...string) (names []string) {
+	for _, name := range scratch.Runtimes {
+		if slices.ContainsFunc(files, func(file string) bool { return w.bench.Needs(name, file) }) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// with calls try while f is in the tree, and tells it which files have changed.
+func (w *workshop) with(f Fault, tree *scratch.Tree, try func(files []string) (outcome, error)) (o outcome, err error) {
+	patch, err := f.Patch(tree.FS())
+	if err != nil {
+		return outcome{fate: gate.Misapplied, detail: err.Error()}, nil
+	}
+	files := slices.Collect(maps.Keys(patch))
+	err = tree.With(patch, func() (err error) {
+		if o, err = try(files); errors.Is(err, scratch.ErrUnbuilt) {
+			o, err = outcome{fate: gate.Unbuilt, detail: err.Error()}, nil
+		}
+		return err
+	})
+	o.changedSides = w.sidesOf(files...)
+	return o, err
+}
+
+// check builds the runtimes that f has changed, and puts the cases to them.
+func (w *workshop) check(ctx context.Context, f Fault, tree *scratch.Tree, changed []string, cases []corpus.Case) (_ outcome, err error) {
+	binaries := w.bench.Clean
+	for _, name := range changed {
+		if binaries[slices.Index(scratch.Runtimes[:], name)], err = tree.Build(ctx, name, "faulty-"+name); err != nil {
+			return outcome{}, err
+		}
+	}
+	cfg, sides := w.cfg, tree.Sides(binaries)
+	cfg.Left, cfg.Right = sides[0], sides[1]
+	return search(ctx, f, cfg, cases), nil
+}
+
+// checkByItsOwnGate is for a fault in the work that the host does for both sides.
+func (w *workshop) checkByItsOwnGate(ctx context.Context, f Fault, tree *scratch.Tree) (outcome, error) {
+	args := []string{"check", "--stage", string(f.Stage), "--max-findings", "1"}
+	if w.project.Path != "" {
+		args = append(args, "--config", w.project.Path)
+	}
+	result, err := w.gate(ctx, tree, args...)
+	if err != nil {
+		return outcome{}, err
+	}
+	return f.outcomeOf(result), nil
+}
+
+// fuzz looks for each fault with a campaign.
+func (w *workshop) fuzz(ctx context.Context) error {
+	args := []string{"fuzz", "--seed", "1", "--cases", strconv.Itoa(w.FuzzCases)}
+	baseline, err := w.gate(ctx, w.bench.Trees[0], args...)
+	if err == nil {
+		err = scratch.Green(baseline)
+	}
+	if err != nil {
+		return err
+	}
+	return w.begin(ctx, baseline, 1, func(ctx context.Context, job, i int) (outcome, error) {
+		f, tree := w.faults[i], w.bench.Trees[job]
+		return w.with(f, tree, func([]string) (outcome, error) {
+			result, err := w.gate(ctx, tree, args...)
+			if err != nil {
+				return outcome{}, err
+			}
+			return f.outcomeOfCampaign(result), nil
+		})
+	})
+}
+
+func (f Fault) outcomeOfCampaign(result *gate.Result) outcome {
+	o := f.outcomeOf(result)
+	if o.fate != gate.Caught {
+		return o
+	}
+	switch finding := result.Findings[0]; {
+	case len(result.Findings) > 1:
+		o.fate, o.detail = gate.Misjudged, fmt.Sprintf("it was reported %d times", len(result.Findings))
+	case finding.Lines() > maxLines:
+		o.fate, o.detail = gate.Misjudged, fmt.Sprintf("it was reduced only to %d lines", finding.Lines())
+	default:
+		o.detail = fmt.Sprintf("%d hits, one finding of %d lines, in the %s", finding.Hits, finding.Lines(), finding.Stage)
+	}
+	return o
+}
+
+// gate builds the whole gate from a tree, and runs it.
+func (w *workshop) gate(ctx context.Context, tree *scratch.Tree, args ...string) (*gate.Result, error) {
+	binary, err := tree.Build(ctx, "gate", "gate")
+	if err != nil {
+		return nil, err
+	}
+	report := tree.Path("report.json")
+	defer os.Remove(report)
+	// Red is a failing status, so the report is what tells whether the gate ran.
+	failure := tree.Run(ctx, slices.Concat([]string{binary}, args, []string{"--timeout", w.project.Timeout.String(), "--json", report})...)
+	data, err := os.ReadFile(report)
+	if err != nil {
+		return &gate.Result{Verdict: gate.Broken, Reason: fmt.Sprint("it wrote no report: ", cmp.Or(failure, err))}, nil
+	}
+	return reports.Read(data)
+}

@@ -1,0 +1,108 @@
+package scratch
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// Copy returns a Tree of a user's project: all that is in dir but its history.
+func Copy(ctx context.Context, dir string) (*Tree, error) {
+	dir, err := filepath.EvalSymlinks(dir)
+	if err != nil {
+		return nil, err
+	}
+	return newTree(func(source string) error {
+		return copyDir(ctx, source, dir, func(name, target string) string {
+			// A link that stays within the project does so in the copy, and any other
+			// leads where it did.
+			if !filepath.IsAbs(target) {
+				target = filepath.Join(dir, filepath.Dir(name), target)
+			}
+			if real, err := filepath.EvalSymlinks(target); err == nil {
+				target = real
+			}
+			if within, err := filepath.Rel(dir, target); err == nil && filepath.IsLocal(within) {
+				target, _ = filepath.Rel(filepath.Dir(name), within) // both are local
+			}
+			return target
+		})
+	})
+}
+
+// Keep remembers the copy as it is now, with all that has been built in it.
+func (t *Tree) Keep(ctx context.Context) error {
+	// Some build tools tell time in whole seconds, and a patch must be news to them.
+	later := time.After(time.Second)
+	err := copyDir(ctx, t.Path("kept"), t.Source(), asItIs)
+	<-later
+	return err
+}
+
+// Restore makes the copy as it was when it was kept. Taking a patch out would not
+// do, since nothing says that a user's build would notice.
+func (t *Tree) Restore(ctx context.Context) (err error) {
+	t.source.Close()
+	if err := cmp.Or(os.RemoveAll(t.Source()), copyDir(ctx, t.Source(), t.Path("kept"), asItIs)); err != nil {
+		return err
+	}
+	source, err := os.OpenRoot(t.Source())
+	if err == nil {
+		t.source = source
+	}
+	return err
+}
+
+func asItIs(_, target string) string { return target }
+
+// copyDir copies the directories, regular files and links under from, with the
+// files' times, which build tools go by. relink gives each link's new target.
+func copyDir(ctx context.Context, to, from string, relink func(name, target string) string) error {
+	ours, err := os.Stat(filepath.Dir(to))
+	if err != nil {
+		return err
+	}
+	return filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		name, _ := filepath.Rel(from, path) // it is under from
+		switch place := filepath.Join(to, name); {
+		case entry.IsDir() && (entry.Name() == ".git" || os.SameFile(info, ours)): // TMPDIR may be in the project
+			return fs.SkipDir
+		case entry.IsDir():
+			return os.MkdirAll(place, 0o777)
+		case entry.Type() == fs.ModeSymlink:
+			target, err := os.Readlink(path)
+			if err != nil {
+				return err
+			}
+			return os.Symlink(relink(name, target), place)
+		case entry.Type().IsRegular() && entry.Name() != ".git":
+			return copyFile(place, path, info)
+		}
+		return nil
+	})
+}
+
+func copyFile(to, from string, info fs.FileInfo) error {
+	in, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	out, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm()|0o200)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(out, in)
+	return cmp.Or(err, out.Close(), os.Chtimes(to, time.Time{}, info.ModTime()))
+}
