@@ -1,0 +1,66 @@
+package injections
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"lockstep/corpus"
+	"lockstep/gate"
+	"lockstep/injections/internal/scratch"
+	"lockstep/internal/project"
+	"lockstep/internal/testenv"
+)
+
+// The fates that do not depend on how a pair is built are in cmd/gate's scripts.
+func TestFaultsInTheBuiltInPair(t *testing.T) {
+	testenv.Program(t, "go")
+	program := filepath.Join(t.TempDir(), "sort.vel")
+	if err := os.WriteFile(program, []byte(`fn main() uses io { print("marked") }`), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	fault := func(name string, stage gate.Stage, new string) Fault {
+		return Fault{Name: name, Stage: stage, Edits: []Edit{
+			{"cmd/fastrt/main.go", "fastrt.Serve", new},
+			{"cmd/fastrt/main.go", `"os"`, `"bytes"; "io"; "os"`},
+			{"cmd/fastrt/main.go", "func main", `type liar struct{ io.Writer }
+				func (l liar) Write(b []byte) (int, error) { return l.Writer.Write(bytes.ReplaceAll(b, []byte("marked"), []byte("masked"))) }
+				func main`},
+		}}
+	}
+	const lie = "func(r io.Reader, w io.Writer) error { return fastrt.Serve(r, liar{w}) }"
+	stale := fault("misapplied", "runs", lie)
+	stale.Edits[0].Old = "gone"
+	faults := []Fault{fault("caught", "runs", lie), fault("misjudged", "receipts", lie), fault("unbuilt", "runs", "nonsense"), stale}
+
+	p := &project.Project{Dir: testenv.Root(t), Cases: []string{program}, Timeout: time.Minute}
+	result := Run(t.Context(), p, faults, Options{Jobs: 2})
+	if result.Verdict != gate.Red || len(result.Injections) != len(faults) || result.Totals.Agreements == 0 {
+		t.Fatalf("got %+v", result)
+	}
+	for _, i := range result.Injections {
+		if string(i.Fate) != i.Name {
+			t.Errorf("got %+v", i)
+		}
+	}
+	if caught := result.Injections[0]; !strings.HasSuffix(caught.Case, "sort.vel") || !slices.Equal(caught.Sides, []string{"fastrt"}) {
+		t.Errorf("got %+v, want a fault of fastrt that sort.vel caught", caught)
+	}
+}
+
+func TestTheCasesThatRunAFaultComeFirst(t *testing.T) {
+	fault := Fault{Edits: []Edit{{"a.go", "b + c", "b - c"}, {"a.go", "a", "aa"}, {"a.go", "gone", ""}}}
+	if got, want := fault.places(scratch.Patch{"a.go": []byte("a = b + c")}), []scratch.Place{{File: "a.go", Offset: 6}, {File: "a.go"}}; !slices.Equal(got, want) {
+		t.Errorf("got the places %v, want %v", got, want)
+	}
+	var order string
+	for _, c := range likeliestFirst([]corpus.Case{{ID: "a"}, {ID: "b"}, {ID: "c"}, {ID: "d"}}, [][]bool{{false, true, true, false}, {false, false, true, true}}) {
+		order += c.ID
+	}
+	if order != "cbda" {
+		t.Errorf("got the order %s, want cbda", order)
+	}
+}

@@ -1,0 +1,51 @@
+package mutate
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"lockstep/corpus"
+	"lockstep/gate"
+	"lockstep/injections/internal/scratch"
+	"lockstep/internal/testenv"
+)
+
+// planted has one mutant on each line but the first, whose fate ends the line.
+const planted = `package fastrt
+var _ = []any{nil}[len([]byte(""))] // caught
+func unused() bool { return true } // survived
+var _ [1]int = [...]int{len([]int{})} // unbuilt
+`
+
+func TestMutantsOfARealRuntime(t *testing.T) {
+	testenv.Program(t, "go")
+	checkout, err := scratch.ReadCheckout(t.Context(), testenv.Root(t), scratch.Runtimes[:]...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := fstest.MapFS{"fastrt/planted.go": {Data: []byte(planted)}, "a.vel": {Data: []byte("fn main() { }")}}
+	for name, data := range checkout.Files {
+		files[name] = &fstest.MapFile{Data: data}
+	}
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, files); err != nil {
+		t.Fatal(err)
+	}
+	cases, err := corpus.Load(filepath.Join(dir, "a.vel"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	result := Run(t.Context(), Options{Checkout: dir, Paths: []string{"fastrt/planted.go"}, Sample: 9, Least: 51, Cases: cases, Jobs: 2, Timeout: time.Minute})
+	if m := result.Mutation; result.Verdict != gate.Red || m.Population != 3 || len(m.Mutants) != 3 || m.Score() != 50 {
+		t.Fatalf("got %s (%s) of %+v, want red at 50%%", result.Verdict, result.Reason, m)
+	}
+	for _, m := range result.Mutation.Mutants {
+		if line := strings.Split(planted, "\n")[m.Line-1]; !strings.HasSuffix(line, string(m.Fate)) || !strings.Contains(m.Diff, "\n-"+line) {
+			t.Errorf("%s: got %+v", line, m)
+		}
+	}
+}
