@@ -33,6 +33,11 @@ jobs:
           - { mode: seeded, shard: 4, of: 4 }
           - { mode: guided, shard: 1, of: 2 }
           - { mode: guided, shard: 2, of: 2 }
+          - { mode: inject, shard: 1, of: 2 }
+          - { mode: inject, shard: 2, of: 2 }
+          - { mode: mutate, shard: 1, of: 3 }
+          - { mode: mutate, shard: 2, of: 3 }
+          - { mode: mutate, shard: 3, of: 3 }
     runs-on: ubuntu-latest
     env:
       NIGHTLY_MODE: ${{ matrix.mode }}
@@ -54,13 +59,13 @@ jobs:
           path: ${{ env.CORPUS }}
           key: ${{ env.CORPUS_KEY }}
           restore-keys: corpus-${{ matrix.shard }}-
-      - name: Fuzz
-        id: fuzz
+      - name: Run the shard
+        id: shard
         run: scripts/nightly shard "$SHARD"
         # Short of the job's six hours, so that the steps below still run.
         timeout-minutes: 330
       - name: Keep the corpus, after a red night too
-        if: always() && matrix.mode == 'guided' && steps.fuzz.outcome != 'skipped'
+        if: always() && matrix.mode == 'guided' && steps.shard.outcome != 'skipped'
         uses: actions/cache/save@v5
         with:
           path: ${{ env.CORPUS }}
@@ -92,7 +97,7 @@ jobs:
           pattern: shard-*
           merge-multiple: true
           path: fuzz-out
-      - run: scripts/nightly merge seeded guided
+      - run: scripts/nightly merge seeded guided inject mutate
       - name: Upload the merged reports and all the findings
         if: always()
         uses: actions/upload-artifact@v6

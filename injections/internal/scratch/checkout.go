@@ -112,7 +112,8 @@ func (c *Checkout) copy() (*Tree, error) {
 }
 
 func goCommand(ctx context.Context, dir string, args ...string) *exec.Cmd {
-	cmd := command(ctx, dir, "go", args...)
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Dir = dir
 	// The compiler and linker spend a third of a short life collecting garbage.
 	cmd.Env = append(cmd.Environ(), "GOWORK=off", "CGO_ENABLED=0", "GOGC=400")
 	return cmd

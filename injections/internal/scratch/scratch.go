@@ -91,29 +91,20 @@ func write(root *os.Root, name string, data []byte) error {
 // Run runs a program, confined, beside the copy. Its temporary files go there too.
 func (t *Tree) Run(ctx context.Context, words ...string) error {
 	words = t.confined(words)
-	cmd := command(ctx, t.Path("work"), words[0], words[1:]...)
+	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
+	cmd.Dir = t.Path("work")
 	cmd.Env = append(cmd.Environ(), "TMPDIR="+t.dir)
 	_, err := output(cmd)
 	return err
 }
 
-// command returns a command whose whole process group ends with ctx.
-func command(ctx context.Context, dir, name string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, name, args...)
-	cmd.Dir = dir
-	proc.Isolate(cmd)
-	cmd.Cancel = func() error {
-		proc.Kill(cmd.Process)
-		return nil
-	}
-	return cmd
-}
-
-// output is cmd.Output, with what the command said in the error.
+// output is cmd.Output, with what the command said in the error. It leaves no
+// process behind.
 func output(cmd *exec.Cmd) ([]byte, error) {
-	out, err := cmd.Output()
-	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
-		err = fmt.Errorf("%w: %s", err, bytes.TrimSpace(failure.Stderr))
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if err := proc.Run(cmd); err != nil {
+		return nil, fmt.Errorf("%w: %s", err, bytes.TrimSpace(stderr.Bytes()))
 	}
-	return out, err
+	return stdout.Bytes(), nil
 }
