@@ -18,7 +18,7 @@ const grace = time.Second
 
 // run runs cmd to its end, and returns what it wrote. It fails if cmd does not
 // start, writes more than limit bytes to a stream, or outlasts ctx.
-func run(ctx context.Context, cmd *exec.Cmd, stdin []byte, limit int) (gate.Observation, error) {
+func run(ctx context.Context, guard *proc.Guard, cmd *exec.Cmd, stdin []byte, limit int) (gate.Observation, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	stdout, err := newCapture(Stdout, limit, stop)
@@ -32,7 +32,7 @@ func run(ctx context.Context, cmd *exec.Cmd, stdin []byte, limit int) (gate.Obse
 	}
 	// Given files, Wait waits for the process alone, and not for all who hold them.
 	cmd.Stdout, cmd.Stderr = stdout.theirs, stderr.theirs
-	err = supervise(ctx, cmd, stdin)
+	err = supervise(ctx, guard, cmd, stdin)
 	seen := gate.Observation{Stdout: stdout.finish(), Stderr: stderr.finish()}
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
@@ -41,7 +41,7 @@ func run(ctx context.Context, cmd *exec.Cmd, stdin []byte, limit int) (gate.Obse
 }
 
 // supervise starts cmd, and ends its process group when it exits or ctx is done.
-func supervise(ctx context.Context, cmd *exec.Cmd, stdin []byte) error {
+func supervise(ctx context.Context, guard *proc.Guard, cmd *exec.Cmd, stdin []byte) error {
 	proc.Isolate(cmd)
 	in, err := cmd.StdinPipe()
 	if err != nil {
@@ -50,6 +50,7 @@ func supervise(ctx context.Context, cmd *exec.Cmd, stdin []byte) error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
+	defer guard.Watch(cmd.Process)()
 	go func() {
 		in.Write(stdin) // a command need not read it all; Wait then closes the pipe
 		in.Close()

@@ -13,6 +13,7 @@ import (
 
 	"lockstep/gate"
 	"lockstep/internal/printable"
+	"lockstep/internal/proc"
 )
 
 // defaultMaxOutput is a Side's MaxOutput, unless it says.
@@ -51,23 +52,28 @@ func (s Side) Start(context.Context) (gate.Session[Request], error) {
 	}
 	s.Env = slices.Concat([]string{"LC_ALL=C.UTF-8", "PATH=" + os.Getenv("PATH")}, s.Env)
 	s.MaxOutput = cmp.Or(s.MaxOutput, defaultMaxOutput)
-	return session{s, program}, nil
+	return session{s, program, proc.NewGuard()}, nil
 }
 
 type session struct {
 	side    Side
 	program string
+	guard   *proc.Guard
 }
 
 func (s session) Identity() gate.Identity { return s.side.Identity }
-func (s session) Close() error            { return nil }
+
+func (s session) Close() error {
+	s.guard.Close()
+	return nil
+}
 
 func (s session) Observe(ctx context.Context, dir string, request Request) (gate.Observation, error) {
 	cmd := &exec.Cmd{Path: s.program, Args: slices.Clone(s.side.Command), Dir: dir, Env: s.side.Env}
 	for i := 1; i < len(cmd.Args); i++ {
 		cmd.Args[i] = strings.ReplaceAll(cmd.Args[i], "{}", "./"+request.File)
 	}
-	seen, err := run(ctx, cmd, request.Stdin, s.side.MaxOutput)
+	seen, err := run(ctx, s.guard, cmd, request.Stdin, s.side.MaxOutput)
 	switch {
 	case err != nil:
 		return nil, err

@@ -33,11 +33,16 @@ type sides struct {
 }
 
 func (s *sides) declare(flags *pflag.FlagSet) {
-	s.flags = flags
-	declareConfig(flags, &s.file)
+	s.declareProject(flags)
 	flags.StringVar(&s.left, "left", "", "the left side's `CMD` (default the built-in reference)")
 	flags.StringVar(&s.right, "right", "", "the right side's `CMD` (default the built-in fastrt)")
 	flags.BoolVar(&s.noBuild, "no-build", false, "do not run the sides' build commands first")
+}
+
+// declareProject is declare for work that builds the project's own sides itself.
+func (s *sides) declareProject(flags *pflag.FlagSet) {
+	s.flags = flags
+	declareConfig(flags, &s.file)
 	flags.DurationVar(&s.timeout, "timeout", gate.DefaultTimeout, "the time `D` that a side has to start, and for each request")
 }
 

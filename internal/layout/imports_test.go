@@ -26,7 +26,7 @@ var mayReach = map[string]string{
 	"host":        clientNeeds,
 	"plain":       "gate internal/proc " + gateNeeds,
 	"corpus":      corpusNeeds,
-	"injections":  "corpus reports " + corpusNeeds,
+	"injections":  "corpus plain reports internal/project internal/runtimes internal/server internal/ballast reference fastrt " + runtimeNeeds + " " + corpusNeeds,
 	"fuzz":        "corpus internal/atomicfile " + corpusNeeds,
 }
 

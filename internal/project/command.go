@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/kballard/go-shellquote"
 
@@ -72,7 +71,7 @@ func (p *Project) Build(ctx context.Context, log io.Writer) error {
 }
 
 // Run runs a command line in p.Dir, with the caller's environment. Its whole
-// process group ends when ctx does.
+// process group ends with it, or when ctx does.
 func (p *Project) Run(ctx context.Context, line string, stdout, stderr io.Writer) error {
 	words, err := split(line)
 	if err != nil {
@@ -80,12 +79,7 @@ func (p *Project) Run(ctx context.Context, line string, stdout, stderr io.Writer
 	}
 	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = p.Dir, stdout, stderr
-	proc.Isolate(cmd)
-	cmd.Cancel = func() error { proc.Kill(cmd.Process); return nil }
-	cmd.WaitDelay = time.Second // a build may leave a daemon behind, that holds its output open
-	if err = cmd.Run(); errors.Is(err, exec.ErrWaitDelay) {
-		err = nil
-	}
+	err = proc.Run(cmd)
 	return cmp.Or(ctx.Err(), err)
 }
 
