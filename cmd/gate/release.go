@@ -68,6 +68,9 @@ func (r *releasing) run(ctx context.Context, std cli.Streams, operands []string)
 		Against: r.against, Check: check, Reproduce: r.line,
 		Say: func(line string) { status.say(printable.Line(line)) },
 	}
+	for _, file := range r.reporting.files {
+		o.Outputs = append(o.Outputs, file.path)
+	}
 	result, err := release.Run(ctx, p, o)
 	if ctx.Err() != nil && err != nil {
 		err = errors.New("interrupted")
@@ -75,7 +78,7 @@ func (r *releasing) run(ctx context.Context, std cli.Streams, operands []string)
 	if err != nil {
 		return r.reporting.report(std.Out, broken(err))
 	}
-	status.say("")
+	fmt.Fprint(std.Err, status.erase)
 	remember(p, result)
 	exit, err := r.reporting.report(std.Out, result)
 	if result.Verdict == gate.Red && len(result.Findings) > 0 {
