@@ -32,14 +32,18 @@ func TestWrittenCasesExecuteEveryOperation(t *testing.T) {
 }
 
 func TestGeneratorReachesEveryOperation(t *testing.T) {
-	const programs = 3000 // of the campaign that the built-in corpus starts
+	// The campaign is the one that the built-in corpus starts. The rarest operation
+	// is in about two programs of a thousand, so a miss in this many is no accident.
+	const programs = 10_000
 	executed := map[vm.Op]bool{}
 	for i := range uint64(programs) {
 		trace(t, corpus.Generated(fmt.Sprint("generated/", i), 0, i), executed)
+		if len(missing(executed)) == 0 {
+			t.Logf("%d programs execute all %d operations", i+1, len(executed))
+			return
+		}
 	}
-	if missed := missing(executed); len(missed) > 0 {
-		t.Errorf("none of %d programs from fuzz/gen executes %v", programs, missed)
-	}
+	t.Errorf("none of %d programs from fuzz/gen executes %v", programs, missing(executed))
 }
 
 func missing(executed map[vm.Op]bool) []vm.Op {

@@ -23,6 +23,8 @@ const (
 func (g *generator) grant(used effects) {
 	p := noPinch
 	switch {
+	case g.toolCalls > 0 && g.chance(8): // few programs have a manifest, and it has many ways to refuse
+		p = pinchManifest
 	case len(g.needs) > 0 && g.chance(20):
 		p = oneOf(g.Choices, pinchScope, pinchScope, pinchScope, pinchCount, pinchCount, pinchEffect, pinchManifest)
 	case !used.within(ioEffect) && g.chance(3):

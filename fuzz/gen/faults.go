@@ -16,7 +16,7 @@ func (g *generator) fault() {
 
 func (g *generator) faultHere() {
 	g.used |= ioEffect
-	if e := oneOf(g.Choices, g.badNumber, g.badNumber, g.badArgument, g.badArgument, g.badFunction, g.badFlow)(); e != nil {
+	if e := oneOf(g.Choices, g.badNumber, g.badNumber, g.badArgument, g.badArgument, g.badFunction, g.badFunction, g.badFlow)(); e != nil {
 		g.emit(call("print", e))
 	}
 }

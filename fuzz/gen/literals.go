@@ -269,6 +269,10 @@ func (g *generator) edgeArithmetic() {
 
 // floatComparison compares special values. With a NaN, "not <" is not ">=".
 func (g *generator) floatComparison() {
+	if g.chance(35) {
+		g.everyComparison()
+		return
+	}
 	left := g.operand(float(pick(g.Choices, edgeFloats[:5])), floatType)
 	right := g.expr(floatType, 1)
 	if g.chance(50) {
@@ -278,6 +282,18 @@ func (g *generator) floatComparison() {
 		g.decide(binary(list(left), oneOf(g.Choices, "==", "!="), list(oneOf(g.Choices, right, left))))
 	} else {
 		g.decide(binary(left, pick(g.Choices, comparisons), right))
+	}
+}
+
+// everyComparison puts one pair of Floats to each operator. They are often equal,
+// since nothing else tells "<" from "<=".
+func (g *generator) everyComparison() {
+	values := slices.Concat(plainFloats[:3], edgeFloats[:5])
+	first := pick(g.Choices, values)
+	left := g.held(float(first), floatType)
+	right := g.operand(float(oneOf(g.Choices, first, pick(g.Choices, values))), floatType)
+	for _, op := range comparisons {
+		g.decide(binary(left, op, right))
 	}
 }
 
