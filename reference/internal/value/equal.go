@@ -51,7 +51,7 @@ func (c *comparison) container(a, b Value, parts func() error) error {
 	}
 	before := c.work
 	levels, err := c.within(parts)
-	if err == nil && c.work-before > worthRemembering {
+	if err == nil && c.work-before > worthComparingOnce {
 		if c.equal == nil {
 			c.equal = map[[2]Value]int{}
 		}

@@ -9,10 +9,13 @@ const MaxDepth = 10_000
 // ErrTooDeep reports a value nested past [MaxDepth].
 var ErrTooDeep = errors.New("the value is nested too deeply")
 
-// worthRemembering is the work past which a walk remembers a part of a value.
+// These are the amounts of work past which a walk remembers a part of a value.
 // A list that holds one list twice, n levels over, has 2^n items to visit, so
 // a walk cannot afford to go through a large part each time it meets it.
-const worthRemembering = 256
+const (
+	worthRemembering   = 256 // bytes written
+	worthComparingOnce = 32  // values compared
+)
 
 // nesting follows a walk through the levels of a value.
 type nesting struct {
