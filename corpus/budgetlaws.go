@@ -170,9 +170,10 @@ func lawCases(r *rand.Rand, n int) []Case {
 		f := families[i%len(families)]
 		a, b, c := f.budget(r), f.budget(r), f.budget(r)
 		g := f.probe(r)
+		meet, covering := fmt.Sprint("laws/meet-", i+1), fmt.Sprint("laws/covering-", i+1)
 		cases = append(cases,
-			Case{ID: fmt.Sprint("laws/meet-", i+1), Trials: meetLaws(a, b, c)},
-			g.gateCase(fmt.Sprint("laws/covering-", i+1), coveringPermits(g, a, b)))
+			Case{ID: meet, Make: func() Case { return Case{ID: meet, Trials: meetLaws(a, b, c)} }},
+			Case{ID: covering, Make: func() Case { return g.gateCase(covering, coveringPermits(g, a, b)) }})
 	}
 	return cases
 }

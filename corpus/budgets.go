@@ -37,7 +37,7 @@ func budgetCases(r *rand.Rand) []Case {
 	add := func(id, allow, deny string, canonical ...string) {
 		w := newWritten("budget/" + id)
 		w.Allow, w.Deny, w.Canonical = &allow, deny, new(strings.Join(canonical, ","))
-		cases = append(cases, w.asCase())
+		cases = append(cases, Case{ID: w.id, Make: w.asCase})
 	}
 	for i, effect := range effects {
 		add("all-but-"+effect, "all", effect, slices.Concat(effects[:i], effects[i+1:])...)
@@ -80,7 +80,8 @@ func mangledBudgets(r *rand.Rand, n int) []Case {
 		}
 		if allow := string(text); !seen[allow] {
 			seen[allow] = true
-			cases = append(cases, Budget(allow, nil, nil).Case(fmt.Sprint("budget/mangled-", len(cases)+1)))
+			id := fmt.Sprint("budget/mangled-", len(cases)+1)
+			cases = append(cases, Case{ID: id, Make: func() Case { return Budget(allow, nil, nil).Case(id) }})
 		}
 	}
 	return cases

@@ -87,7 +87,7 @@ func ceilingCases() []Case {
 			w.Sources = []protocol.File{{Path: defaultEntry, Data: []byte(inMain(""))}, ceiling, {Path: wideCeiling, Data: []byte(ceilingText("all"))}}
 			w.Allow, w.Ceilings = &allow, order
 			expect(w)
-			cases = append(cases, w.gateCase(w.id, w.runTrials()...))
+			cases = append(cases, Case{ID: w.id, Make: w.asRun})
 		}
 	}
 	for _, row := range ceilingRows {

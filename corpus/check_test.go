@@ -11,17 +11,21 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	runtimes.ServeIfChild()
+	runtimes.ServeIfWorker()
 	os.Exit(m.Run())
+}
+
+func builtinPair() gate.Config[Request] {
+	return gate.Config[Request]{
+		Left:  Side{Command: must(runtimes.Command(runtimes.Reference))},
+		Right: Side{Command: must(runtimes.Command(runtimes.Fast))},
+		Masks: Masks(), Stages: Stages(), Timeout: 6 * gate.DefaultTimeout,
+	}
 }
 
 // check puts cases to the built-in pair.
 func check(t testing.TB, cases []Case) *gate.Result {
-	return gate.Check(t.Context(), gate.Config[Request]{
-		Left:  Side{Command: must(runtimes.Command(runtimes.Reference))},
-		Right: Side{Command: must(runtimes.Command(runtimes.Fast))},
-		Masks: Masks(), Stages: Stages(), Timeout: 6 * gate.DefaultTimeout,
-	}, cases)
+	return gate.Check(t.Context(), builtinPair(), cases)
 }
 
 func expectGreen(t testing.TB, cases []Case) {

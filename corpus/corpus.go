@@ -84,8 +84,8 @@ func Builtin() ([]Case, error) {
 }
 
 // Outline is [Builtin] for a check of some stages, ready ten times as soon. A
-// generated case is made only when the check reaches it, and is left empty if it
-// could have no trial in those stages.
+// case is made only when the check reaches it, and a generated one is left empty
+// if it could have no trial in those stages.
 func Outline(stages []gate.Stage) ([]Case, error) {
 	small, err := embeddedCases()
 	if err != nil {
@@ -97,7 +97,7 @@ func Outline(stages []gate.Stage) ([]Case, error) {
 	}
 	cases := []Case{tablesCase()}
 	for _, w := range slices.Concat(small, benchmarks, boundCases()) {
-		cases = append(cases, w.asCase())
+		cases = append(cases, Case{ID: w.id, Make: w.asCase})
 	}
 	cases = slices.Concat(cases, ceilingCases(), relayCases(), budgetCases(seeded("budgets")), lawCases(seeded("laws"), 200))
 	cases = append(cases, derive(slices.Concat(small, benchmarks))...)

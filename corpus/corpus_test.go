@@ -53,8 +53,8 @@ func TestAnOutlineLeavesOutNothingOfItsStage(t *testing.T) {
 func TestRoughTokensAreThoseOfThePattern(t *testing.T) {
 	anywhere := regexp.MustCompile(strings.TrimPrefix(roughToken.String(), "^"))
 	for _, w := range must(embeddedCases()) {
-		if source := string(w.program()); !slices.Equal(roughTokens(source), anywhere.FindAllString(source, -1)) {
-			t.Errorf("%s is cut into %q", w.id, roughTokens(source))
+		if source := string(w.program()); !slices.Equal(appendTokens(nil, source), anywhere.FindAllString(source, -1)) {
+			t.Errorf("%s is cut into %q", w.id, appendTokens(nil, source))
 		}
 	}
 }

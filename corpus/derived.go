@@ -65,8 +65,8 @@ func swapWithOther(fits func(string) bool) func([]string, int, *rand.Rand) []str
 // find likely places for an edit.
 var roughToken = regexp.MustCompile(`^(?:\s+|//.*|"(?:[^"\\\n]|\\.)*"|\d+\.\d+|\w+|->|[=!<>]=|(?s:.))`)
 
-// roughTokens cuts source into pieces that join back into it.
-func roughTokens(source string) (tokens []string) {
+// appendTokens cuts source into pieces that join back into it.
+func appendTokens(tokens []string, source string) []string {
 	for source != "" {
 		n := commonToken(source)
 		if n == 0 {
@@ -130,16 +130,19 @@ func derive(from []*written) []Case {
 		seen[string(w.program())] = true
 	}
 	var cases []Case
+	var tokens, spare []string
 	for _, w := range from {
-		tokens := roughTokens(string(w.program()))
+		tokens = appendTokens(tokens[:0], string(w.program()))
 		r := seeded(w.id)
 		for _, i := range r.Perm(len(edits))[:editsEach] {
 			e := edits[i]
 			if fitting := places(tokens, e.fits); len(fitting) > 0 {
-				source := strings.Join(e.apply(slices.Clone(tokens), pick(r, fitting), r), "")
+				spare = append(spare[:0], tokens...)
+				source := strings.Join(e.apply(spare, pick(r, fitting), r), "")
 				if !seen[source] {
 					seen[source] = true
-					cases = append(cases, w.edited(w.id+"~"+e.name, []byte(source), e.first))
+					id := w.id + "~" + e.name
+					cases = append(cases, Case{ID: id, Make: func() Case { return w.edited(id, []byte(source), e.first) }})
 				}
 			}
 		}

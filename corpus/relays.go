@@ -79,7 +79,7 @@ func relayCases() []Case {
 			} else {
 				w.stdout = []byte(row.ends + "\n")
 			}
-			cases = append(cases, w.gateCase(w.id, w.runTrials()...))
+			cases = append(cases, Case{ID: w.id, Make: w.asRun})
 		}
 	}
 	return cases

@@ -81,8 +81,8 @@ func startStandIn() (*standIn, error) {
 		return new(net.Dialer).DialContext(ctx, "tcp", listener.Addr().String())
 	}
 	s := &standIn{
-		// One idle connection in all, however many hosts the cases name.
-		client: relay.NewHTTP(&http.Transport{DialContext: dial, DialTLSContext: dial, MaxIdleConns: 1}),
+		// A few idle connections in all, however many hosts the cases name.
+		client: relay.NewHTTP(&http.Transport{DialContext: dial, DialTLSContext: dial, MaxIdleConns: 8}),
 		server: &http.Server{Handler: http.HandlerFunc(serveStandIn)},
 	}
 	go s.server.Serve(listener) // until close

@@ -91,6 +91,9 @@ func (w *written) asCase() Case {
 	return w.gateCase(w.id, append([]trial{parse, check}, run...)...)
 }
 
+// asRun is asCase for a program that other cases have too, so it is only run.
+func (w *written) asRun() Case { return w.gateCase(w.id, w.runTrials()...) }
+
 // offDisk returns w with its files in the request, if that is only a program
 // which cannot tell. Laying a file out costs more than a small run does.
 func (w *written) offDisk() *written {
