@@ -1,0 +1,157 @@
+package lexical
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+)
+
+const (
+	// maxDetailed is the size of the largest text that is cut finer than into lines.
+	maxDetailed = 1 << 20
+	// maxRun is how many neighbouring parts are tried together, wherever they begin.
+	maxRun = 4
+	// maxFolded is how long a line may be made by joining two.
+	maxFolded = 80
+)
+
+// A shrinking is the work on one program.
+type shrinking struct {
+	text   []byte // the smallest that has been kept
+	keep   func([]byte) bool
+	giveUp func() bool
+}
+
+// Prune takes blocks, lines and statements out of a program for as long as keep
+// accepts what is left, and returns that. keep may be asked about a text twice.
+func Prune(program []byte, keep func([]byte) bool, giveUp func() bool) []byte {
+	s := &shrinking{program, keep, giveUp}
+	s.repeat(s.blocks, s.statements)
+	return s.text
+}
+
+// Shrink is [Prune], and then works within statements too.
+func Shrink(program []byte, keep func([]byte) bool, giveUp func() bool) []byte {
+	s := &shrinking{program, keep, giveUp}
+	s.repeat(s.blocks, s.statements, s.inline, s.expressions, s.quotes, s.fold)
+	return s.text
+}
+
+// repeat makes passes until none gains. After a gain it goes back to the first,
+// which take most for the fewest tries.
+func (s *shrinking) repeat(passes ...func()) {
+	for i := 0; i < len(passes) && !s.giveUp() && (i == 0 || len(s.text) <= maxDetailed); {
+		before := s.text
+		if passes[i](); bytes.Equal(before, s.text) {
+			i++
+		} else {
+			i = 0
+		}
+	}
+}
+
+// try keeps text if it has fewer lines, or else fewer bytes, and is accepted.
+func (s *shrinking) try(text []byte) bool {
+	fewer := bytes.Count(s.text, []byte("\n")) - bytes.Count(text, []byte("\n"))
+	if fewer < 0 || fewer == 0 && len(text) >= len(s.text) || s.giveUp() || !s.keep(text) {
+		return false
+	}
+	s.text = text
+	return true
+}
+
+func (s *shrinking) blocks()      { s.cut(byIndentation(s.text), false) }
+func (s *shrinking) statements()  { s.cut(byBrackets(s.text), false) }
+func (s *shrinking) expressions() { s.cut(byBrackets(s.text), true) }
+
+// cut takes parts out of an outline, outermost first, and puts what is inside a
+// part in its place. Only if fine does it take a statement apart.
+func (s *shrinking) cut(root *part, fine bool) {
+	var visit func(p *part)
+	visit = func(p *part) {
+		replace := func(from, to int, with []*part) bool {
+			was := p.inside
+			p.inside = slices.Concat(was[:from], with, was[to:])
+			// A file that ends in a line feed goes on doing so.
+			text := root.appendTo(nil)
+			kept := (len(text) == 0 || endsLine(text) || !endsLine(s.text)) && s.try(text)
+			if !kept {
+				p.inside = was
+			}
+			return kept
+		}
+		mayCut := fine || !p.statement
+		if mayCut {
+			Thin(p.inside, func(rest []*part) bool { return replace(0, len(p.inside), rest) }, s.giveUp)
+			for run := 2; run <= maxRun; run++ {
+				for end := len(p.inside); end >= run && !s.giveUp(); end = min(end-1, len(p.inside)) {
+					replace(end-run, end, nil)
+				}
+			}
+		}
+		for i := len(p.inside) - 1; i >= 0 && !s.giveUp(); i-- {
+			inner := p.inside[i]
+			if visit(inner); !mayCut || inner.statement || len(inner.inside) == 0 {
+				continue
+			}
+			// Brackets may have to go with the name that they call.
+			if !replace(i, i+1, inner.unwrapped()) && p.statement && i > 0 && replace(i-1, i+1, inner.unwrapped()) {
+				i--
+			}
+		}
+	}
+	visit(root)
+}
+
+func endsLine(text []byte) bool { return bytes.HasSuffix(text, []byte("\n")) }
+
+// assignment matches a statement that gives a name a value, perhaps after a word
+// that declares it.
+var assignment = regexp.MustCompile(`(?m)(?:^|[{;])([ \t]*(?:\w+ +)?([A-Za-z_]\w*) *:?= *([^=;\n][^;\n]*)[;\n]\n?)`)
+
+// inline puts the value of a variable in the place of its uses.
+func (s *shrinking) inline() {
+	text := s.text
+	for _, m := range slices.Backward(assignment.FindAllSubmatchIndex(text, -1)) {
+		rest := slices.Concat(text[:m[2]], text[m[3]:])
+		name, value := string(text[m[4]:m[5]]), string(bytes.TrimSpace(text[m[6]:m[7]]))
+		if s.giveUp() || s.try(Substitute(rest, name, value)) || s.try(Substitute(rest, name, "("+value+")")) {
+			return
+		}
+	}
+}
+
+// quotes takes tokens out of quoted texts. It leaves alone those that may hold a
+// path, since a part of one names some other file.
+func (s *shrinking) quotes() {
+	all := lexemes(s.text)
+	for i, l := range all {
+		if classOf(l) != quoted || bytes.ContainsRune(l, '/') {
+			continue
+		}
+		end := bytes.LastIndexByte(l, l[0])
+		quote := func(rest [][]byte) []byte { return slices.Concat(l[:1], join(rest), l[end:]) }
+		all[i] = quote(Thin(tokens(l[1:end]), func(rest [][]byte) bool {
+			return s.try(join(all[:i], [][]byte{quote(rest)}, all[i+1:]))
+		}, s.giveUp))
+	}
+}
+
+// fold joins the lines of short blocks, and takes away stray indentation.
+func (s *shrinking) fold() {
+	s.try(bytes.TrimLeft(s.text, " \t"))
+	for i := 1; i < len(lines(s.text)) && !s.giveUp(); i++ {
+		all := lines(s.text)
+		first, second := bytes.TrimRight(all[i-1], " \t\r\n"), bytes.TrimLeft(all[i], " \t")
+		within := indent(all[i]) > 0 || bytes.Count(first, []byte("{")) > bytes.Count(first, []byte("}")) || blockEnd.Match(second)
+		if !within || len(first)+len(second) >= maxFolded {
+			continue
+		}
+		for _, glue := range []string{" ", "; "} {
+			if s.try(join(all[:i-1], [][]byte{first, []byte(glue), second}, all[i+1:])) {
+				i--
+				break
+			}
+		}
+	}
+}
