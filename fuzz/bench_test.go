@@ -18,13 +18,17 @@ func TestMain(m *testing.M) {
 func BenchmarkCampaign(b *testing.B) {
 	left, _ := runtimes.Command(runtimes.Reference)
 	right, _ := runtimes.Command(runtimes.Fast)
-	cfg := Config{Left: corpus.Side{Command: left}, Right: corpus.Side{Command: right}, Masks: corpus.Masks(), Stages: corpus.Stages()}
-	campaign, err := Start(cfg, b.TempDir(), func(path string) string { return path })
+	cfg := gate.Config[corpus.Request]{Left: corpus.Side{Command: left}, Right: corpus.Side{Command: right}, Masks: corpus.Masks(), Stages: corpus.Stages()}
+	reducer, err := NewReducer(cfg)
 	if err != nil {
 		b.Fatal(err)
 	}
-	defer campaign.Close()
-	if result := campaign.Run(b.Context(), Plan{Seed: 1, Cases: b.N}); result.Verdict != gate.Green {
+	defer reducer.Close()
+	campaign, err := Start(cfg, reducer, b.TempDir(), func(path string) string { return path })
+	if err != nil {
+		b.Fatal(err)
+	}
+	if result := campaign.Run(b.Context(), Plan{Seed: 1, Cases: b.N}, Generated); result.Verdict != gate.Green {
 		b.Fatal(result.Verdict, result.Reason)
 	}
 }

@@ -49,9 +49,9 @@ func codes(f gate.Finding) []string {
 var recordField = regexp.MustCompile(`^(receipts|streams|budgets|audits): (\w+(\.\w+)?)?`)
 
 // causeOf guesses at the cause of a finding whose case cannot be made smaller.
-func causeOf(s Specimen) *gate.Cause {
+func causeOf(s sablineSpecimen) *gate.Cause {
 	f := s.Finding
-	cause := &gate.Cause{Place: string(f.Stage), Telling: true, Features: slices.Concat(features(s.Input), codes(f))}
+	cause := &gate.Cause{Place: string(f.Stage), Telling: true, Features: slices.Concat(features(corpus.InputOf(&s.Case)), codes(f))}
 	slices.Sort(cause.Features)
 	cause.Features = slices.Compact(cause.Features)
 	switch at := place(f); {
@@ -115,12 +115,4 @@ func features(in *corpus.Input) []string {
 	}
 	maps.DeleteFunc(found, func(feature string, has bool) bool { return !has || slices.Contains(own, feature) })
 	return slices.Sorted(maps.Keys(found))
-}
-
-// couldHave reports whether an input, with the given features, has all that a
-// cause needs.
-func couldHave(features []string, cause *gate.Cause) bool {
-	return !slices.ContainsFunc(cause.Features, func(needed string) bool {
-		return !errorCode.MatchString(needed) && !slices.Contains(features, needed)
-	})
 }

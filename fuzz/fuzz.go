@@ -1,16 +1,19 @@
-// Package fuzz looks for differences that the corpus lacks, and hands back one
-// small case for each cause.
+// Package fuzz looks for differences that the cases at hand lack, and hands back
+// one small case for each cause.
 //
-// [Start] a [Campaign] and give it cases: generated ones with [Campaign.Run], or
-// any others with [Campaign.Try]. Each finding is reduced, grouped with those
-// that share its cause, and saved at once. [Reduce] does the first of these for
-// one case.
+// A [Reducer] makes one case smaller: [NewReducer] for Sabline, and
+// [NewPlainReducer] for plain commands. [Start] a [Campaign] with one, and give
+// it cases: those of a [Maker] with [Campaign.Run], or any others with
+// [Campaign.Try]. Each finding is reduced, grouped with those that share its
+// cause, and saved at once.
 package fuzz
 
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"maps"
 	"math/bits"
 	"os"
 	"path/filepath"
@@ -18,45 +21,38 @@ import (
 	"strings"
 	"time"
 
-	"lockstep/corpus"
 	"lockstep/gate"
-	"lockstep/internal/atomicfile"
 	"lockstep/internal/printable"
 )
 
-// Config is the gate's configuration for sides that speak the exec protocol.
-type Config = gate.Config[corpus.Request]
-
 // A Campaign collects findings. It is for one goroutine at a time.
-type Campaign struct {
+type Campaign[R any] struct {
 	// Found, if set, is called when a finding has a cause that is new.
 	Found func(gate.Finding)
 
-	cfg       Config
+	cfg       gate.Config[R]
+	reducer   *Reducer[R]
 	dir       string
 	reproduce func(path string) string
-	reducer   *Reducer
 	groups    gate.Groups
-	history   map[string]*history // by place
+	saved     map[string]Specimen[R] // by path
+	history   map[string]*history    // by place
+	known     known[R]
 }
 
-// Start begins a campaign that saves its findings in dir. reproduce gives the
-// command that judges a saved file.
-func Start(cfg Config, dir string, reproduce func(path string) string) (*Campaign, error) {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, err
-	}
-	reducer, err := NewReducer(cfg)
-	return &Campaign{cfg: cfg, dir: dir, reproduce: reproduce, reducer: reducer, history: map[string]*history{}}, err
+// Start begins a campaign that judges by cfg, and saves its findings in dir.
+// reproduce gives the command that judges a saved file.
+func Start[R any](cfg gate.Config[R], reducer *Reducer[R], dir string, reproduce func(path string) string) (*Campaign[R], error) {
+	return &Campaign[R]{
+		cfg: cfg, reducer: reducer, dir: dir, reproduce: reproduce,
+		saved: map[string]Specimen[R]{}, history: map[string]*history{},
+	}, os.MkdirAll(dir, 0o777)
 }
-
-// Close ends the campaign's processes.
-func (c *Campaign) Close() { c.reducer.Close() }
 
 // Findings returns one finding for each cause so far.
-func (c *Campaign) Findings() []gate.Finding { return c.groups.Findings() }
+func (c *Campaign[R]) Findings() []gate.Finding { return c.groups.Findings() }
 
-// A Plan says which generated cases to try.
+// A Plan says which of a Maker's cases to try.
 type Plan struct {
 	Seed  uint64
 	Shard gate.Shard
@@ -66,29 +62,48 @@ type Plan struct {
 	Time time.Duration
 }
 
-// Run tries generated cases. With no Time, the same plan gives the same findings.
-func (c *Campaign) Run(ctx context.Context, plan Plan) *gate.Result {
+// A Maker returns a campaign's case: the same one for the same seed and index.
+// It is called from many goroutines. An error ends the campaign, broken.
+type Maker[R any] func(ctx context.Context, seed, index uint64) (gate.Case[R], error)
+
+// idOf returns the id of a Maker's case.
+func idOf(seed, index uint64) string { return fmt.Sprintf("fuzz/%d-%d", seed, index) }
+
+// Run tries a Maker's cases. With no Time, the same plan gives the same findings.
+func (c *Campaign[R]) Run(ctx context.Context, plan Plan, makeCase Maker[R]) *gate.Result {
+	running, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	shard, start := plan.Shard.OrWhole(), time.Now()
 	next := uint64(shard.Index - 1)
-	return c.Try(ctx, func() func() corpus.Case {
+	result := c.Try(running, func() func() gate.Case[R] {
 		index := next
-		if plan.Cases > 0 && index >= uint64(plan.Cases) || plan.Time > 0 && time.Since(start) >= plan.Time {
+		if running.Err() != nil || plan.Cases > 0 && index >= uint64(plan.Cases) || plan.Time > 0 && time.Since(start) >= plan.Time {
 			return nil
 		}
 		next += uint64(shard.Count)
-		return func() corpus.Case {
-			return corpus.Generated(fmt.Sprintf("fuzz/%d-%d", plan.Seed, index), plan.Seed, index)
+		return func() gate.Case[R] {
+			made, err := makeCase(running, plan.Seed, index)
+			if err != nil {
+				stop(err)
+			}
+			return made
 		}
 	})
+	if err := context.Cause(running); err != nil && ctx.Err() == nil {
+		result.Reason = err.Error()
+	}
+	result.Seed, result.Shard = &plan.Seed, plan.Shard
+	return result
 }
 
 // Try judges cases. The result has every finding of the campaign so far.
-func (c *Campaign) Try(ctx context.Context, source gate.Source[corpus.Request]) *gate.Result {
+func (c *Campaign[R]) Try(ctx context.Context, source gate.Source[R]) *gate.Result {
 	cfg := c.cfg
-	cfg.Triage = func(found *corpus.Case, findings []gate.Finding) error {
-		return c.triage(ctx, Specimen{corpus.InputOf(found), findings[0]})
+	cfg.Triage = func(found *gate.Case[R], findings []gate.Finding) (accepted bool, err error) {
+		return c.triage(ctx, Specimen[R]{*found, findings[0]})
 	}
 	result := gate.Stream(ctx, cfg, source)
+	result.Command, result.Work, result.Accepted = "fuzz", "fuzz", c.known.met
 	if result.Findings = c.Findings(); len(result.Findings) > 0 && result.Verdict == gate.Green {
 		result.Verdict = gate.Red
 	}
@@ -97,16 +112,16 @@ func (c *Campaign) Try(ctx context.Context, source gate.Source[corpus.Request]) 
 
 // Suspect takes a case that something other than the gate has seen fail, as its
 // report says. If the gate cannot make it fail too, that is a flaky finding.
-func (c *Campaign) Suspect(ctx context.Context, suspect corpus.Case, report string) error {
-	input := corpus.InputOf(&suspect)
-	found, err := c.reducer.Judge(ctx, input, suspect.ID)
+func (c *Campaign[R]) Suspect(ctx context.Context, suspect gate.Case[R], report string) error {
+	found, err := c.reducer.Judge(ctx, suspect)
 	if err != nil {
 		return err
 	} else if found != nil {
-		return c.triage(ctx, Specimen{input, *found})
+		_, err := c.triage(ctx, *found)
+		return err
 	}
 	how, _, _ := strings.Cut(strings.TrimSpace(report), "\n")
-	return c.keep(Specimen{input, gate.Finding{
+	return c.keep(Specimen[R]{suspect, gate.Finding{
 		Kind: gate.Flaky, Case: suspect.ID, Stage: suspect.Trials[0].Stages[0],
 		Summary: "it failed elsewhere, and not in the gate", Again: printable.Clip(report, 2<<10), Program: string(suspect.Program),
 		Cause: &gate.Cause{Place: how, Telling: true},
@@ -116,7 +131,8 @@ func (c *Campaign) Suspect(ctx context.Context, suspect corpus.Case, report stri
 // A history is what came of the findings at one place.
 type history struct {
 	findings int
-	causes   []*gate.Cause
+	// The causes that they had: those that are reported, and those that are not.
+	causes, accepted []*gate.Cause
 }
 
 // alwaysReduced is how many findings at one place are reduced whatever they look
@@ -125,100 +141,96 @@ type history struct {
 // take all the campaign's time.
 const alwaysReduced = 4
 
-func (c *Campaign) historyAt(f gate.Finding) *history {
-	at := place(f)
+func (c *Campaign[R]) historyOf(s Specimen[R]) *history {
+	at := c.reducer.place(s)
 	if c.history[at] == nil {
 		c.history[at] = new(history)
 	}
 	return c.history[at]
 }
 
-func (c *Campaign) triage(ctx context.Context, s Specimen) error {
-	h := c.historyAt(s.Finding)
+// triage deals with a case's finding, and reports whether its cause is accepted.
+func (c *Campaign[R]) triage(ctx context.Context, s Specimen[R]) (accepted bool, err error) {
+	h := c.historyOf(s)
 	if h.findings++; h.findings > alwaysReduced && bits.OnesCount(uint(h.findings)) > 1 {
-		has := features(s.Input)
-		if i := slices.IndexFunc(h.causes, func(cause *gate.Cause) bool { return couldHave(has, cause) }); i >= 0 {
+		has := c.reducer.features(s)
+		possible := func(cause *gate.Cause) bool { return couldHave(has, cause) }
+		if i := slices.IndexFunc(h.causes, possible); i >= 0 {
 			c.groups.Hit(h.causes[i])
-			return nil
+			return false, nil
+		} else if slices.ContainsFunc(h.accepted, possible) {
+			return true, nil
 		}
 	}
 	// It is on disk before the slow part, so that not even a kill loses it.
-	unreduced := filepath.Join(c.dir, "unreduced-"+s.Finding.ID+".txtar")
-	if err := s.Save(unreduced); err != nil {
-		return err
+	unreduced := c.pathOf("unreduced-"+s.Finding.ID, s)
+	if err := c.reducer.save(unreduced, s); err != nil {
+		return false, err
 	}
-	others, err := c.study(ctx, s, h, 1)
+	others, accepted, err := c.study(ctx, s, h, 1)
 	if err == nil {
-		err = os.Remove(unreduced)
+		err = c.reducer.remove(unreduced)
 	}
 	for _, other := range others {
-		if h := c.historyAt(other.Finding); err == nil && h.causes == nil {
+		if h := c.historyOf(other); err == nil && h.causes == nil && h.accepted == nil {
 			if other, ok := c.reducer.Confirm(ctx, other); ok {
-				_, err = c.study(ctx, other, h, 0)
+				_, _, err = c.study(ctx, other, h, 0)
 			}
 		}
 	}
-	return err
+	return accepted, err
 }
 
-// study reduces a specimen that stands for hits cases, and keeps it.
-func (c *Campaign) study(ctx context.Context, s Specimen, h *history, hits int) (others []Specimen, err error) {
+// study reduces a specimen that stands for hits cases, and keeps it unless its
+// cause is accepted.
+func (c *Campaign[R]) study(ctx context.Context, s Specimen[R], h *history, hits int) (others []Specimen[R], accepted bool, err error) {
 	small, others := c.reducer.Reduce(ctx, s)
 	small.Finding.Cause = c.reducer.cause(ctx, small)
+	if c.known.covers(ctx, c.reducer, small) {
+		h.accepted = append(h.accepted, small.Finding.Cause)
+		return others, true, nil
+	}
 	h.causes = append(h.causes, small.Finding.Cause)
-	return others, c.keep(small, hits)
+	return others, false, c.keep(small, hits)
 }
 
 // keep adds a reduced finding to its group, and makes the group's file hold the
 // smallest case.
-func (c *Campaign) keep(s Specimen, hits int) error {
+func (c *Campaign[R]) keep(s Specimen[R], hits int) error {
 	// One case can lead to several findings, and each needs a name for its file.
-	s.Finding.ID = fmt.Sprintf("%.6x", sha256.Sum256(fmt.Appendf(nil, "%s %x", s.Finding.Case, fingerprint(s.Input))))
+	s.Finding.ID = fmt.Sprintf("%.6x", sha256.Sum256(fmt.Appendf(nil, "%q %q %s", s.Finding.Case, c.reducer.place(s), s.Case.Program)))
 	s.Finding.Hits, s.Finding.Saved = hits, ""
-	known := len(c.groups.Findings())
-	leader, absorbed := c.groups.Add(s.Finding)
-	path := c.pathOf(leader.ID)
-
-	var err error
-	switch {
-	case leader.Saved == "":
-		err = s.Save(path)
-	case leader.Saved != path:
-		err = os.Rename(leader.Saved, path)
+	before := len(c.groups.Findings())
+	leader, _ := c.groups.Add(s.Finding)
+	if leader.Saved != "" {
+		s = c.saved[leader.Saved]
 	}
-	for _, id := range absorbed {
-		if err == nil && c.pathOf(id) != leader.Saved {
-			err = os.Remove(c.pathOf(id))
-		}
-	}
+	path := c.pathOf(leader.ID, s)
 	leader.Saved, leader.Reproduce, leader.Hits = path, c.reproduce(path), max(leader.Hits, 1)
 	c.groups.Replace(leader)
-	if len(c.groups.Findings()) > known && c.Found != nil {
+	c.saved[path] = s
+	if err := c.reducer.save(path, s); err != nil {
+		return err
+	}
+	if len(c.groups.Findings()) > before && c.Found != nil {
 		c.Found(leader)
 	}
+	return c.sweep()
+}
+
+// sweep removes the files of groups that have joined others.
+func (c *Campaign[R]) sweep() (err error) {
+	findings := c.groups.Findings()
+	maps.DeleteFunc(c.saved, func(path string, _ Specimen[R]) bool {
+		gone := !slices.ContainsFunc(findings, func(f gate.Finding) bool { return f.Saved == path })
+		if gone {
+			err = errors.Join(err, c.reducer.remove(path))
+		}
+		return gone
+	})
 	return err
 }
 
-func (c *Campaign) pathOf(id string) string { return filepath.Join(c.dir, id+".txtar") }
-
-// A Specimen is a finding with the input that gives it.
-type Specimen struct {
-	Input   *corpus.Input
-	Finding gate.Finding
-}
-
-// CaseFile returns s as a case that is ready for the corpus.
-func (s Specimen) CaseFile() ([]byte, error) {
-	f := s.Finding
-	comment := fmt.Sprintf("From %s, in the %s: %s.", f.Case, f.Stage, f.Summary)
-	return s.Input.CaseFile("reduced", comment)
-}
-
-// Save writes s to path as a case file.
-func (s Specimen) Save(path string) error {
-	text, err := s.CaseFile()
-	if err != nil {
-		return fmt.Errorf("saving %s: %w", s.Finding.Case, err)
-	}
-	return atomicfile.Write(path, text)
+func (c *Campaign[R]) pathOf(name string, s Specimen[R]) string {
+	return filepath.Join(c.dir, name+c.reducer.extension(s))
 }

@@ -127,7 +127,7 @@ func printingItsResults(body *gen.Node) *gen.Node {
 // once for each import.
 func (p *pruning) absorb(imported *gen.Node, others []*gen.Node) bool {
 	name := path.Join(path.Dir(p.name), imported.Text)
-	source := *dataOf(p.best.Input, name)
+	source := *dataOf(p.input, name)
 	if source == nil || name == p.name {
 		return false
 	}

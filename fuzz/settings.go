@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"lockstep/corpus"
+	"lockstep/fuzz/lexical"
 	"lockstep/gate"
 	"lockstep/protocol"
 )
@@ -40,15 +41,15 @@ func (w *reduction) shrinkSettings() {
 		w.try(reset)
 	}
 	thinField(w, func(in *corpus.Input) *[]protocol.Answer { return &in.Answers })
-	if !slices.ContainsFunc(texts(w.best.Input), func(t text) bool { return bytes.Contains(*t.data, []byte("write_file")) }) {
+	if !slices.ContainsFunc(texts(w.input), func(t text) bool { return bytes.Contains(*t.data, []byte("write_file")) }) {
 		thinField(w, func(in *corpus.Input) *[]string { return &in.Ceilings })
 		w.try(func(in *corpus.Input) { in.Deny = "" })
 	}
-	for _, name := range slices.Sorted(maps.Keys(w.best.Input.Env)) {
+	for _, name := range slices.Sorted(maps.Keys(w.input.Env)) {
 		w.try(func(in *corpus.Input) { delete(in.Env, name) })
 	}
-	for _, t := range slices.Concat(w.best.Input.Files, asFiles(w.best.Input.Sources)) {
-		if t.Name != w.best.Input.Entry {
+	for _, t := range slices.Concat(w.input.Files, asFiles(w.input.Sources)) {
+		if t.Name != w.input.Entry {
 			w.try(func(in *corpus.Input) {
 				in.Files = slices.DeleteFunc(in.Files, func(f gate.File) bool { return f.Name == t.Name })
 				in.Sources = slices.DeleteFunc(in.Sources, func(f protocol.File) bool { return f.Path == t.Name })
@@ -69,7 +70,7 @@ func asFiles(sources []protocol.File) []gate.File {
 }
 
 func thinField[T any](w *reduction, field func(*corpus.Input) *[]T) {
-	thin(*field(w.best.Input), func(rest []T) bool {
+	lexical.Thin(*field(w.input), func(rest []T) bool {
 		return w.try(func(in *corpus.Input) { *field(in) = rest })
 	}, w.exhausted)
 }
@@ -77,12 +78,12 @@ func thinField[T any](w *reduction, field func(*corpus.Input) *[]T) {
 // thinBudget takes items out of a budget, and then tokens if no program runs
 // under it: a token less can be a wider grant.
 func (w *reduction) thinBudget(field func(*corpus.Input) **string) {
-	if *field(w.best.Input) == nil {
+	if *field(w.input) == nil {
 		return
 	}
 	set := func(budget string) bool { return w.try(func(in *corpus.Input) { *field(in) = &budget }) }
-	thin(strings.Split(**field(w.best.Input), ","), func(rest []string) bool { return set(strings.Join(rest, ",")) }, w.exhausted)
-	if !slices.ContainsFunc(texts(w.best.Input), text.isSource) {
-		thin(tokens([]byte(**field(w.best.Input))), func(rest [][]byte) bool { return set(string(bytes.Join(rest, nil))) }, w.exhausted)
+	lexical.Thin(strings.Split(**field(w.input), ","), func(rest []string) bool { return set(strings.Join(rest, ",")) }, w.exhausted)
+	if !slices.ContainsFunc(texts(w.input), text.isSource) {
+		lexical.ThinText([]byte(**field(w.input)), func(rest []byte) bool { return set(string(rest)) }, w.exhausted)
 	}
 }

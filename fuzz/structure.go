@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"lockstep/fuzz/gen"
+	"lockstep/fuzz/lexical"
 )
 
 // A pruning is the structural reduction of one source file.
@@ -22,7 +23,7 @@ type pruning struct {
 // shrinkProgram reduces a source file by its syntax. It reports false if that
 // cannot be done: the file does not parse, or the difference lies in its layout.
 func (w *reduction) shrinkProgram(name string) bool {
-	source := *dataOf(w.best.Input, name)
+	source := *dataOf(w.input, name)
 	file := w.parse(w.ctx, source)
 	if file == nil {
 		return false
@@ -89,9 +90,9 @@ func (p *pruning) thinChildren(n *gen.Node) bool {
 	before := len(n.Children)
 	switch n.Kind {
 	case "file", "block", "list", "call":
-		thin(n.Children, func(rest []*gen.Node) bool { return p.setChildren(n, rest) }, p.exhausted)
+		lexical.Thin(n.Children, func(rest []*gen.Node) bool { return p.setChildren(n, rest) }, p.exhausted)
 	case "map":
-		thin(slices.Collect(slices.Chunk(n.Children, 2)), func(rest [][]*gen.Node) bool { return p.setChildren(n, slices.Concat(rest...)) }, p.exhausted)
+		lexical.Thin(slices.Collect(slices.Chunk(n.Children, 2)), func(rest [][]*gen.Node) bool { return p.setChildren(n, slices.Concat(rest...)) }, p.exhausted)
 	default:
 		for i := len(n.Children) - 1; i >= 0; i-- {
 			if isOptional(n, i) {
@@ -202,6 +203,6 @@ func (p *pruning) simplify(n *gen.Node) bool {
 		return false
 	}
 	was := n.Text
-	thin([]rune(was), func(rest []rune) bool { return p.replace(n, node("text", string(rest))) }, p.exhausted)
+	lexical.Thin([]rune(was), func(rest []rune) bool { return p.replace(n, node("text", string(rest))) }, p.exhausted)
 	return n.Text != was
 }

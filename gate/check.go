@@ -38,6 +38,10 @@ type Config[R any] struct {
 	Jobs int
 	// Timeout bounds a side's start and each trial; 0 means DefaultTimeout.
 	Timeout time.Duration
+	// Patience, if positive, is for cases that may well never end, such as mutated
+	// ones. If each side outlasts it or writes too much, the trial is counted as
+	// not compared. If only one does, they are given the whole Timeout.
+	Patience time.Duration
 	// MaxFindings, if positive, ends the check after the case that reaches it.
 	MaxFindings int
 	// Reproduce, if set, returns the command that judges one case again.
@@ -47,8 +51,9 @@ type Config[R any] struct {
 	// goroutine at a time. No case is begun meanwhile.
 
 	// Triage takes a case's findings, which the result then leaves out; the
-	// verdict is red all the same. An error ends the check, broken.
-	Triage func(c *Case[R], findings []Finding) error
+	// verdict is red all the same, unless it says that they are accepted. An
+	// error ends the check, broken.
+	Triage func(c *Case[R], findings []Finding) (accepted bool, err error)
 	// Progress is called after each case.
 	Progress func(done int)
 }
@@ -200,14 +205,24 @@ func (c *check[R]) submit(i int, j judged[R]) error {
 func (c *check[R]) add(j judged[R]) error {
 	r := &c.result
 	r.Cases++
+	var known bool
+	var err error
+	if c.Triage == nil {
+		r.Findings = append(r.Findings, j.findings...)
+	} else if len(j.findings) > 0 {
+		known, err = c.Triage(j.c, j.findings)
+	}
 	for _, comparison := range j.comparisons {
+		if known && comparison.outcome == differed {
+			comparison.outcome = accepted
+		}
 		r.Totals.add(comparison.outcome)
 		r.tallyOf(comparison.stage).add(comparison.outcome)
 	}
 	if j.ran {
 		c.census.add(j.program, j.ending, j.c.OwnBudget)
 	}
-	if j.hung {
+	if j.hung && !known {
 		c.hangs++
 	}
 	for name, applied := range j.masked {
@@ -215,14 +230,9 @@ func (c *check[R]) add(j judged[R]) error {
 	}
 	c.lively = c.lively || j.lively
 	r.Accepted = append(r.Accepted, j.accepted...)
-	if c.Triage == nil {
-		r.Findings = append(r.Findings, j.findings...)
-	} else if len(j.findings) > 0 {
-		if err := c.Triage(j.c, j.findings); err != nil {
-			return err
-		}
-	}
 	switch {
+	case err != nil:
+		return err
 	case c.hangs >= maxHangs:
 		r.Reason = fmt.Sprintf("%v: %d cases timed out", errEnough, c.hangs)
 	case c.MaxFindings > 0 && len(r.Findings) >= c.MaxFindings:

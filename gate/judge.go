@@ -20,6 +20,7 @@ type attempt struct {
 
 func (a attempt) waived() bool   { return errors.Is(a.breakdown, ErrWaived) }
 func (a attempt) timedOut() bool { return errors.Is(a.breakdown, errTimedOut) }
+func (a attempt) ranAway() bool  { return a.timedOut() || errors.Is(a.breakdown, ErrGarbled) }
 
 // conduct says in a word or two what the side did. It leaves out details, such
 // as a crash report's addresses, that change from run to run.

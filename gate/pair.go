@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"lockstep/internal/printable"
 )
@@ -111,7 +112,7 @@ func (p *Pair[R]) judge(ctx context.Context, c *Case[R], trials []Trial[R], j *j
 		if j.hung || j.probing && len(j.findings) > 0 || rules.empty() {
 			continue
 		}
-		first, err := p.observeBoth(ctx, c, trial, j.masked)
+		first, err := p.observeFirst(ctx, c, trial, j.masked)
 		if err != nil {
 			return err
 		}
@@ -142,7 +143,7 @@ func (p *Pair[R]) judge(ctx context.Context, c *Case[R], trials []Trial[R], j *j
 			// Fresh processes, so that nothing left over from another case has a part.
 			p.close(left)
 			p.close(right)
-			second, err := p.observeBoth(ctx, c, trial, maskUses{})
+			second, err := p.observeBoth(ctx, c, trial, maskUses{}, p.cfg.Timeout)
 			if err != nil {
 				return err
 			}
@@ -177,9 +178,23 @@ func (p *Pair[R]) complete(f Finding, c *Case[R], trial string) Finding {
 	return f
 }
 
-func (p *Pair[R]) observeBoth(ctx context.Context, c *Case[R], trial Trial[R], uses maskUses) (both [2]attempt, err error) {
+// observeFirst is observeBoth with the Config's Patience.
+func (p *Pair[R]) observeFirst(ctx context.Context, c *Case[R], trial Trial[R], uses maskUses) ([2]attempt, error) {
+	if p.cfg.Patience > 0 {
+		both, err := p.observeBoth(ctx, c, trial, uses, min(p.cfg.Patience, p.cfg.Timeout))
+		if both[left].ranAway() && both[right].ranAway() {
+			both[left].breakdown = ErrWaived
+			return both, err
+		} else if !both[left].timedOut() && !both[right].timedOut() {
+			return both, err
+		}
+	}
+	return p.observeBoth(ctx, c, trial, uses, p.cfg.Timeout)
+}
+
+func (p *Pair[R]) observeBoth(ctx context.Context, c *Case[R], trial Trial[R], uses maskUses, timeout time.Duration) (both [2]attempt, err error) {
 	for side := range both {
-		if both[side], err = p.observe(ctx, side, c, trial, uses); err != nil || both[side].waived() {
+		if both[side], err = p.observe(ctx, side, c, trial, uses, timeout); err != nil || both[side].waived() {
 			break
 		}
 	}
@@ -188,14 +203,14 @@ func (p *Pair[R]) observeBoth(ctx context.Context, c *Case[R], trial Trial[R], u
 
 // observe puts a trial to one side. A side's breakdown is part of the attempt;
 // an error is the gate's own.
-func (p *Pair[R]) observe(ctx context.Context, side int, c *Case[R], trial Trial[R], uses maskUses) (attempt, error) {
+func (p *Pair[R]) observe(ctx context.Context, side int, c *Case[R], trial Trial[R], uses maskUses, timeout time.Duration) (attempt, error) {
 	if err := p.start(ctx, side); err != nil {
 		return attempt{}, err
 	}
 	if err := p.hold(c.Files); err != nil {
 		return attempt{}, fmt.Errorf("laying out the files of %s: %w", c.ID, err)
 	}
-	timed, cancel := context.WithTimeout(ctx, p.cfg.Timeout)
+	timed, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	seen, err := p.sessions[side].Observe(timed, p.dir, trial.Request)
 	if ctx.Err() != nil {
@@ -206,7 +221,7 @@ func (p *Pair[R]) observe(ctx context.Context, side int, c *Case[R], trial Trial
 	}
 	if err != nil {
 		if timed.Err() != nil {
-			err = fmt.Errorf("%w after %v", errTimedOut, p.cfg.Timeout)
+			err = fmt.Errorf("%w after %v", errTimedOut, timeout)
 		}
 		p.close(side)
 		return attempt{breakdown: err}, nil

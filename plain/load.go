@@ -129,7 +129,7 @@ func read(root, id string) (Case, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return Case{}, err
 	}
-	return newCase(id, program, stdin), nil
+	return NewCase(id, program, stdin), nil
 }
 
 // readFile refuses what might block, or fill the memory.

@@ -33,8 +33,8 @@ type Request struct {
 // A Case is a file and its input.
 type Case = gate.Case[Request]
 
-// newCase returns a case whose file is named as the last element of its id.
-func newCase(id string, program, stdin []byte) Case {
+// NewCase returns a case whose file is named as the last element of its id.
+func NewCase(id string, program, stdin []byte) Case {
 	name := path.Base(id)
 	return Case{
 		ID:      id,
@@ -43,6 +43,9 @@ func newCase(id string, program, stdin []byte) Case {
 		Trials:  []gate.Trial[Request]{{Name: "run", Request: Request{name, stdin}, Stages: Stages(), Ending: ending}},
 	}
 }
+
+// Stdin returns a case's input.
+func Stdin(c Case) []byte { return c.Trials[0].Request.Stdin }
 
 func ending(seen gate.Observation) gate.Ending {
 	switch status, err := strconv.Atoi(strings.TrimSpace(string(seen[Status]))); {

@@ -115,7 +115,7 @@ func TestSidesThatCannotJudge(t *testing.T) {
 		"neither side did real work":  {Command: []string{testenv.Program(t, "false"), "{}"}},
 	} {
 		cfg := gate.Config[Request]{Left: side, Right: side, Stages: Stages(), Lively: Lively}
-		if r := gate.Check(t.Context(), cfg, []Case{newCase("a", nil, nil)}); r.Verdict != gate.Broken || !strings.HasPrefix(r.Reason, want) {
+		if r := gate.Check(t.Context(), cfg, []Case{NewCase("a", nil, nil)}); r.Verdict != gate.Broken || !strings.HasPrefix(r.Reason, want) {
 			t.Errorf("got %s (%s), want broken (%s)", r.Verdict, r.Reason, want)
 		}
 	}

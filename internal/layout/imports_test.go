@@ -14,20 +14,21 @@ import (
 // depend on, directly or not. Each directory below internal or fuzz
 // counts by itself.
 var mayReach = map[string]string{
-	"protocol":    "internal/jsonspan",
-	"lang":        "",
-	"fuzz/gen":    "",
-	"reference":   runtimeNeeds,
-	"fastrt":      runtimeNeeds,
-	"fuzz/target": "fuzz/gen reference fastrt " + runtimeNeeds,
-	"fuzz/guided": "internal/atomicfile internal/proc",
-	"gate":        gateNeeds,
-	"reports":     "gate " + gateNeeds,
-	"host":        clientNeeds,
-	"plain":       "gate internal/proc " + gateNeeds,
-	"corpus":      corpusNeeds,
-	"injections":  "corpus plain reports internal/project internal/runtimes internal/server internal/ballast reference fastrt " + runtimeNeeds + " " + corpusNeeds,
-	"fuzz":        "corpus internal/atomicfile " + corpusNeeds,
+	"protocol":     "internal/jsonspan",
+	"lang":         "",
+	"fuzz/gen":     "",
+	"reference":    runtimeNeeds,
+	"fastrt":       runtimeNeeds,
+	"fuzz/target":  "fuzz/gen reference fastrt " + runtimeNeeds,
+	"fuzz/guided":  "internal/atomicfile internal/proc",
+	"gate":         gateNeeds,
+	"reports":      "gate " + gateNeeds,
+	"host":         clientNeeds,
+	"plain":        "gate internal/atomicfile internal/proc " + gateNeeds,
+	"corpus":       corpusNeeds,
+	"injections":   "corpus plain reports internal/atomicfile internal/project internal/runtimes internal/server internal/ballast reference fastrt " + runtimeNeeds + " " + corpusNeeds,
+	"fuzz/lexical": "",
+	"fuzz":         "corpus plain fuzz/lexical internal/atomicfile " + corpusNeeds,
 }
 
 const (
