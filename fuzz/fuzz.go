@@ -19,6 +19,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"lockstep/gate"
@@ -73,11 +74,12 @@ func idOf(seed, index uint64) string { return fmt.Sprintf("fuzz/%d-%d", seed, in
 func (c *Campaign[R]) Run(ctx context.Context, plan Plan, makeCase Maker[R]) *gate.Result {
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	shard, start := plan.Shard.OrWhole(), time.Now()
+	shard := plan.Shard.OrWhole()
+	start := sync.OnceValue(time.Now) // once the sides have started
 	next := uint64(shard.Index - 1)
 	result := c.Try(running, func() func() gate.Case[R] {
 		index := next
-		if running.Err() != nil || plan.Cases > 0 && index >= uint64(plan.Cases) || plan.Time > 0 && time.Since(start) >= plan.Time {
+		if running.Err() != nil || plan.Cases > 0 && index >= uint64(plan.Cases) || plan.Time > 0 && time.Since(start()) >= plan.Time {
 			return nil
 		}
 		next += uint64(shard.Count)

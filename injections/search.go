@@ -24,11 +24,11 @@ func search[R any](ctx context.Context, f Fault, cfg gate.Config[R], cases []gat
 	// The baseline has shown that the sides do real work.
 	cfg.Stages, cfg.Lively, cfg.Progress = []gate.Stage{f.Stage}, nil, nil
 	var findings []gate.Finding
-	cfg.Triage = func(_ *gate.Case[R], found []gate.Finding) error {
+	cfg.Triage = func(_ *gate.Case[R], found []gate.Finding) (accepted bool, err error) {
 		if findings = append(findings, found...); slices.ContainsFunc(found, f.caughtBy) || len(findings) >= patience {
-			return errors.New("enough")
+			return false, errors.New("enough")
 		}
-		return nil
+		return false, nil
 	}
 	result := gate.Check(ctx, cfg, cases)
 	result.Findings = findings

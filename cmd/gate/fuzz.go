@@ -9,23 +9,31 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"lockstep/corpus"
 	"lockstep/fuzz"
 	"lockstep/gate"
+	"lockstep/internal/campaign"
 	"lockstep/internal/cli"
 	"lockstep/internal/printable"
 )
 
 func fuzzCommand() cli.Command {
 	return cli.Command{
-		Name:    "fuzz",
-		Summary: "Look for differences in generated programs, and save a small case for each",
-		Help: `Each finding is confirmed, reduced, grouped with others of its cause, and saved
-at once in the output directory, as a case file that is ready for the corpus.
+		Name: "fuzz", Operands: "[PATH...]",
+		Summary: "Look for differences in new programs, and save a small case for each",
+		Help: `The programs are those that the generator in gate.toml prints. With no generator
+they are Sabline programs; or, for plain commands, small changes to the cases of
+gate.toml. A PATH names other cases to start from.
+
+Each finding is confirmed, reduced, grouped with others of its cause, and saved
+at once in the output directory, as a case that is ready to keep. One with the
+cause of an accepted difference is only counted.
 --guided steers by coverage, and needs Go and a Lockstep checkout.
 
 Examples:
   gate fuzz --time 10m
-  gate fuzz --cases 100000 --seed 7 --shard 2/4 --json shard-2.json`,
+  gate fuzz --cases 100000 --seed 7 --shard 2/4 --json shard-2.json
+  gate fuzz --left 'gawk -f {}' --right 'mawk -f {}' cases/`,
 		Setup: setUpFuzz,
 	}
 }
@@ -54,55 +62,57 @@ func setUpFuzz(flags *pflag.FlagSet) cli.Action {
 	f.sides.declareJobs(flags)
 	f.reporting.declare(flags)
 
-	return func(ctx context.Context, std cli.Streams, operands []string) (int, error) {
+	return func(ctx context.Context, std cli.Streams, paths []string) (int, error) {
 		switch timed, counted := flags.Changed("time"), flags.Changed("cases"); {
-		case len(operands) > 0:
-			return 0, errors.New("fuzz makes its own cases; see 'gate fuzz --help'")
 		case timed && counted:
 			return 0, errors.New("give --time or --cases, not both")
 		case timed && f.Time <= 0, counted && f.Cases <= 0:
 			return 0, errors.New("--time and --cases must be more than 0")
-		case f.guided && (counted || f.sides.left+f.sides.right != ""):
-			return 0, errors.New("--guided runs the built-in pair for a --time, so it takes no --cases, --left or --right")
+		case f.guided && (counted || len(paths) > 0):
+			return 0, errors.New("--guided makes its own cases for a --time, so it takes no --cases or PATH")
 		case !timed && !counted:
 			f.Time = defaultFuzzTime
 		}
 		if !flags.Changed("seed") {
 			f.Seed = uint64(rand.Uint32()) + 1 // 0 is the corpus's
 		}
-		return f.run(ctx, std)
+		result, err := f.run(ctx, std, paths)
+		if err != nil {
+			result = broken(err)
+		}
+		result.Command, result.Work, result.Shard = "fuzz", "fuzz", f.Shard
+		return f.reporting.report(std.Out, result)
 	}
 }
 
-func (f *fuzzing) run(ctx context.Context, std cli.Streams) (int, error) {
-	cfg, err := f.sides.config()
+func (f *fuzzing) run(ctx context.Context, std cli.Streams, paths []string) (*gate.Result, error) {
+	p, err := f.sides.built(ctx, std)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	var campaign *fuzz.Campaign
+	checking, err := f.sides.options(p)
+	if err != nil {
+		return nil, err
+	}
 	status := newStatus(std.Err)
-	if !f.guided {
-		cfg.Progress = func(done int) {
-			status.show(func() string {
-				return status.rate(done, "cases") + fmt.Sprintf(", %d findings", len(campaign.Findings()))
-			})
-		}
+	o := campaign.Options{
+		Plan: f.Plan, Paths: paths, Jobs: checking.Jobs, Accepted: checking.Accepted, Out: f.out,
+		Reproduce: func(path string) string { return f.sides.checkLine("", path) },
+		Found:     func(found gate.Finding) { status.say("saved " + printable.Line(found.Saved) + ": " + describe(found)) },
 	}
-	if campaign, err = fuzz.Start(cfg, f.out, func(path string) string { return f.sides.checkLine("", path) }); err != nil {
-		return 0, fmt.Errorf("--out: %w", err)
-	}
-	defer campaign.Close()
-	campaign.Found = func(found gate.Finding) { status.say("saved " + printable.Line(found.Saved) + ": " + describe(found)) }
-
-	var result *gate.Result
 	if f.guided {
-		result = f.runGuided(ctx, campaign, status)
-	} else {
-		status.say(fmt.Sprint("fuzzing with --seed ", f.Seed))
-		result = campaign.Run(ctx, f.Plan)
-		result.Seed = &f.Seed
+		if p.Left.Command+p.Right.Command != "" {
+			return nil, errors.New("--guided is for the built-in pair, so it takes no --left, --right or commands in gate.toml")
+		}
+		return campaign.Drive(p, o, func(c *fuzz.Campaign[corpus.Request]) *gate.Result { return f.runGuided(ctx, c, status) })
+	}
+	o.Progress = func(cases, findings int) {
+		status.show(func() string { return fmt.Sprintf("%s, %d findings", status.rate(cases, "cases"), findings) })
+	}
+	status.say(fmt.Sprint("fuzzing with --seed ", f.Seed))
+	result, err := campaign.Run(ctx, p, o)
+	if err == nil && result.Cases > 0 {
 		status.say(status.rate(result.Cases, "cases"))
 	}
-	result.Command, result.Work, result.Shard = "fuzz", "fuzz", f.Shard
-	return f.reporting.report(std.Out, result)
+	return result, err
 }

@@ -23,7 +23,7 @@ import (
 // runGuided lets go-fuzz look for crashers, and puts each to the ordinary gate.
 // It ends by doing the same for some of the inputs that go-fuzz kept, since the
 // gate also holds them to the laws.
-func (f *fuzzing) runGuided(ctx context.Context, campaign *fuzz.Campaign, status *status) *gate.Result {
+func (f *fuzzing) runGuided(ctx context.Context, campaign *fuzz.Campaign[corpus.Request], status *status) *gate.Result {
 	checkout, err := injections.FindCheckout(".")
 	if err != nil {
 		return broken(errors.New("--guided builds the runtimes from source, so run it inside a Lockstep checkout"))

@@ -1,10 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,21 +17,27 @@ import (
 	"lockstep/internal/atomicfile"
 	"lockstep/internal/cli"
 	"lockstep/internal/printable"
+	"lockstep/internal/project"
+	"lockstep/plain"
 )
 
 func reduceCommand() cli.Command {
 	return cli.Command{
 		Name: "reduce", Operands: "CASE",
 		Summary: "Make a case smaller while it keeps the same difference",
-		Help: `CASE is a program, a case file, or the id of a built-in case. A program is
-written back as a program, and any other case as a case file. A different
+		Help: `For plain commands, CASE is a file. Its input, CASE.stdin, is reduced with it and
+written beside the output. What each side writes where they first differ is kept.
+
+Otherwise CASE is a Sabline program, a case file, or the id of a built-in case. A
+program is written back as a program, and any other case as a case file. Another
 difference that is met on the way is reduced too, and saved beside the output.
 
 The exit status is 1 if there was a finding to reduce, and 0 if there was none.
 
 Examples:
   gate reduce big.vel -o small.vel
-  gate reduce generated/1234`,
+  gate reduce generated/1234
+  gate reduce --left 'gawk -f {}' --right 'mawk -f {}' big.awk -o small.awk`,
 		Setup: setUpReduce,
 	}
 }
@@ -54,40 +60,73 @@ func (r *reduce) run(ctx context.Context, std cli.Streams, operands []string) (i
 	if len(operands) != 1 {
 		return 0, errors.New("reduce takes one case; see 'gate reduce --help'")
 	}
-	if _, err := os.Stat(filepath.Dir(r.output)); err != nil {
-		return 0, fmt.Errorf("--output: %w", err)
+	if r.output != "" {
+		if err := atomicfile.Probe(r.output); err != nil {
+			return 0, fmt.Errorf("--output: %w", err)
+		}
 	}
-	cfg, err := r.sides.config()
+	p, err := r.sides.built(ctx, std)
 	if err != nil {
 		return 0, err
 	}
-	c, err := r.pick(operands[0])
+	o := project.Options{Paths: operands, Only: r.only}
+	if p.Plain() {
+		cfg, err := p.PlainConfig(ctx, o)
+		if err != nil {
+			return 0, err
+		}
+		return reduction[plain.Request]{cfg, p.PlainCases, fuzz.NewPlainReducer, r.writePlain}.run(ctx, std, o)
+	}
+	if !exists(operands[0]) && filepath.Ext(operands[0]) == "" {
+		o = project.Options{Only: operands[0]}
+	}
+	cfg, err := p.ProtocolConfig(o)
 	if err != nil {
 		return 0, err
 	}
-	reducer, err := fuzz.NewReducer(cfg)
+	return reduction[corpus.Request]{cfg, p.ProtocolCases, fuzz.NewReducer, r.writeSabline}.run(ctx, std, o)
+}
+
+// A reduction is the parts of the command that depend on the kind of pair.
+type reduction[R any] struct {
+	cfg        gate.Config[R]
+	load       func(project.Options) ([]gate.Case[R], error)
+	newReducer func(gate.Config[R]) (*fuzz.Reducer[R], error)
+	// write puts out the case, or else another that was met on the way to it.
+	write func(std cli.Streams, s fuzz.Specimen[R], another bool) error
+}
+
+func (r reduction[R]) run(ctx context.Context, std cli.Streams, o project.Options) (int, error) {
+	cases, err := r.load(o)
+	if err != nil {
+		return 0, err
+	} else if len(cases) > 1 {
+		return 0, fmt.Errorf("%s has %d cases, such as %s; choose one by its id", cmp.Or(strings.Join(o.Paths, ""), o.Only), len(cases), cases[0].ID)
+	}
+	reducer, err := r.newReducer(r.cfg)
 	if err != nil {
 		return 0, err
 	}
 	defer reducer.Close()
 
-	input := corpus.InputOf(c)
-	finding, err := reducer.Judge(ctx, input, c.ID)
+	found, err := reducer.Judge(ctx, cases[0].Made())
 	if err != nil {
 		return 0, fmt.Errorf("could not judge: %w", err)
-	} else if finding == nil {
-		fmt.Fprintln(std.Err, "nothing to reduce: the sides agree and keep the laws (a case's own expectations play no part)")
+	} else if found == nil {
+		if result := gate.Check(ctx, r.cfg, cases); result.Verdict == gate.Broken {
+			return 0, fmt.Errorf("could not judge: %s", result.Reason)
+		}
+		fmt.Fprintln(std.Err, "nothing to reduce: the sides agree (a case's own expectations play no part)")
 		return 0, nil
 	}
-	small, others := reducer.Reduce(ctx, fuzz.Specimen{Input: input, Finding: *finding})
-	if err := r.write(std, small, r.output); err != nil {
+	small, others := reducer.Reduce(ctx, *found)
+	if err := r.write(std, small, false); err != nil {
 		return 0, err
 	}
-
 	for _, other := range others {
 		if other, confirmed := reducer.Confirm(ctx, other); confirmed {
 			other, _ = reducer.Reduce(ctx, other)
-			if err := r.write(std, other, r.besideOutput(other)); err != nil {
+			if err := r.write(std, other, true); err != nil {
 				return 0, err
 			}
 		}
@@ -98,35 +137,58 @@ func (r *reduce) run(ctx context.Context, std cli.Streams, operands []string) (i
 	return gate.Red.ExitStatus(), nil
 }
 
-// pick returns the one case that the operand names.
-func (r *reduce) pick(operand string) (*corpus.Case, error) {
-	paths, only := []string{operand}, r.only
-	if _, err := os.Stat(operand); errors.Is(err, fs.ErrNotExist) && filepath.Ext(operand) == "" {
-		paths, only = nil, operand
+func (r *reduce) writePlain(std cli.Streams, s fuzz.Specimen[plain.Request], _ bool) (err error) {
+	stdin := plain.Stdin(s.Case)
+	if r.output == "" {
+		_, err = std.Out.Write(s.Case.Program)
+	} else {
+		err = plain.Save(r.output, s.Case)
 	}
-	cases, err := load(paths, only)
-	switch {
-	case err != nil:
-		return nil, err
-	case len(cases) > 1:
-		return nil, fmt.Errorf("%s has %d cases, such as %s; choose one by its id", operand, len(cases), cases[0].ID)
-	case corpus.InputOf(&cases[0]) == nil:
-		return nil, fmt.Errorf("%s has no program or budget of its own to reduce", cases[0].ID)
+	if err != nil {
+		return err
 	}
-	return &cases[0], nil
+	announce(std, r.output, s.Finding)
+	if len(stdin) > 0 && r.output == "" {
+		fmt.Fprintf(std.Err, "it needs the input %q, which --output would save\n", printable.Clip(string(stdin), 1<<10))
+	} else if len(stdin) > 0 {
+		fmt.Fprintf(std.Err, "wrote %s.stdin: its input\n", printable.Line(r.output))
+	}
+	return nil
 }
 
-// isProgram reports whether a specimen came from a lone program, whose path is
+func (r *reduce) writeSabline(std cli.Streams, s fuzz.Specimen[corpus.Request], another bool) (err error) {
+	in, path := corpus.InputOf(&s.Case), r.output
+	if another {
+		path = r.besideOutput(in)
+	}
+	var text []byte
+	if isProgram(in) && filepath.Ext(path) != ".txtar" {
+		text = in.Sources[0].Data
+	} else if text, err = fuzz.CaseFile(s); err != nil {
+		return err
+	}
+	if path == "" {
+		_, err = std.Out.Write(text)
+	} else {
+		err = atomicfile.Write(path, text)
+	}
+	if err == nil {
+		announce(std, path, s.Finding)
+	}
+	return err
+}
+
+// isProgram reports whether an input came from a lone program, whose path is
 // absolute so that its imports are found.
-func isProgram(s fuzz.Specimen) bool { return filepath.IsAbs(s.Input.Entry) }
+func isProgram(in *corpus.Input) bool { return filepath.IsAbs(in.Entry) }
 
 // besideOutput returns a path for another finding, that no file has yet.
-func (r *reduce) besideOutput(s fuzz.Specimen) string {
+func (r *reduce) besideOutput(in *corpus.Input) string {
 	stem, ext := strings.TrimSuffix(r.output, filepath.Ext(r.output)), ".txtar"
 	if r.output == "" {
 		stem = "reduced"
 	}
-	if isProgram(s) && filepath.Ext(r.output) != ext {
+	if isProgram(in) && filepath.Ext(r.output) != ext {
 		ext = ".vel"
 	}
 	for n := 2; ; n++ {
@@ -141,29 +203,17 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// write puts a specimen in a file, or on standard output if path is "".
-func (r *reduce) write(std cli.Streams, s fuzz.Specimen, path string) (err error) {
-	var text []byte
-	if isProgram(s) && filepath.Ext(path) != ".txtar" {
-		text = s.Input.Sources[0].Data
-	} else if text, err = s.CaseFile(); err != nil {
-		return err
-	}
-	if path == "" {
-		_, err = std.Out.Write(text)
-		path = "standard output"
-	} else {
-		err = atomicfile.Write(path, text)
-	}
-	if err == nil {
-		fmt.Fprintf(std.Err, "wrote %s: %s\n", printable.Line(path), describe(s.Finding))
-	}
-	return err
+func announce(std cli.Streams, path string, f gate.Finding) {
+	fmt.Fprintf(std.Err, "wrote %s: %s\n", printable.Line(cmp.Or(path, "standard output")), describe(f))
 }
 
 // describe puts a reduced finding in one line.
 func describe(f gate.Finding) string {
-	text := fmt.Sprintf("%d lines; in the %s, %s", f.Lines(), f.Stage, f.Summary)
+	lines := fmt.Sprint(f.Lines(), " lines")
+	if f.Lines() == 1 {
+		lines = "1 line"
+	}
+	text := fmt.Sprintf("%s; in the %s, %s", lines, f.Stage, f.Summary)
 	if f.At != "" {
 		text += " at " + f.At
 	}

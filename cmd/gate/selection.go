@@ -7,9 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"lockstep/corpus"
 	"lockstep/gate"
-	"lockstep/internal/project"
 )
 
 func declareShard(flags *pflag.FlagSet, shard *gate.Shard) {
@@ -22,10 +20,4 @@ func declareShard(flags *pflag.FlagSet, shard *gate.Shard) {
 		}
 		return nil
 	})
-}
-
-// load returns the cases of paths, or of the built-in corpus: the one whose id
-// is only, or else those whose id holds it.
-func load(paths []string, only string) ([]corpus.Case, error) {
-	return new(project.Project).ProtocolCases(project.Options{Paths: paths, Only: only})
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/kballard/go-shellquote"
 	"github.com/spf13/pflag"
 
-	"lockstep/corpus"
 	"lockstep/gate"
 	"lockstep/internal/accepted"
 	"lockstep/internal/cli"
@@ -104,15 +103,6 @@ func (s *sides) built(ctx context.Context, std cli.Streams) (*project.Project, e
 func (s *sides) options(p *project.Project) (project.Options, error) {
 	known, err := accepted.Read(accepted.Path(p.Dir, accepted.Check))
 	return project.Options{Jobs: s.jobs, Accepted: accepted.ByCase(known)}, err
-}
-
-// config returns the gate's terms for sides that speak the exec protocol.
-func (s *sides) config() (cfg gate.Config[corpus.Request], err error) {
-	p, err := s.project()
-	if err != nil {
-		return cfg, err
-	}
-	return p.ProtocolConfig(project.Options{Jobs: s.jobs})
 }
 
 // checkLine returns the command line that puts paths to the same sides: the one
