@@ -34,7 +34,7 @@ Examples:
 func setUpBisect(flags *pflag.FlagSet) cli.Action {
 	good := flags.String("good", "", "a commit, tag or branch `REF` at which the case does not differ")
 	var sides sides
-	sides.declareCommitted(flags)
+	sides.declareProject(flags)
 	return func(ctx context.Context, std cli.Streams, operands []string) (int, error) {
 		if len(operands) != 1 || operands[0] == "" || *good == "" {
 			return 0, errors.New("give one CASE and --good REF; see 'gate bisect --help'")

@@ -39,20 +39,28 @@ type releasing struct {
 	sides         sides
 	reporting     reporting
 	against, only string
+	fuzzCases     int
+	out           string
 }
 
 func setUpRelease(flags *pflag.FlagSet) cli.Action {
 	r := new(releasing)
 	flags.StringVar(&r.against, "against", "", "the earlier release: a commit, tag or branch `REF`")
 	flags.StringVar(&r.only, "only", "", "only compare and check the cases that `TEXT` chooses, as for check")
-	r.sides.declareCommitted(flags)
+	flags.IntVar(&r.fuzzCases, "fuzz-cases", 10000, "fuzz with `N` cases; 0 skips that step")
+	flags.StringVar(&r.out, "out", "", "save what fuzzing finds in `DIR` (default a new temporary one)")
+	r.sides.declareProject(flags)
+	r.sides.declareJobs(flags)
 	r.reporting.declare(flags)
 	return r.run
 }
 
 func (r *releasing) run(ctx context.Context, std cli.Streams, operands []string) (int, error) {
-	if r.against == "" || len(operands) > 0 {
+	switch {
+	case r.against == "" || len(operands) > 0:
 		return 0, errors.New("name the earlier release with --against REF; see 'gate release --help'")
+	case r.fuzzCases < 0:
+		return 0, errors.New("--fuzz-cases may not be negative")
 	}
 	p, check, err := r.sides.committed()
 	if err != nil {
@@ -65,19 +73,14 @@ func (r *releasing) run(ctx context.Context, std cli.Streams, operands []string)
 		status.show(func() string { return fmt.Sprintf("%d of %d cases", done, total) })
 	}
 	o := release.Options{
-		Against: r.against, Check: check, Reproduce: r.line,
-		Say: func(line string) { status.say(printable.Line(line)) },
+		Against: r.against, Check: check, Reproduce: r.line, FuzzCases: r.fuzzCases, Out: r.out,
+		ReproduceFile: func(path string) string { return r.sides.checkLine("", path) },
+		Say:           func(line string) { status.say(printable.Line(line)) },
 	}
 	for _, file := range r.reporting.files {
-		o.Outputs = append(o.Outputs, file.path)
+		o.Reports = append(o.Reports, file.path)
 	}
-	result, err := release.Run(ctx, p, o)
-	if ctx.Err() != nil && err != nil {
-		err = errors.New("interrupted")
-	}
-	if err != nil {
-		return r.reporting.report(std.Out, broken(err))
-	}
+	result := release.Run(ctx, p, o)
 	fmt.Fprint(std.Err, status.erase)
 	remember(p, result)
 	exit, err := r.reporting.report(std.Out, result)
@@ -98,15 +101,6 @@ func (r *releasing) line(id string) string {
 		}
 	}
 	return shellquote.Join(words...)
-}
-
-// declareCommitted declares the flags for sides that are built from commits,
-// which no flag can replace.
-func (s *sides) declareCommitted(flags *pflag.FlagSet) {
-	s.flags = flags
-	declareConfig(flags, &s.file)
-	flags.DurationVar(&s.timeout, "timeout", gate.DefaultTimeout, "the time `D` that a side has to start, and for each request")
-	s.declareJobs(flags)
 }
 
 // committed returns the project whose history is wanted, and how it is checked.

@@ -26,8 +26,8 @@ type Culprit struct {
 }
 
 // Bisect finds the first commit after good at which a case differs. The case is
-// the file of that name, or else today's case of that id. Of o it uses Jobs and
-// Accepted. say is told of each commit.
+// the file of that name, or else today's case of that id. A difference that o
+// accepts does not count. say is told of each commit.
 func Bisect(ctx context.Context, p *project.Project, name, good string, o project.Options, say func(string)) (*Culprit, error) {
 	w, err := openWorkshop(ctx, p, good)
 	if err != nil {

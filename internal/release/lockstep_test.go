@@ -71,9 +71,7 @@ func TestTheBuiltInPair(t *testing.T) {
 	c.must(err)
 	say := func(line string) { t.Log(line) }
 	release := func() *gate.Result {
-		result, err := Run(t.Context(), p, Options{Against: "v1", Check: project.Options{Only: "bench/fib"}, Say: say})
-		c.must(err)
-		return result
+		return Run(t.Context(), p, Options{Against: "v1", Check: project.Options{Only: "bench/fib"}, Say: say})
 	}
 
 	c.replace("reference/run.go", "documentVersion = 2", "documentVersion = 3")

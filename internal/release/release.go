@@ -11,10 +11,10 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"lockstep/gate"
+	"lockstep/injections"
 	"lockstep/internal/accepted"
 	"lockstep/internal/project"
 )
@@ -24,64 +24,81 @@ type Options struct {
 	// Against names the earlier release.
 	Against string
 	// Check is how the pair is checked. Its Only narrows the whole release, which
-	// then takes none of the further steps.
+	// then ends with the check.
 	Check project.Options
-	// Reproduce, if set, returns the command that compares one case with the earlier release.
-	Reproduce func(id string) string
-	// Further are the steps after the check.
-	Further []Step
-	// Outputs are the files and directories that the caller is going to write.
-	// They need not be committed.
-	Outputs []string
+	// FuzzCases is how many cases to fuzz with. Findings are saved in Out, or else
+	// in a new temporary directory.
+	FuzzCases int
+	Out       string
+	// Reports are files that the caller is going to write. Like Out, they need not
+	// be committed.
+	Reports []string
+
+	// Reproduce, if set, returns the command that compares one case with the earlier
+	// release. ReproduceFile returns the one that judges what fuzzing saved.
+	Reproduce, ReproduceFile func(string) string
 	// Say is told of each piece of work as it begins.
 	Say func(line string)
 }
 
-// A Step is one part of the release gate.
-type Step struct {
-	Name string
-	// Skip, if set, says why the step is not taken.
-	Skip string
-	// Take judges the pair as it is built at HEAD, in a scratch clone. seed is the
-	// same in every try at one release, so that a new commit cannot dodge a finding.
-	Take func(ctx context.Context, p *project.Project, seed uint64) *gate.Result
-}
-
 // Run judges HEAD for release. The result's own findings are the changes since
 // the earlier release that lack a reason, and its acceptances are those that
-// have one. All else is in its steps. An error means that no step was taken.
-func Run(ctx context.Context, p *project.Project, o Options) (*gate.Result, error) {
+// have one. All else is in its steps.
+func Run(ctx context.Context, p *project.Project, o Options) *gate.Result {
 	w, err := openWorkshop(ctx, p, o.Against)
 	if err != nil {
-		return nil, err
+		return broken(err)
 	}
 	defer w.close()
-	if err := w.refuseUncommitted(ctx, o.Outputs); err != nil {
-		return nil, err
+	r := &run{Options: o, today: p, result: gate.Result{Command: "release", Verdict: gate.Green, Complete: true}}
+	if err := r.prepare(ctx, w); ctx.Err() != nil {
+		return broken(errors.New("interrupted"))
+	} else if err != nil {
+		return broken(err)
 	}
-	r := &run{Options: o, result: gate.Result{Command: "release", Verdict: gate.Green, Complete: true}}
-	if r.former, r.current, err = w.buildEnds(ctx, o.Say); err != nil {
-		return nil, err
+	r.compareWithFormer(ctx)
+	r.takeSteps(ctx)
+	return &r.result
+}
+
+// A run is one call of Run.
+type run struct {
+	Options
+	today           *project.Project
+	former, current *build
+	suite           suite
+	known           []gate.Acceptance // the changes that have a reason
+	faults          []injections.Fault
+	result          gate.Result
+}
+
+// prepare does all that can fail before the long work begins.
+func (r *run) prepare(ctx context.Context, w *workshop) (err error) {
+	if err := w.refuseUncommitted(ctx, append([]string{r.Out}, r.Reports...)); err != nil {
+		return err
 	}
-	// From the clone, like all else, so that the commit alone decides the verdict.
+	if r.Check.Only == "" {
+		if r.faults, err = injections.Load(r.today); err != nil && !errors.Is(err, injections.ErrNoFaults) {
+			return err
+		}
+	}
+	if r.former, r.current, err = w.buildEnds(ctx, r.Say); err != nil {
+		return err
+	}
+	// From the clone, so that a reason which git ignores does not count.
 	if r.known, err = accepted.Read(accepted.Path(r.current.Dir, accepted.Since(w.former.Hash))); err != nil {
-		return nil, errors.New(strings.ReplaceAll(err.Error(), r.current.Dir, p.Dir))
+		return errors.New(strings.ReplaceAll(err.Error(), r.current.Dir, r.today.Dir))
 	}
-	if r.suite, err = w.load(r.current.Project, o.Check); err != nil {
-		return nil, err
+	if r.suite, err = w.load(r.current.Project, r.Check); err != nil {
+		return err
 	}
 	digests, err := digestPrograms(r.current, r.former)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	corpus, err := r.suite.digest()
-	if err != nil {
-		return nil, err
-	}
-	r.result.Release = &gate.Release{Commit: w.head.Hash, Against: o.Against, AgainstCommit: w.former.Hash, Digests: append(digests, corpus)}
-	r.compareWithFormer(ctx)
-	r.takeSteps(ctx)
-	return &r.result, nil
+	r.result.Release = &gate.Release{Commit: w.head.Hash, Against: r.Against, AgainstCommit: w.former.Hash, Digests: append(digests, corpus)}
+	return err
 }
 
 // maxListed is how many uncommitted files an error names.
@@ -93,6 +110,9 @@ func (w *workshop) refuseUncommitted(ctx context.Context, outputs []string) erro
 		return err
 	}
 	for _, output := range outputs {
+		if output == "" {
+			continue
+		}
 		// Git names real paths, and the output itself may not be there yet.
 		output, _ = filepath.Abs(output)
 		dir, _ := filepath.EvalSymlinks(filepath.Dir(output))
@@ -109,15 +129,6 @@ func (w *workshop) refuseUncommitted(ctx context.Context, outputs []string) erro
 	}
 	return fmt.Errorf("a release is judged from a commit, and these files are not committed:\n%s\n"+
 		"Commit what belongs to the release, accepted/ included. Remove the rest, or list it in .gitignore", strings.Join(paths, "\n"))
-}
-
-// A run is one call of Run.
-type run struct {
-	Options
-	former, current *build
-	suite           suite
-	known           []gate.Acceptance // the changes that have a reason
-	result          gate.Result
 }
 
 // compareWithFormer takes a step for each side, even if the first is red, so
@@ -158,57 +169,6 @@ func (r *run) compareWithFormer(ctx context.Context) {
 				f.Reproduce = r.Reproduce("")
 			}
 			r.result.Verdict, r.result.Findings = gate.Red, append(r.result.Findings, f)
-		}
-	}
-}
-
-// takeSteps takes the check and the further steps, until one is not green.
-func (r *run) takeSteps(ctx context.Context) {
-	seed, _ := strconv.ParseUint(r.former.commit.Hash[:8], 16, 64) // a hash is hexadecimal
-	check := Step{Name: "check", Take: func(ctx context.Context, p *project.Project, _ uint64) *gate.Result {
-		result, err := p.Check(ctx, r.Check)
-		if err != nil {
-			return broken(err)
-		}
-		r.result.Sides = result.Sides
-		return result
-	}}
-	for i, step := range slices.Concat([]Step{check}, r.Further) {
-		switch {
-		case step.Skip != "":
-			r.skip(step.Name, step.Skip)
-		case r.result.Verdict != gate.Green:
-			r.result.Complete = false
-			r.skip(step.Name, "the release had already stopped")
-		case i > 0 && r.Check.Only != "":
-			r.skip(step.Name, "the release is narrowed")
-		default:
-			r.Say(step.Name)
-			r.record(step.Name, step.Take(ctx, r.current.Project, seed))
-		}
-	}
-	if r.Check.Only != "" && r.result.Verdict != gate.Broken {
-		r.result.Complete, r.result.Reason = false, fmt.Sprintf("narrowed to %q, so this is no evidence for a release", r.Check.Only)
-	}
-}
-
-func (r *run) skip(name, why string) {
-	r.result.Release.Steps = append(r.result.Release.Steps, gate.Step{Name: name, Skipped: why})
-}
-
-// record adds a step's result to the evidence. The worst verdict stands.
-func (r *run) record(name string, step *gate.Result) {
-	all := &r.result
-	all.Release.Steps = append(all.Release.Steps, gate.Step{Name: name, Result: step})
-	cases, programs := all.Cases, all.Programs
-	if all.Include(step); cases > 0 { // the steps go over one corpus, which counts once
-		all.Cases, all.Programs = cases, programs
-	}
-	all.Complete = all.Complete && step.Complete
-	if step.Verdict.ExitStatus() > all.Verdict.ExitStatus() {
-		all.Verdict, all.Reason = step.Verdict, "stopped at the step "+name
-		if step.Reason != "" {
-			all.Reason += ": " + step.Reason
 		}
 	}
 }
