@@ -59,6 +59,8 @@ func run(t testing.TB, source string, req protocol.Request) result {
 	return r
 }
 
+// BenchmarkSuite is for profiles. scripts/bench takes the figures, and checks
+// what the programs print.
 func BenchmarkSuite(b *testing.B) {
 	read := func(name string) string {
 		data, err := os.ReadFile("../corpus/bench/" + name)
@@ -67,16 +69,19 @@ func BenchmarkSuite(b *testing.B) {
 		}
 		return string(data)
 	}
-	for row := range strings.Lines(read("sizes.tsv")) {
-		name, size := strings.Fields(row)[0], strings.Fields(row)[2]
-		source, want := read(name+".vel"), read(name+".out")
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				if got := run(b, source, protocol.Request{Args: []string{size}}).out; got != want {
-					b.Fatalf("printed %q, want %q", got, want)
+	for _, dir := range []string{"", "everyday/", "growth/"} {
+		for row := range strings.Lines(read(dir + "sizes.tsv")) {
+			name, size := dir+strings.Fields(row)[0], strings.Fields(row)[2]
+			source := read(name + ".vel")
+			b.Run(name, func(b *testing.B) {
+				b.ReportAllocs()
+				for b.Loop() {
+					if got := run(b, source, protocol.Request{Args: []string{size}}); got.ending() != "exit 0" || got.out == "" {
+						b.Fatalf("%s, printing %q", got.ending(), got.out)
+					}
 				}
-			}
-		})
+			})
+		}
 	}
 }
 

@@ -26,17 +26,10 @@ func printLine(c *call) (vm.Value, error) { return vm.Value{}, c.writeLine(c.Hos
 func logLine(c *call) (vm.Value, error)   { return vm.Value{}, c.writeLine(c.Host.Err, vm.OneLine) }
 
 func (c *call) writeLine(send func(string) error, form vm.Form) error {
-	line, err := c.Write(func(w *vm.Writer) {
+	return c.WriteLine(func(w *vm.Writer) {
 		w.Form = form
 		w.Value(c.args[0])
-	})
-	if err == nil {
-		err = c.Charge(line.Size())
-	}
-	if err != nil {
-		return err
-	}
-	return send(line.Text().String() + "\n")
+	}, send)
 }
 
 func readLine(c *call) (vm.Value, error) {

@@ -27,21 +27,9 @@ func jsonOf(c *call) (vm.Value, error) {
 	})
 }
 
-// A document is a text and what came of parsing it. A program usually takes
-// several parts from one before it turns to the next.
-type document struct {
-	source string
-	root   jsondoc.Value
-	err    error
-}
-
 // follow returns the part of the first argument that the second is the path to.
 func (c *call) follow() (jsondoc.Value, error) {
-	d, path := &c.document, c.text(1)
-	if d.source != c.text(0) || d.source == "" {
-		d.root, d.err = jsondoc.Parse(c.text(0), jsondoc.Lenient)
-	}
-	d.source = c.text(0) // so that the next comparison is of one pointer with itself
+	d, path := c.parsed.document(c.args[0].Text()), c.text(1)
 	if d.err != nil {
 		return jsondoc.Value{}, vm.Failure(d.err.Error())
 	}

@@ -57,7 +57,11 @@ func split(c *call) (vm.Value, error) {
 	if c.text(1) == "" {
 		return vm.Value{}, vm.Fault(lang.EmptySeparator())
 	}
-	return textList(strings.Split(c.text(0), c.text(1))), nil
+	items := make([]*vm.Object, 0, strings.Count(c.text(0), c.text(1))+1)
+	for piece := range strings.SplitSeq(c.text(0), c.text(1)) {
+		items = append(items, vm.NewText(piece).Ref)
+	}
+	return vm.NewList(items), nil
 }
 
 func textList(texts []string) vm.Value {

@@ -15,9 +15,9 @@ type World struct {
 	Policy  *policy.Policy
 	Audit   *audit.Log
 
-	chars    []*[charPage]*vm.Object // see [call.char]
-	document document                // the latest that was read
-	twister  *twister                // made at the first call of random, if there is a seed
+	chars   []*[charPage]*vm.Object // see [call.char]
+	parsed  parsed
+	twister *twister // made at the first call of random, if there is a seed
 
 	operations map[string]int64 // how many of fs and of net have been counted
 	toolUse

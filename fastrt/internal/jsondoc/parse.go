@@ -30,7 +30,8 @@ const (
 // Parse reads a document, which is UTF-8 of less than 2 GiB. The error is
 // worded by [lang.NotJSON].
 func Parse(source string, rigour Rigour) (Value, error) {
-	p := parser{document: &document{source: source}, rigour: rigour}
+	guess := min(len(source)/4, 64) // enough nodes that a short document seldom needs more
+	p := parser{document: &document{source: source, nodes: make([]node, 0, guess)}, rigour: rigour, stack: make([]node, 0, guess)}
 	if p.value(0) {
 		if p.peek(); p.pos == len(source) {
 			return Value{p.document, p.stack[0]}, nil

@@ -8,7 +8,7 @@ import (
 )
 
 // JSON returns v as json_of would write it.
-func (v Value) JSON() string { return string(v.appendTo(nil)) }
+func (v Value) JSON() string { return string(v.appendTo(make([]byte, 0, 128))) }
 
 func (v Value) appendTo(b []byte) []byte {
 	switch v.kind {

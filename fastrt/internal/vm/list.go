@@ -32,10 +32,14 @@ type undo struct {
 
 // A buffer of n items may be taken over n/takeoverRatio times before it is
 // copied. So an update costs a constant amount of copying on average, and a
-// chain of undos is no larger than the list.
+// chain of undos is no larger than the list. Pushes do not count, since the
+// buffer is copied anyway when they have filled it.
 const takeoverRatio = 16
 
-const firstCapacity = 4
+const (
+	firstCapacity = 4
+	shortList     = 8 // a shorter list is copied sooner than taken over
+)
 
 // pinned is the debit of a list whose buffer must stay as it is.
 const pinned = math.MaxInt
@@ -64,7 +68,7 @@ func withRoom[T any](s []T, more int) []T {
 	if len(s)+more <= cap(s) {
 		return s
 	}
-	grown := make([]T, len(s), len(s)+max(more, len(s)))
+	grown := make([]T, len(s), max(len(s)+more, 2*len(s), firstCapacity))
 	copy(grown, s)
 	return grown
 }
@@ -167,8 +171,8 @@ func (l *list) copyOf(from, to, spare int) *list {
 	return c
 }
 
-// writable returns a version of l that the caller may change at position at,
-// or push onto if at is -1. That is l itself unless it is shared.
+// writable returns a version of l that the caller may change at position at.
+// That is l itself unless it is shared.
 func (l *list) writable(at int) *list {
 	if !l.shared {
 		return l
@@ -176,24 +180,42 @@ func (l *list) writable(at int) *list {
 	if l.restored().debit >= l.length/takeoverRatio {
 		return l.copyOf(0, l.length, l.length/takeoverRatio+1)
 	}
+	heir := l.takeOver(at, l.at(at))
+	heir.debit++
+	return heir
+}
+
+// extensible returns a version of l that the caller may push onto.
+func (l *list) extensible() *list {
+	if !l.shared {
+		return l
+	}
+	if l.restored().debit == pinned {
+		return l.copyOf(0, l.length, 1)
+	}
+	if l.length < shortList || l.length == cap(l.refs)+cap(l.nums)+cap(l.bools) {
+		return l.copyOf(0, l.length, l.length/2+1)
+	}
+	return l.takeOver(-1, Value{})
+}
+
+// takeOver makes l stale, and returns the version that has its buffer. That one
+// is shared, since l depends on it.
+func (l *list) takeOver(at int, old Value) *list {
 	heir := new(struct { // one allocation serves for both
 		list
 		undo undo
 	})
-	heir.list, heir.undo = *l, undo{next: &heir.list, at: at}
-	heir.debit++
-	if at >= 0 {
-		heir.undo.old = l.at(at)
-	}
-	*l = list{Object: l.Object, tag: l.tag, undo: &heir.undo}
+	heir.list, heir.undo = *l, undo{&heir.list, at, old}
+	l.bools, l.nums, l.refs, l.undo, l.debit = nil, nil, nil, &heir.undo, 0
 	return &heir.list
 }
 
 func (l *list) push(v Value) *list {
-	if l = l.writable(-1); l.tag == nil && v.Kind().Scalar() {
+	if l = l.extensible(); l.tag == nil && v.Kind().Scalar() {
 		l.tag, l.refs = v.Ref, nil // an empty list in generic code did not know
 	}
-	l.reserve(max(firstCapacity-l.length, 1))
+	l.reserve(1)
 	l.cut(0, l.length+1)
 	l.store(l.length-1, v)
 	return l

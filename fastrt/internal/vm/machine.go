@@ -12,14 +12,6 @@ import (
 // be active at once.
 const maxDepth = 2000
 
-// Go paces its collector by the live heap, which for most programs is so small
-// that collecting would take a large share of their time. So a run that has left
-// the dispatch loop busyExits times takes on ballast, which it never touches.
-const (
-	busyExits   = 1 << 14
-	ballastSize = 8 << 20
-)
-
 // Unlimited stands for a limit that is off.
 const Unlimited = math.MaxInt64
 
@@ -71,7 +63,6 @@ type Machine struct {
 	writer  Writer
 	size    int64 // the whole size limit
 	handles []protocol.Handle
-	ballast []byte
 }
 
 // New verifies program and returns a machine for it, with the given limits.
@@ -96,11 +87,7 @@ func New(program *Program, steps, size int64) (*Machine, error) {
 // Run runs the program. The error is a [Fault], a [Stop], or what
 // a native returned; [Machine.Position] then says where it arose.
 func (m *Machine) Run() error {
-	exits := 0
 	for m.dispatch(); !m.halted; m.dispatch() {
-		if exits++; exits == busyExits {
-			m.ballast = make([]byte, ballastSize)
-		}
 		switch err := m.slow().(type) {
 		case nil:
 		case Failure:

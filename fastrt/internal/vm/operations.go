@@ -2,6 +2,7 @@ package vm
 
 import (
 	"strconv"
+	"unicode/utf8"
 
 	"lockstep/lang"
 )
@@ -36,7 +37,7 @@ func (m *Machine) join() error {
 	if err != nil {
 		return err
 	}
-	return m.concat(left.Text(), tail.Text(), !m.ip.Keep)
+	return m.concat(left.Text(), &Text{Object: Object{length: utf8.RuneCount(tail)}, bytes: tail}, !m.ip.Keep)
 }
 
 // shareIfKept marks o as shared unless the current instruction may take it.

@@ -169,8 +169,8 @@ func (m *Machine) broken(clause Clause) error {
 		if err != nil {
 			return err
 		}
-		used += written.Size()
-		values = append(values, lang.Binding{Name: shown.Name, Value: written.Text().String()})
+		used += len(written)
+		values = append(values, lang.Binding{Name: shown.Name, Value: string(written)})
 	}
 	return Fault(clause.Report(values))
 }

@@ -12,7 +12,14 @@ const MaxText = 1 << 30
 type Text struct {
 	Object
 	bytes []byte
-	marks *[]int32 // the offset of every stride-th code point of the buffer, as far as was needed
+	marks *marks // made when code_at first needs them
+}
+
+// marks say where code points of a buffer start.
+type marks struct {
+	offsets []int32 // of every stride-th, as far as was needed
+	latest  int     // the position that was last asked for
+	offset  int32   // and where it starts
 }
 
 const (
@@ -41,7 +48,7 @@ func NewText(s string) Value {
 }
 
 // textOf returns a Text with a copy of b, which must be valid UTF-8.
-func textOf(b []byte) Value { return NewText((&Text{bytes: b}).String()) }
+func textOf(b []byte) Value { return NewText(view(b)) }
 
 // concat returns t followed by u. It may change t itself only if owned.
 func (t *Text) concat(u *Text, owned bool) *Text {
@@ -62,13 +69,25 @@ func (t *Text) concat(u *Text, owned bool) *Text {
 
 // codeAt returns the code point at position i, which is in range.
 func (t *Text) codeAt(i int) rune {
+	if t.length <= stride {
+		return t.runeAt(t.advance(0, i))
+	}
 	if t.marks == nil {
-		t.marks = &[]int32{0}
+		t.marks = &marks{offsets: []int32{0}}
 	}
-	for marks := *t.marks; len(marks) <= i/stride; *t.marks = marks {
-		marks = append(marks, t.advance(marks[len(marks)-1], stride))
+	m := t.marks
+	if i < m.latest || i-m.latest >= stride {
+		for len(m.offsets) <= i/stride {
+			m.offsets = append(m.offsets, t.advance(m.offsets[len(m.offsets)-1], stride))
+		}
+		m.latest, m.offset = i/stride*stride, m.offsets[i/stride]
 	}
-	r, _ := utf8.DecodeRune(t.bytes[t.advance((*t.marks)[i/stride], i%stride):])
+	m.latest, m.offset = i, t.advance(m.offset, i-m.latest)
+	return t.runeAt(m.offset)
+}
+
+func (t *Text) runeAt(offset int32) rune {
+	r, _ := utf8.DecodeRune(t.bytes[offset:])
 	return r
 }
 

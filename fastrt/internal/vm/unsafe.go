@@ -114,4 +114,7 @@ func (o *Object) number(i int) *int64 {
 }
 
 // String returns the text without copying it.
-func (t *Text) String() string { return unsafe.String(unsafe.SliceData(t.bytes), len(t.bytes)) }
+func (t *Text) String() string { return view(t.bytes) }
+
+// view returns b as a string, which must be dropped before b is overwritten.
+func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

@@ -49,7 +49,30 @@ type extent struct{ size, levels int }
 
 // Write returns the Text that write produces, unless it is past a limit. It
 // does not charge for it, and may call write twice.
-func (m *Machine) Write(write func(*Writer)) (Value, error) { return m.writeAfter(0, write) }
+func (m *Machine) Write(write func(*Writer)) (Value, error) {
+	written, err := m.writeAfter(0, write)
+	switch {
+	case err != nil:
+		return Value{}, err
+	case len(written) <= eagerBytes:
+		return textOf(written), nil
+	}
+	t := &Text{Object: Object{kind: KindText, length: utf8.RuneCount(written)}, bytes: written}
+	return Value{Ref: &t.Object}, nil
+}
+
+// WriteLine is Write for a line of output, which it charges for. The line is
+// lent to send, with its line feed.
+func (m *Machine) WriteLine(write func(*Writer), send func(line string) error) error {
+	line, err := m.writeAfter(0, write)
+	if err == nil {
+		err = m.Charge(len(line))
+	}
+	if err != nil {
+		return err
+	}
+	return send(view(append(line, '\n')))
+}
 
 // WriteAside is Write for a text that is never charged for, and so has the
 // whole of the size limit to itself.
@@ -67,22 +90,18 @@ func (m *Machine) RoomFor(size int) error {
 	return nil
 }
 
-// writeAfter is Write for a text that will follow used bytes of another.
-func (m *Machine) writeAfter(used int, write func(*Writer)) (Value, error) {
+// writeAfter returns the bytes of a text that will follow used bytes of another.
+// If they are at most eagerBytes, they are good only until the next writing.
+func (m *Machine) writeAfter(used int, write func(*Writer)) ([]byte, error) {
 	w := &m.writer
 	*w = Writer{m: m, out: w.out[:0], eager: eagerBytes, bound: int(min(m.room, MaxText)) - used}
 	w.grow(0)
-	write(w)
-	switch {
-	case w.err != nil:
-		return Value{}, w.err
-	case w.size <= w.eager:
-		return textOf(w.out), nil
+	if write(w); w.err != nil || w.size <= w.eager {
+		return w.out, w.err
 	}
-	large := &Writer{m: m, out: make([]byte, 0, w.size), eager: w.size, bound: w.size}
+	large := &Writer{m: m, out: make([]byte, 0, w.size+len("\n")), eager: w.size, bound: w.size}
 	write(large)
-	t := &Text{Object: Object{kind: KindText, length: utf8.RuneCount(large.out)}, bytes: large.out}
-	return Value{Ref: &t.Object}, nil
+	return large.out, nil
 }
 
 // grow counts n more bytes, and reports whether they are to be kept.
