@@ -65,6 +65,7 @@ func Masks() []gate.Mask {
 }
 
 //go:embed cases/*.txtar bench/*.vel bench/*.tiny.out bench/sizes.tsv
+//go:embed bench/*/*.vel bench/*/*.tiny.out bench/*/sizes.tsv
 var embedded embed.FS
 
 // The built-in corpus has the first cases of this fuzzing campaign.
@@ -130,9 +131,20 @@ func embeddedCases() ([]*written, error) {
 }
 
 // benchmarkCases gives each benchmark at its tiny size, expected to print what
-// its Lua twin does.
-func benchmarkCases() ([]*written, error) {
-	sizes, err := embedded.ReadFile("bench/sizes.tsv")
+// its Lua twin does, if it has one.
+func benchmarkCases() (cases []*written, err error) {
+	for _, dir := range []string{"bench/", "bench/everyday/", "bench/growth/"} {
+		suite, err := suiteCases(dir)
+		if err != nil {
+			return nil, err
+		}
+		cases = append(cases, suite...)
+	}
+	return cases, nil
+}
+
+func suiteCases(dir string) ([]*written, error) {
+	sizes, err := embedded.ReadFile(dir + "sizes.tsv")
 	if err != nil {
 		return nil, err
 	}
@@ -140,17 +152,17 @@ func benchmarkCases() ([]*written, error) {
 	for row := range strings.Lines(string(sizes)) {
 		var name, tiny string
 		if _, err := fmt.Sscan(row, &name, &tiny); err != nil {
-			return nil, fmt.Errorf("bench/sizes.tsv: %w", err)
+			return nil, fmt.Errorf("%ssizes.tsv: %w", dir, err)
 		}
-		source, err := embedded.ReadFile("bench/" + name + ".vel")
+		source, err := embedded.ReadFile(dir + name + ".vel")
 		if err != nil {
 			return nil, err
 		}
-		output, err := embedded.ReadFile("bench/" + name + ".tiny.out")
+		output, err := embedded.ReadFile(dir + name + ".tiny.out")
 		if err != nil {
 			return nil, err
 		}
-		w := newWritten("bench/"+name, gate.File{Name: defaultEntry, Data: source})
+		w := newWritten(dir+name, gate.File{Name: defaultEntry, Data: source})
 		w.Args, w.Steps, w.Size = []string{tiny}, 1e6, 1e9
 		w.stdout = output
 		cases = append(cases, w)

@@ -120,6 +120,9 @@ func TestTheMasksAreThoseOfTheManual(t *testing.T) {
 func TestBenchmarksExpectWhatLuaPrints(t *testing.T) {
 	lua := testenv.Program(t, "lua5.4")
 	for _, w := range must(benchmarkCases()) {
+		if strings.HasPrefix(w.id, "bench/growth/") || w.id == "bench/everyday/json" {
+			continue // these have no twin
+		}
 		if got, err := exec.Command(lua, w.id+".lua", w.Args[0]).Output(); err != nil || !bytes.Equal(got, w.stdout) {
 			t.Errorf("%s expects %q, but Lua prints %q (%v)", w.id, w.stdout, got, err)
 		}
@@ -128,7 +131,7 @@ func TestBenchmarksExpectWhatLuaPrints(t *testing.T) {
 
 func TestBenchmarksAreUnchanged(t *testing.T) {
 	shared := testenv.Shared(t, "bench")
-	for _, w := range must(benchmarkCases()) {
+	for _, w := range must(suiteCases("bench/")) {
 		for _, ext := range []string{".vel", ".lua", ".out"} {
 			original := filepath.Join(shared, filepath.Base(w.id)+ext)
 			if !bytes.Equal(must(os.ReadFile(w.id+ext)), must(os.ReadFile(original))) {
