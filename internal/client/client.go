@@ -39,7 +39,8 @@ type Process struct {
 	Hello protocol.Hello
 
 	cmd     *exec.Cmd
-	in, out *os.File // our ends of its standard input and output
+	in      *os.File      // our end of its standard input
+	out     io.ReadCloser // and of its output
 	lines   *protocol.Reader
 	sending bytes.Buffer
 	stderr  head
@@ -69,7 +70,7 @@ func spawn(command []string) (*Process, error) {
 		return nil, err
 	}
 	defer theirIn.Close()
-	out, theirOut, err := os.Pipe()
+	out, theirOut, err := replyPipe()
 	if err != nil {
 		in.Close()
 		return nil, err
