@@ -1,7 +1,7 @@
 // Draws the findings: a few at a time, and each only when it is opened.
 // Text from the report enters the page as text nodes, never as markup.
 
-const PAGE = 25;
+const PAGE = 50;
 const byId = (id) => document.getElementById(id);
 const { causes, sides } = JSON.parse(byId("data").textContent);
 
@@ -15,18 +15,20 @@ function el(tag, className, ...children) {
 const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 const sum = (items, size) => items.reduce((n, item) => n + size(item), 0);
 
-// paged draws the first items, and a button for the next.
-function paged(items, noun, draw) {
+// paged draws the first few items, and a button for the next.
+function paged(items, few, noun, draw) {
   const more = el("button", "more");
   const list = el("div", "", more);
   let drawn = 0;
-  more.onclick = () => {
-    more.before(...items.slice(drawn, drawn + PAGE).map((item, i) => draw(item, drawn + i)));
-    drawn += PAGE;
-    more.textContent = `Show more of the ${count(items.length - drawn, "other " + noun)}`;
-    if (drawn >= items.length) more.remove();
+  const extend = (n) => {
+    more.before(...items.slice(drawn, drawn + n).map((item, i) => draw(item, drawn + i === 0)));
+    drawn += n;
+    const rest = items.length - drawn;
+    more.textContent = `Show ${rest > PAGE ? `${PAGE} of ` : ""}${count(rest, `more ${noun}`)}`;
+    if (rest <= 0) more.remove();
   };
-  more.onclick();
+  more.onclick = () => extend(PAGE);
+  extend(few);
   return list;
 }
 
@@ -39,9 +41,9 @@ function folded(className, open, head, body) {
   return node;
 }
 
-function drawCell(cell, change) {
+function drawCell(cell, side) {
   if (!cell) return [el("td", "line absent"), el("td", "absent")];
-  const className = cell.parts.length > 1 ? change : "";
+  const className = cell.parts.length > 1 ? side : "same";
   const parts = cell.parts.map((part, i) => (i % 2 && part ? el("mark", "", part) : part));
   return [el("td", `line ${className}`, String(cell.line)), el("td", className, ...parts)];
 }
@@ -56,7 +58,7 @@ function drawDiff(diff) {
   const rows = diff.rows.map((row) =>
     row.gap
       ? el("tr", "", spanning(el("td", "gap", count(row.gap, "equal line")), 4))
-      : el("tr", "", ...drawCell(row.left, "removed"), ...drawCell(row.right, "added")),
+      : el("tr", "", ...drawCell(row.left, "left"), ...drawCell(row.right, "right")),
   );
   const columns = el("colgroup", "", el("col", "line"), el("col"), el("col", "line"), el("col"));
   return el("table", "diff", columns, el("tr", "", ...heads), ...rows);
@@ -84,7 +86,7 @@ function drawCommand(command) {
 
 function drawCase(item, open) {
   const [first] = item.findings;
-  const glimpse = el("span", "glimpse", el("code", "removed", first.left), el("code", "added", first.right));
+  const glimpse = el("span", "glimpse", el("code", "left", first.left), el("code", "right", first.right));
   return folded("case", open, [el("span", "grow", item.name), glimpse], () =>
     el("div", "stack",
       item.program && el("pre", "program", ...item.program.split(/(?<=\n)/).map((line) => el("span", "", line))),
@@ -97,10 +99,10 @@ function drawCase(item, open) {
 function drawCause(cause, open) {
   const head = [
     el("span", "tag bad", cause.stage),
-    el("span", "grow", el("b", "", cause.summary), el("code", "quiet", cause.place)),
+    el("span", "grow", el("b", "", cause.summary), el("code", "quiet", cause.place && `at ${cause.place}`)),
     el("span", "quiet", count(Math.max(cause.hits, cause.cases.length), "case")),
   ];
-  return folded("card cause", open, head, () => paged(cause.cases, "case", (item, i) => drawCase(item, i === 0)));
+  return folded("card cause", open, head, () => paged(cause.cases, 4, "case", drawCase));
 }
 
 function draw() {
@@ -115,9 +117,9 @@ function draw() {
     .filter((cause) => cause.cases.length);
   const cases = found.flatMap((cause) => cause.cases);
   byId("matches").textContent = found.length
-    ? `${count(sum(cases, (item) => item.findings.length), "finding")} in ${count(cases.length, "case")}, by ${count(found.length, "likely cause")}`
+    ? `${count(sum(cases, (item) => item.findings.length), "finding")} · ${count(cases.length, "case")} · ${count(found.length, "group")}`
     : "nothing matches";
-  byId("causes").replaceChildren(paged(found, "cause", (cause, i) => drawCause(cause, i === 0)));
+  byId("causes").replaceChildren(paged(found, PAGE, "group", drawCause));
 }
 
 const stages = new Set();
