@@ -59,8 +59,11 @@ func Merge(shards []*Result) *Result {
 			whole.Seed = nil // no one seed repeats them all
 		}
 		whole.Release = cmp.Or(whole.Release, r.Release)
-		whole.Include(r)
-		whole.Accepted = append(whole.Accepted, r.Accepted...)
+		// The shards of an injection or a mutation run all check the same cases first.
+		if whole.Cases == 0 || r.Injections == nil && r.Mutation == nil {
+			whole.Include(r)
+			whole.Accepted = append(whole.Accepted, r.Accepted...)
+		}
 		whole.Injections = append(whole.Injections, r.Injections...)
 		if m := r.Mutation; m != nil {
 			whole.Mutation = cmp.Or(whole.Mutation, &Mutation{Population: m.Population, Least: m.Least})
@@ -78,7 +81,7 @@ func Merge(shards []*Result) *Result {
 	if err := gaps(shards, whole); err != nil {
 		whole.Verdict, whole.Complete, whole.Reason = Broken, false, strings.ReplaceAll(err.Error(), "\n", "; ")
 	}
-	if whole.red() {
+	if whole.red() && (whole.Complete || whole.Mutation == nil) { // a part of a sample has no score
 		whole.Verdict = Red
 	}
 	return whole

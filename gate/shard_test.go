@@ -54,6 +54,24 @@ func TestAMergeWithAGapIsNotGreen(t *testing.T) {
 	}
 }
 
+func TestAMutationScoreIsOfAllTheShards(t *testing.T) {
+	shard := func(index int, verdict Verdict, fate Fate) *Result {
+		return &Result{
+			Verdict: verdict, Complete: true, Cases: 9, Shard: Shard{index, 2},
+			Mutation: &Mutation{Least: 50, Mutants: []Mutant{{Fate: fate}}},
+		}
+	}
+	for want, shards := range map[Verdict][]*Result{
+		Green:  {shard(1, Red, Survived), shard(2, Green, Caught)},
+		Red:    {shard(1, Red, Survived), shard(2, Red, Survived)},
+		Broken: {shard(1, Red, Survived)},
+	} {
+		if got := Merge(shards); got.Verdict != want || got.Cases != 9 {
+			t.Errorf("got %s over %d cases, want %s over 9", got.Verdict, got.Cases, want)
+		}
+	}
+}
+
 func TestAMergeKeepsTheSeedAndTheEvidence(t *testing.T) {
 	shard := func(index int, seed uint64) *Result {
 		return &Result{Verdict: Green, Complete: true, Sides: []Identity{{}, {}}, Shard: Shard{index, 2}, Seed: &seed}

@@ -73,7 +73,7 @@ func releaseFacts(release *gate.Release) []fact {
 	}
 	facts := []fact{{"commit", release.Commit}, {"against", against}}
 	for _, digest := range release.Digests {
-		facts = append(facts, fact{"sha256", digest.SHA256 + "  " + digest.Of})
+		facts = append(facts, fact{"SHA-256", digest.SHA256 + "  " + digest.Of})
 	}
 	return stated(facts...)
 }

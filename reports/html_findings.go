@@ -61,7 +61,7 @@ func (p page) Data() (template.JS, error) {
 	}
 	for _, c := range causesOf(p.Findings) {
 		example := c.example()
-		data := causeData{Stage: text(example.Stage), Summary: text(capital(example.Summary)), Place: text(placeOf(example)), Hits: example.Hits}
+		data := causeData{Stage: text(example.Stage), Summary: text(example.Summary), Place: text(placeOf(example)), Hits: example.Hits}
 		for _, findings := range c {
 			f := findings[0]
 			item := caseData{Name: text(f.Case), Program: text(f.Program), Reproduce: text(f.Reproduce)}
@@ -77,13 +77,18 @@ func (p page) Data() (template.JS, error) {
 }
 
 func findingDataOf(f gate.Finding) findingData {
-	data := findingData{ID: text(f.ID), Stage: text(f.Stage), Summary: text(capital(f.Summary)), At: text(joined(": ", f.Trial, f.At)), Left: text(f.Left), Right: text(f.Right)}
-	// Nothing is told twice. A difference's diff has its values, and a breach's values are its first output.
-	outputs, told := f.Outputs, []string{"case", "stage", "at"}
-	if f.Kind == gate.Difference && len(outputs) > 0 && outputs[0].Left != outputs[0].Right {
+	data := findingData{ID: text(f.ID), Stage: text(f.Stage), Summary: text(f.Summary), At: text(joined(", ", f.Trial, f.At)), Left: text(f.Left), Right: text(f.Right)}
+	// Nothing is told twice: the values are either facts or in a diff.
+	outputs, told := slices.Clone(f.Outputs), []string{"case", "stage", "at"}
+	switch {
+	case len(outputs) == 0:
+	case f.Kind == gate.Difference && outputs[0].Left != outputs[0].Right:
 		told = append(told, "left", "right")
-	} else if f.Kind == gate.Breached {
-		outputs = outputs[min(1, len(outputs)):]
+	case f.Kind == gate.Breached, f.Kind == gate.Inconclusive:
+		outputs = outputs[1:]
+	case f.Kind == gate.Breakdown: // one side has every stage of the trial, and the other a remark
+		o := &outputs[0]
+		o.Stage, o.Left, o.Right = "all stages", strings.TrimSuffix(o.Left, "\n")+"\n", strings.TrimSuffix(o.Right, "\n")+"\n"
 	}
 	for _, fact := range slices.Concat(findingFacts(f), stated(fact{"saved", f.Saved})) {
 		if !slices.Contains(told, fact.Label) {

@@ -89,5 +89,5 @@ func broken(err error) *gate.Result { return &gate.Result{Verdict: gate.Broken, 
 
 // barren reports whether a result has nothing to show but why it is broken.
 func barren(r *gate.Result) bool {
-	return r.Verdict == gate.Broken && r.Totals == gate.Tally{} && len(r.Findings)+len(r.Injections) == 0 && r.Mutation == nil && r.Release == nil
+	return r.Verdict == gate.Broken && r.Totals == gate.Tally{} && len(r.Findings) == 0 && r.Release == nil
 }

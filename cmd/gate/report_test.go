@@ -1,35 +1,23 @@
 package main
 
 import (
-	"bytes"
 	"log"
 	"os"
 	"strings"
 	"testing"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
-
 	"lockstep/gate"
+	"lockstep/internal/schematest"
 	"lockstep/reports"
 )
 
 // conforms is the command "conforms REPORT...", which fails unless each JSON
 // report is valid by the published schema.
 func conforms() {
-	document, err := jsonschema.UnmarshalJSON(strings.NewReader(reports.JSONSchema))
-	compiler := jsonschema.NewCompiler()
-	if err != nil || compiler.AddResource("schema.json", document) != nil || len(os.Args) < 2 {
-		log.Fatal("no schema, or no report: ", err)
-	}
-	schema := compiler.MustCompile("schema.json")
 	for _, path := range os.Args[1:] {
-		var report any
-		data, err := os.ReadFile(path)
+		report, err := os.ReadFile(path)
 		if err == nil {
-			report, err = jsonschema.UnmarshalJSON(bytes.NewReader(data))
-		}
-		if err == nil {
-			err = schema.Validate(report)
+			err = schematest.Validate(reports.JSONSchema, string(report))
 		}
 		if err != nil {
 			log.Fatalf("%s: %v", path, err)

@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,7 +12,9 @@ import (
 	"lockstep/corpus"
 	"lockstep/gate"
 	"lockstep/injections/internal/scratch"
+	"lockstep/internal/schematest"
 	"lockstep/internal/testenv"
+	"lockstep/reports"
 )
 
 // planted has one mutant on each line but the first, whose fate ends the line.
@@ -42,6 +45,10 @@ func TestMutantsOfARealRuntime(t *testing.T) {
 	result := Run(t.Context(), Options{Checkout: dir, Paths: []string{"fastrt/planted.go"}, Sample: 9, Least: 51, Cases: cases, Jobs: 2, Timeout: time.Minute})
 	if m := result.Mutation; result.Verdict != gate.Red || m.Population != 3 || len(m.Mutants) != 3 || m.Score() != 50 {
 		t.Fatalf("got %s (%s) of %+v, want red at 50%%", result.Verdict, result.Reason, m)
+	}
+	var report strings.Builder
+	if err := errors.Join(reports.JSON(&report, result), schematest.Validate(reports.JSONSchema, report.String())); err != nil {
+		t.Error(err)
 	}
 	for _, m := range result.Mutation.Mutants {
 		if line := strings.Split(planted, "\n")[m.Line-1]; !strings.HasSuffix(line, string(m.Fate)) || !strings.Contains(m.Diff, "\n-"+line) {
