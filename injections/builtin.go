@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -149,7 +150,7 @@ func (w *workshop) check(ctx context.Context, f Fault, tree *scratch.Tree, chang
 func (w *workshop) checkByItsOwnGate(ctx context.Context, f Fault, tree *scratch.Tree) (outcome, error) {
 	args := []string{"check", "--stage", string(f.Stage), "--max-findings", "1"}
 	if w.project.Path != "" {
-		args = append(args, "--config", w.project.Path)
+		args = append(args, "--config", filepath.Join(w.project.Dir, filepath.Base(w.project.Path)))
 	}
 	result, err := w.gate(ctx, tree, args...)
 	if err != nil {
