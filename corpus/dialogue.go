@@ -16,10 +16,18 @@ import (
 // arrives. At the first question that has none yet, the dialogue notes it and
 // gives empty answers from there on, and what the law concludes is dropped.
 type dialogue struct {
-	answers []gate.Observation
+	answers []*answer
 	asked   int
 	next    *trial       // the first question with no answer
 	breach  *gate.Breach // the first answer that could not be used
+}
+
+// An answer is what was seen in a trial, with what it was first decoded to.
+type answer struct {
+	seen   gate.Observation
+	budget *protocol.BudgetReply
+	run    *run
+	err    error
 }
 
 // converse returns the first trial of a law that needs a dialogue.
@@ -28,12 +36,12 @@ func converse(name string, law func(*dialogue) *gate.Breach) trial {
 }
 
 // resume returns the trial that the law asks for after these answers, if any.
-func resume(name string, law func(*dialogue) *gate.Breach, answers []gate.Observation) []trial {
+func resume(name string, law func(*dialogue) *gate.Breach, answers []*answer) []trial {
 	d := &dialogue{answers: answers}
 	if law(d); d.next == nil {
 		return nil
 	}
-	with := func(seen gate.Observation) []gate.Observation { return append(slices.Clip(answers), seen) }
+	with := func(seen gate.Observation) []*answer { return append(slices.Clip(answers), &answer{seen: seen}) }
 	t := *d.next
 	t.Name, t.Ending = fmt.Sprintf("%s, request %d", name, len(answers)+1), nil
 	t.Then = func(seen gate.Observation) []trial { return resume(name, law, with(seen)) }
@@ -47,12 +55,14 @@ func resume(name string, law func(*dialogue) *gate.Breach, answers []gate.Observ
 	return []trial{t}
 }
 
-// ask returns what was seen in a trial, or nil if that is not yet known.
-func (d *dialogue) ask(t trial) gate.Observation {
+// ask returns the answer to the next question, or nil if that is not yet known.
+func (d *dialogue) ask(question func() trial) *answer {
 	if d.asked++; d.asked <= len(d.answers) {
 		return d.answers[d.asked-1]
 	}
-	d.next = cmp.Or(d.next, &t)
+	if d.next == nil {
+		d.next = new(question())
+	}
 	return nil
 }
 
@@ -64,14 +74,15 @@ func (d *dialogue) note(err error) {
 
 // settle asks about g's budget, which may be invalid.
 func (d *dialogue) settle(g Input) *protocol.BudgetReply {
-	t := g.budgetTrial()
-	seen := d.ask(t)
-	if seen == nil {
+	a := d.ask(g.budgetTrial)
+	if a == nil {
 		return new(protocol.BudgetReply)
 	}
-	reply, err := decodeReply[protocol.BudgetReply](seen[t.Stages[0]])
-	d.note(err)
-	return reply
+	if a.budget == nil {
+		a.budget, a.err = decodeReply[protocol.BudgetReply](a.seen[g.budgetTrial().Stages[0]])
+	}
+	d.note(a.err)
+	return a.budget
 }
 
 // valid is settle for a budget that must not be invalid.
@@ -101,11 +112,13 @@ func (d *dialogue) unlike(a, b string) *gate.Breach {
 
 // run runs g's program.
 func (d *dialogue) run(g Input) (*run, gate.Observation) {
-	seen := d.ask(g.runTrial())
-	if seen == nil {
+	a := d.ask(g.runTrial)
+	if a == nil {
 		return new(run), nil
 	}
-	r, err := decodeRun(seen)
-	d.note(err)
-	return cmp.Or(r, new(run)), seen
+	if a.run == nil {
+		a.run, a.err = decodeRun(a.seen)
+	}
+	d.note(a.err)
+	return cmp.Or(a.run, new(run)), a.seen
 }

@@ -20,7 +20,27 @@ type Request struct {
 	// Answers are what the host gives to tool and Python calls, in order.
 	Answers []protocol.Answer
 
-	origin *Input // in a case's first trial
+	origin   *Input // in a case's first trial
+	prepared *prepared
+}
+
+// A prepared request is one for a certain directory.
+type prepared struct {
+	sent    *protocol.Request
+	encoded client.Encoded
+	input   string // what the side has to ask for
+}
+
+// Prepare encodes r for a trial in dir. Later changes to r have no effect.
+//
+// A run with no limits goes as it does for a user: the side asks for each line
+// of input, where otherwise the request carries it all.
+func (r *Request) Prepare(dir string) {
+	p := &prepared{sent: r.in(dir)}
+	if r.Input != nil && r.Steps == nil && r.Size == nil {
+		p.input, p.sent.Input = *r.Input, nil
+	}
+	p.encoded, r.prepared = client.Encode(p.sent), p
 }
 
 // in returns the request as it is sent for a trial in dir.
@@ -110,20 +130,16 @@ func (s *session) Close() error {
 }
 
 // Observe sends a request and sorts every byte of the reply into a stage.
-//
-// A run with no limits goes as it does for a user: the side asks for each line
-// of input, where otherwise the request carries it all.
 func (s *session) Observe(ctx context.Context, dir string, request Request) (gate.Observation, error) {
 	if !s.process.Offers(request.Op) {
 		return nil, gate.ErrWaived
 	}
-	req := request.in(dir)
-	s.reply.begin(req)
-	host := scriptedHost{web: s.web, answers: request.Answers}
-	if req.Input != nil && req.Steps == nil && req.Size == nil {
-		host.input, req.Input = *req.Input, nil
+	if request.prepared == nil {
+		request.Prepare(dir)
 	}
-	err := s.process.Do(ctx, req, func(f client.Frame) (protocol.Response, error) {
+	s.reply.begin(request.prepared.sent)
+	host := scriptedHost{web: s.web, input: request.prepared.input, answers: request.Answers}
+	err := s.process.DoEncoded(ctx, request.prepared.encoded, func(f client.Frame) (protocol.Response, error) {
 		if err := s.reply.take(f); err != nil {
 			return protocol.Response{}, err
 		}
@@ -136,7 +152,7 @@ func (s *session) Observe(ctx context.Context, dir string, request Request) (gat
 		return nil, err
 	}
 	seen := s.reply.seen()
-	if req.Op == protocol.OpRun {
+	if request.Op == protocol.OpRun {
 		seen[files], err = s.files.list(dir)
 	}
 	return seen, err

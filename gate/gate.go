@@ -75,6 +75,12 @@ type Trial[R any] struct {
 	Then func(Observation) []Trial[R]
 }
 
+// A Preparer is a pointer to a request that has work to do for either side alike,
+// such as encoding itself. The gate has its own copy prepared, once for both.
+type Preparer interface {
+	Prepare(dir string)
+}
+
 // A Law is something that must be true of one side's observation, whatever the
 // other side did. It catches a mistake that the two share.
 type Law struct {

@@ -32,6 +32,7 @@ type Pair[R any] struct {
 	scratch  string
 	layout                 // inside scratch, so that a stray ".." stays there too
 	sessions [2]Session[R] // nil until started, and after a breakdown
+	watchdog watchdog
 }
 
 // NewPair returns a Pair of cfg's sides, which it starts when it needs them.
@@ -95,6 +96,7 @@ type judgement struct {
 
 // judgeCase fills in j.
 func (p *Pair[R]) judgeCase(ctx context.Context, c *Case[R], j *judgement) error {
+	defer p.watchdog.release()
 	j.masked, j.unmet = maskUses{}, slices.Clone(p.cfg.Accepted[c.ID])
 	if err := p.judge(ctx, c, c.Trials, j); err != nil {
 		return err
@@ -193,6 +195,9 @@ func (p *Pair[R]) observeFirst(ctx context.Context, c *Case[R], trial Trial[R], 
 }
 
 func (p *Pair[R]) observeBoth(ctx context.Context, c *Case[R], trial Trial[R], uses maskUses, timeout time.Duration) (both [2]attempt, err error) {
+	if request, ok := any(&trial.Request).(Preparer); ok {
+		request.Prepare(p.dir)
+	}
 	for side := range both {
 		if both[side], err = p.observe(ctx, side, c, trial, uses, timeout); err != nil || both[side].waived() {
 			break
@@ -210,9 +215,8 @@ func (p *Pair[R]) observe(ctx context.Context, side int, c *Case[R], trial Trial
 	if err := p.hold(c.Files); err != nil {
 		return attempt{}, fmt.Errorf("laying out the files of %s: %w", c.ID, err)
 	}
-	timed, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	seen, err := p.sessions[side].Observe(timed, p.dir, trial.Request)
+	seen, err := p.sessions[side].Observe(p.watchdog.start(ctx, timeout), p.dir, trial.Request)
+	late := p.watchdog.stop()
 	if ctx.Err() != nil {
 		return attempt{}, ctx.Err()
 	}
@@ -220,7 +224,7 @@ func (p *Pair[R]) observe(ctx context.Context, side int, c *Case[R], trial Trial
 		return attempt{breakdown: err}, nil
 	}
 	if err != nil {
-		if timed.Err() != nil {
+		if late {
 			err = fmt.Errorf("%w after %v", errTimedOut, timeout)
 		}
 		p.close(side)

@@ -153,17 +153,17 @@ func spoilPolicy(c *Choices, text string) string {
 
 // reaches are the effects by which a program could touch what is not the sample's own.
 var reaches = []struct {
-	source *regexp.Regexp // matches a program that may have the effect
-	grant  *regexp.Regexp // matches what may grant it
-	local  *regexp.Regexp // matches a grant that, with no "..", is of the sample's own
+	words []string       // one of which is in a program that may have the effect
+	grant *regexp.Regexp // matches what may grant it
+	local *regexp.Regexp // matches a grant that, with no "..", is of the sample's own
 }{
 	{
-		regexp.MustCompile(`write_file|read_file|file_exists`),
+		[]string{"write_file", "read_file", "file_exists"},
 		regexp.MustCompile(`^\W*(fs|all)\b`),
 		regexp.MustCompile(`^\s*fs:(read|write):[\w.]`),
 	},
 	{
-		regexp.MustCompile(`fetch|post|request|http\.vel|rest\.vel`),
+		[]string{"fetch", "post", "request", "http.vel", "rest.vel"},
 		regexp.MustCompile(`^\W*(net|all)\b`),
 		regexp.MustCompile(`(?i)^\s*net:[^:@]*\.test\.?([:@]|\s*$)`),
 	},
@@ -173,7 +173,10 @@ var reaches = []struct {
 // it is spoiled there is no telling which it names, or is granted.
 func confine(s *Sample) {
 	for _, reach := range reaches {
-		if !slices.ContainsFunc(s.Sources, func(f File) bool { return reach.source.MatchString(f.Text) }) {
+		mayReach := func(f File) bool {
+			return slices.ContainsFunc(reach.words, func(word string) bool { return strings.Contains(f.Text, word) })
+		}
+		if !slices.ContainsFunc(s.Sources, mayReach) {
 			continue
 		}
 		if s.Profile == "trusted" {

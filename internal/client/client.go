@@ -6,7 +6,6 @@
 package client
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -38,12 +37,11 @@ const grace = 2 * time.Second
 type Process struct {
 	Hello protocol.Hello
 
-	cmd     *exec.Cmd
-	in      *os.File      // our end of its standard input
-	out     io.ReadCloser // and of its output
-	lines   *protocol.Reader
-	sending bytes.Buffer
-	stderr  head
+	cmd    *exec.Cmd
+	in     *os.File      // our end of its standard input
+	out    io.ReadCloser // and of its output
+	lines  *protocol.Reader
+	stderr head
 
 	once sync.Once
 }
@@ -117,8 +115,22 @@ type Handler func(Frame) (protocol.Response, error)
 // Do sends req and passes the frames of the reply to handle. If it fails, for
 // whatever reason, the runtime has been stopped.
 func (p *Process) Do(ctx context.Context, req *protocol.Request, handle Handler) error {
+	return p.DoEncoded(ctx, Encode(req), handle)
+}
+
+// An Encoded is a request that is ready for any number of runtimes.
+type Encoded struct {
+	op protocol.Op
+	message
+}
+
+// Encode encodes req. Any error comes when it is sent.
+func Encode(req *protocol.Request) Encoded { return Encoded{req.Op, encode(req)} }
+
+// DoEncoded is [Process.Do] for a request that is encoded already.
+func (p *Process) DoEncoded(ctx context.Context, req Encoded, handle Handler) error {
 	return p.guard(ctx, func() error {
-		if err := p.send(req); err != nil {
+		if err := p.send(req.message); err != nil {
 			return err
 		}
 		for {
@@ -126,15 +138,15 @@ func (p *Process) Do(ctx context.Context, req *protocol.Request, handle Handler)
 			if err != nil {
 				return err
 			}
-			if frame.Kind == Hello || req.Op != protocol.OpRun && frame.Kind != End {
-				return garbled(fmt.Sprintf("this frame has no place in the reply to %q", req.Op), frame.Raw)
+			if frame.Kind == Hello || req.op != protocol.OpRun && frame.Kind != End {
+				return garbled(fmt.Sprintf("this frame has no place in the reply to %q", req.op), frame.Raw)
 			}
 			response, err := handle(frame)
 			if err != nil || frame.Kind == End {
 				return err
 			}
 			if frame.Kind == Read || frame.Kind == Ask || frame.Kind == Call {
-				if err := p.send(response); err != nil {
+				if err := p.send(encode(response)); err != nil {
 					return err
 				}
 			}
@@ -158,19 +170,27 @@ func (p *Process) guard(ctx context.Context, exchange func() error) error {
 	return err
 }
 
-func (p *Process) send(v any) error {
-	p.sending.Reset()
-	if err := json.MarshalWrite(&p.sending, v, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)); err != nil {
-		return err
+// A message is a line for a runtime, or why there is none.
+type message struct {
+	line []byte
+	err  error
+}
+
+func encode(v any) message {
+	line, err := json.Marshal(v, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	if len(line) > protocol.MaxFrame {
+		err = protocol.ErrFrameTooLong
 	}
-	if p.sending.Len() > protocol.MaxFrame {
-		return protocol.ErrFrameTooLong
+	return message{append(line, '\n'), err}
+}
+
+func (p *Process) send(m message) error {
+	if m.err == nil {
+		// A write fails only if the runtime stopped reading. The next read then
+		// finds out why, after whatever it wrote first.
+		p.in.Write(m.line)
 	}
-	// A write fails only if the runtime stopped reading. The next read then
-	// finds out why, after whatever it wrote first.
-	p.sending.WriteByte('\n')
-	p.in.Write(p.sending.Bytes())
-	return nil
+	return m.err
 }
 
 func (p *Process) next() (Frame, error) {
