@@ -101,12 +101,12 @@ func indexes(lexemes [][]byte, wanted class) (found []int) {
 // graft puts in a pair of brackets what the donor has in a pair of the same kind.
 func (m Mutator) graft(program []byte) []byte {
 	root := byBrackets(program)
-	pairs := root.collect(func(p *part) bool { return p.tail != nil })
+	pairs := root.collect(func(p *part) bool { return p.head != nil && p.tail != nil })
 	if len(pairs) == 0 {
 		return program
 	}
 	at := pick(m.Rand, pairs)
-	if grafts := byBrackets(m.Donor).collect(func(p *part) bool { return p.tail != nil && p.head[0] == at.head[0] }); len(grafts) > 0 {
+	if grafts := byBrackets(m.Donor).collect(func(p *part) bool { return p.head != nil && p.head[0] == at.head[0] }); len(grafts) > 0 {
 		at.inside = pick(m.Rand, grafts).inside
 	}
 	return root.appendTo(nil)

@@ -11,7 +11,8 @@ type part struct {
 	head   []byte
 	inside []*part
 	tail   []byte
-	// statement says that the parts inside are the lexemes of one statement.
+	// statement says that the parts inside are the lexemes of one statement, and
+	// the tail is what ends it.
 	statement bool
 }
 
@@ -94,8 +95,10 @@ func (p *part) fill(rest [][]byte, depth int) [][]byte {
 			statement = &part{statement: true}
 			p.inside = append(p.inside, statement)
 		}
-		if statement.inside = append(statement.inside, item); oneOf(";\n", item.head[0]) {
-			statement = nil
+		if oneOf(";\n", item.head[0]) {
+			statement.tail, statement = item.head, nil
+		} else {
+			statement.inside = append(statement.inside, item)
 		}
 	}
 	return nil

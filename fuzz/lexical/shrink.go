@@ -33,7 +33,7 @@ func Prune(program []byte, keep func([]byte) bool, giveUp func() bool) []byte {
 // Shrink is [Prune], and then works within statements too.
 func Shrink(program []byte, keep func([]byte) bool, giveUp func() bool) []byte {
 	s := &shrinking{program, keep, giveUp}
-	s.repeat(s.blocks, s.statements, s.inline, s.expressions, s.quotes, s.fold)
+	s.repeat(s.blocks, s.statements, s.functions, s.variables, s.expressions, s.quotes, s.fold)
 	return s.text
 }
 
@@ -65,7 +65,8 @@ func (s *shrinking) statements()  { s.cut(byBrackets(s.text), false) }
 func (s *shrinking) expressions() { s.cut(byBrackets(s.text), true) }
 
 // cut takes parts out of an outline, outermost first, and puts what is inside a
-// part in its place. Only if fine does it take a statement apart.
+// part in its place. Only if fine does it take a statement apart, or unwrap an
+// outermost block, which is likely to be the main program.
 func (s *shrinking) cut(root *part, fine bool) {
 	var visit func(p *part)
 	visit = func(p *part) {
@@ -91,7 +92,7 @@ func (s *shrinking) cut(root *part, fine bool) {
 		}
 		for i := len(p.inside) - 1; i >= 0 && !s.giveUp(); i-- {
 			inner := p.inside[i]
-			if visit(inner); !mayCut || inner.statement || len(inner.inside) == 0 {
+			if visit(inner); !mayCut || p == root && !fine || inner.statement || len(inner.inside) == 0 {
 				continue
 			}
 			// Brackets may have to go with the name that they call.
@@ -104,22 +105,6 @@ func (s *shrinking) cut(root *part, fine bool) {
 }
 
 func endsLine(text []byte) bool { return bytes.HasSuffix(text, []byte("\n")) }
-
-// assignment matches a statement that gives a name a value, perhaps after a word
-// that declares it.
-var assignment = regexp.MustCompile(`(?m)(?:^|[{;])([ \t]*(?:\w+ +)?([A-Za-z_]\w*) *:?= *([^=;\n][^;\n]*)[;\n]\n?)`)
-
-// inline puts the value of a variable in the place of its uses.
-func (s *shrinking) inline() {
-	text := s.text
-	for _, m := range slices.Backward(assignment.FindAllSubmatchIndex(text, -1)) {
-		rest := slices.Concat(text[:m[2]], text[m[3]:])
-		name, value := string(text[m[4]:m[5]]), string(bytes.TrimSpace(text[m[6]:m[7]]))
-		if s.giveUp() || s.try(Substitute(rest, name, value)) || s.try(Substitute(rest, name, "("+value+")")) {
-			return
-		}
-	}
-}
 
 // quotes takes tokens out of quoted texts. It leaves alone those that may hold a
 // path, since a part of one names some other file.
@@ -137,9 +122,12 @@ func (s *shrinking) quotes() {
 	}
 }
 
-// fold joins the lines of short blocks, and takes away stray indentation.
+var strayBlanks = regexp.MustCompile(`(?m)[ \t]+$|(\()[ \t]+|[ \t]+(\))|(\S )[ \t]+`)
+
+// fold joins the lines of short blocks, and takes away stray blanks.
 func (s *shrinking) fold() {
 	s.try(bytes.TrimLeft(s.text, " \t"))
+	s.try(strayBlanks.ReplaceAll(s.text, []byte("$1$2$3")))
 	for i := 1; i < len(lines(s.text)) && !s.giveUp(); i++ {
 		all := lines(s.text)
 		first, second := bytes.TrimRight(all[i-1], " \t\r\n"), bytes.TrimLeft(all[i], " \t")

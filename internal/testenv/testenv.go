@@ -5,6 +5,7 @@
 package testenv
 
 import (
+	"bytes"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -43,6 +44,14 @@ func Program(t testing.TB, name string) string {
 		lack(t, "the program "+name)
 	}
 	return path
+}
+
+// Version demands a program that, given args, begins by writing want.
+func Version(t testing.TB, want, name string, args ...string) {
+	t.Helper()
+	if said, _ := exec.Command(Program(t, name), args...).CombinedOutput(); !bytes.HasPrefix(said, []byte(want)) {
+		lack(t, want)
+	}
 }
 
 func lack(t testing.TB, what string) {
