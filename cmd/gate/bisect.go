@@ -59,7 +59,7 @@ func nameCulprit(w io.Writer, name, good string, culprit *release.Culprit) error
 		differs += " from " + good
 		culprit.Finding.Summary = fmt.Sprintf("at %s (left) and at %s (right): %s", good, culprit.Commits[len(culprit.Commits)-1].Short(), culprit.Finding.Summary)
 	}
-	if err := reports.Terminal(w, &gate.Result{Verdict: gate.Red, Findings: []gate.Finding{culprit.Finding}}); err != nil {
+	if err := reports.Terminal(w, &gate.Result{Verdict: gate.Red, Complete: true, Findings: []gate.Finding{culprit.Finding}}); err != nil {
 		return err
 	}
 	if len(culprit.Commits) > 1 {

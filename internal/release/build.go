@@ -40,7 +40,7 @@ func openWorkshop(ctx context.Context, p *project.Project, ref string) (w *works
 		return nil, err
 	}
 	if w.head, err = w.repository.Resolve(ctx, "HEAD"); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("the sides are built from commits, and %s has none", w.repository.Root)
 	}
 	if w.former, err = w.repository.Resolve(ctx, ref); err != nil {
 		return nil, err

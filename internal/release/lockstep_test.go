@@ -25,7 +25,7 @@ func copyRuntimes(t *testing.T) copied {
 	testenv.Program(t, "go")
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	c, root := copied{t, t.TempDir()}, testenv.Root(t)
-	for _, dir := range []string{"cmd/fastrt", "cmd/reference", "fastrt", "reference", "internal", "lang", "protocol"} {
+	for _, dir := range []string{"cmd/fastrt", "cmd/reference", "corpus/cases", "fastrt", "reference", "internal", "lang", "protocol"} {
 		c.must(os.CopyFS(filepath.Join(c.dir, dir), os.DirFS(filepath.Join(root, dir))))
 	}
 	for _, name := range []string{"go.mod", "go.sum"} {
@@ -34,8 +34,6 @@ func copyRuntimes(t *testing.T) copied {
 		c.must(os.WriteFile(filepath.Join(c.dir, name), data, 0o666))
 	}
 	c.git("init")
-	c.commit("Begin")
-	c.git("tag", "v1")
 	return c
 }
 
@@ -74,6 +72,11 @@ func TestTheBuiltInPair(t *testing.T) {
 		return Run(t.Context(), p, Options{Against: "v1", Check: project.Options{Only: "bench/fib"}, Say: say})
 	}
 
+	const parse = "serveParse,"
+	c.replace("fastrt/fastrt.go", parse, "nil, // "+parse)
+	c.commit("Begin, with an op missing")
+	c.git("tag", "v1")
+	c.replace("fastrt/fastrt.go", "nil, // "+parse, parse)
 	c.replace("reference/run.go", "documentVersion = 2", "documentVersion = 3")
 	c.replace("fastrt/run.go", "documentVersion = 2", "documentVersion = 3")
 	c.commit("Change both runtimes")
@@ -84,6 +87,9 @@ func TestTheBuiltInPair(t *testing.T) {
 	}
 	if stopped.Verdict != gate.Red || !slices.Equal(trials, []string{"reference: run", "fastrt: run"}) {
 		t.Fatalf("a change in both runtimes: %s (%s), with findings in %q", stopped.Verdict, stopped.Reason, trials)
+	}
+	if steps := stopped.Release.Steps; steps[0].Result.Totals.NotCompared != 0 || steps[1].Result.Totals.NotCompared == 0 {
+		t.Errorf("only fastrt lacked an op, but the totals are %+v and %+v", steps[0].Result.Totals, steps[1].Result.Totals)
 	}
 	for _, mask := range stopped.Masks {
 		if mask.Name == "producer.name" || mask.Name == "producer.version" && mask.Applied == 0 {
@@ -99,12 +105,20 @@ func TestTheBuiltInPair(t *testing.T) {
 		t.Fatalf("once accepted: %s (%s), with %d notes and %+v", passed.Verdict, passed.Reason, len(passed.Accepted), passed.Findings)
 	}
 
+	c.git("tag", "v2")
+	c.commit("Idle")
 	c.replace("fastrt/run.go", "documentVersion = 3", "documentVersion = 4")
 	c.commit("Change one runtime")
 	c.commit("Go on")
-	culprit, err := Bisect(t.Context(), p, "bench/fib", "v1", project.Options{}, say)
+	culprit, err := Bisect(t.Context(), p, "bench/fib", "v2", project.Options{}, say)
 	c.must(err)
 	if len(culprit.Commits) != 1 || culprit.Commits[0].Subject != "Change one runtime" || !strings.Contains(culprit.Finding.Right, "4") {
 		t.Errorf("the culprit is %v, with %s on the right", culprit.Commits, culprit.Finding.Right)
+	}
+
+	c.replace("corpus/cases/closures.txtar", "print", "Print")
+	c.commit("Change a case")
+	if stale := release(); !strings.Contains(stale.Reason, "built with other cases") {
+		t.Errorf("a gate with yesterday's corpus: %s (%s)", stale.Verdict, stale.Reason)
 	}
 }

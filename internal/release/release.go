@@ -9,10 +9,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"lockstep/corpus"
 	"lockstep/gate"
 	"lockstep/injections"
 	"lockstep/internal/accepted"
@@ -82,6 +84,9 @@ func (r *run) prepare(ctx context.Context, w *workshop) (err error) {
 			return err
 		}
 	}
+	if p := r.today; isLockstep(p.Dir) && !p.Plain() && len(p.Cases) == 0 && !corpus.BuiltFrom(os.DirFS(filepath.Join(p.Dir, "corpus"))) {
+		return errors.New("this gate was built with other cases than the checkout's; use 'go run ./cmd/gate release'")
+	}
 	if r.former, r.current, err = w.buildEnds(ctx, r.Say); err != nil {
 		return err
 	}
@@ -96,8 +101,8 @@ func (r *run) prepare(ctx context.Context, w *workshop) (err error) {
 	if err != nil {
 		return err
 	}
-	corpus, err := r.suite.digest()
-	r.result.Release = &gate.Release{Commit: w.head.Hash, Against: r.Against, AgainstCommit: w.former.Hash, Digests: append(digests, corpus)}
+	ofCases, err := r.suite.digest()
+	r.result.Release = &gate.Release{Commit: w.head.Hash, Against: r.Against, AgainstCommit: w.former.Hash, Digests: append(digests, ofCases)}
 	return err
 }
 

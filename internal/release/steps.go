@@ -103,10 +103,13 @@ func (r *run) skip(name, why string) {
 func (r *run) record(name string, step *gate.Result) {
 	all := &r.result
 	all.Release.Steps = append(all.Release.Steps, gate.Step{Name: name, Result: step})
-	cases, programs := all.Cases, all.Programs
-	if all.Include(step); cases > 0 { // the steps go over one corpus, which counts once
-		all.Cases, all.Programs = cases, programs
+	// The steps go over one corpus, which counts once: as the check saw it, if it ran.
+	counted := *all
+	if counted.Cases == 0 || name == "check" {
+		counted = *step
 	}
+	all.Include(step)
+	all.Cases, all.Programs = counted.Cases, counted.Programs
 	all.Complete = all.Complete && step.Complete
 	if step.Verdict.ExitStatus() > all.Verdict.ExitStatus() {
 		all.Verdict, all.Reason = step.Verdict, "stopped at the step "+name
