@@ -60,6 +60,8 @@ func Run(ctx context.Context, p *project.Project, o Options) *gate.Result {
 	}
 	r.compareWithFormer(ctx)
 	r.takeSteps(ctx)
+	order := p.Stages()
+	slices.SortFunc(r.result.Stages, func(a, b gate.StageTally) int { return slices.Index(order, a.Stage) - slices.Index(order, b.Stage) })
 	return &r.result
 }
 
