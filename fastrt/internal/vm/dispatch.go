@@ -353,13 +353,11 @@ loop:
 			default:
 				break loop
 			}
-			for i, reg := range s.Nums {
-				*o.number(i) = *f.num(reg)
-			}
+			f.gather(o.numbers(), s.Nums)
 			*f.ref(ip.A) = o
 			ip = ip.next()
 		case OpFieldNum:
-			*f.num(ip.A) = *(*f.ref(ip.B)).number(int(ip.K))
+			*f.num(ip.A) = (*f.ref(ip.B)).number(int(ip.K))
 			ip = ip.next()
 		case OpFieldRef:
 			*f.ref(ip.A) = (*f.ref(ip.B)).record().refs[ip.K]

@@ -32,9 +32,9 @@ type undo struct {
 
 // A buffer of n items may be taken over n/takeoverRatio times before it is
 // copied. So an update costs a constant amount of copying on average, and a
-// chain of undos is no larger than the list. Pushes do not count, since the
+// chain of undos grows no faster than the list. Pushes do not count, since the
 // buffer is copied anyway when they have filled it.
-const takeoverRatio = 16
+const takeoverRatio = 4
 
 const (
 	firstCapacity = 4
@@ -178,7 +178,7 @@ func (l *list) writable(at int) *list {
 		return l
 	}
 	if l.restored().debit >= l.length/takeoverRatio {
-		return l.copyOf(0, l.length, l.length/takeoverRatio+1)
+		return l.copyOf(0, l.length, 0)
 	}
 	heir := l.takeOver(at, l.at(at))
 	heir.debit++

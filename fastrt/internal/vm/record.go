@@ -65,17 +65,31 @@ func (s *Shape) allocate(index int32) *Object {
 		}
 		return s.flat(index)
 	}
-	if len(s.Nums) > 2 || len(s.Refs) > 2 {
-		r := &record{head, make([]int64, len(s.Nums)), make([]*Object, len(s.Refs))}
-		return &r.Object
+	switch nums, refs := len(s.Nums), len(s.Refs); { // for most, one allocation serves for all three
+	case nums <= 1 && refs <= 1:
+		r := new(recordWith[[1]int64, [1]*Object])
+		return r.fill(head, r.numBuffer[:nums], r.refBuffer[:refs])
+	case nums <= 2 && refs <= 2:
+		r := new(recordWith[[2]int64, [2]*Object])
+		return r.fill(head, r.numBuffer[:nums], r.refBuffer[:refs])
+	case nums <= 4 && refs <= 4:
+		r := new(recordWith[[4]int64, [4]*Object])
+		return r.fill(head, r.numBuffer[:nums], r.refBuffer[:refs])
+	default:
+		return new(record).fill(head, make([]int64, nums), make([]*Object, refs))
 	}
-	small := new(struct { // one allocation serves for all three
-		record
-		numBuffer [2]int64
-		refBuffer [2]*Object
-	})
-	small.record = record{head, small.numBuffer[:len(s.Nums)], small.refBuffer[:len(s.Refs)]}
-	return &small.Object
+}
+
+// A recordWith is a record and the arrays that hold its fields.
+type recordWith[Nums, Refs any] struct {
+	record
+	refBuffer Refs
+	numBuffer Nums
+}
+
+func (r *record) fill(head Object, nums []int64, refs []*Object) *Object {
+	r.Object, r.nums, r.refs = head, nums, refs
+	return &r.Object
 }
 
 // build carries out OpRecord, OpRebuild or OpClosure.
@@ -90,9 +104,7 @@ func (m *Machine) build() {
 		o = s.allocate(int32(in.K))
 	}
 	o.shape = int32(in.K)
-	for i, reg := range s.Nums {
-		*o.number(i) = *f.num(reg)
-	}
+	f.gather(o.numbers(), s.Nums)
 	for i, reg := range s.Refs {
 		field := *f.ref(reg)
 		if o.record().refs[i] = field; field != nil { // an unset capture may be nil
@@ -100,6 +112,14 @@ func (m *Machine) build() {
 		}
 	}
 	*f.ref(in.A) = o
+}
+
+// gather fills fields from the given registers of the number bank.
+func (f frame) gather(fields []int64, regs []int32) {
+	fields = fields[:len(regs)]
+	for i, reg := range regs {
+		fields[i] = *f.num(reg)
+	}
 }
 
 // FuncValue returns the function value of a shape that has no captures.
@@ -111,7 +131,7 @@ func FuncValue(shape int64) *Object {
 // captured reports whether the function value o captured anything.
 func (m *Machine) captured(o *Object) bool {
 	s := m.Shapes[o.shape]
-	return s.Captures || slices.ContainsFunc(s.Flags, func(flag int) bool { return *o.number(flag) != 0 })
+	return s.Captures || slices.ContainsFunc(s.Flags, func(flag int) bool { return o.numbers()[flag] != 0 })
 }
 
 // funcOf returns the function of the function value o.
@@ -119,7 +139,7 @@ func (m *Machine) funcOf(o *Object) *Func { return m.Shapes[o.shape].Func }
 
 func (m *Machine) field(o *Object, field Field) Value {
 	if field.Kind.Scalar() {
-		return Value{*o.number(int(field.Index)), &m.tags[field.Kind]}
+		return Value{o.numbers()[field.Index], &m.tags[field.Kind]}
 	}
 	return Value{Ref: o.record().refs[field.Index]}
 }

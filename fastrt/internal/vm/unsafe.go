@@ -105,12 +105,20 @@ func carve(words []int64, shape int32) *Object {
 	return o
 }
 
-// number returns scalar field i of a record, flat or not.
-func (o *Object) number(i int) *int64 {
-	if o.kind == kindFlat && uint(i) < uint(o.length) {
-		return (*int64)(unsafe.Add(unsafe.Pointer(o), (headerWords+i)*int(numSize)))
+// numbers returns the scalar fields of a record, flat or not.
+func (o *Object) numbers() []int64 {
+	if o.kind == kindFlat {
+		return unsafe.Slice((*int64)(unsafe.Pointer(o)), headerWords+o.length)[headerWords:]
 	}
-	return &o.record().nums[i]
+	return o.record().nums
+}
+
+// number is numbers()[i], with one test fewer.
+func (o *Object) number(i int) int64 {
+	if o.kind == kindFlat && uint(i) < uint(o.length) {
+		return *(*int64)(unsafe.Add(unsafe.Pointer(o), (headerWords+i)*int(numSize)))
+	}
+	return o.record().nums[i]
 }
 
 // String returns the text without copying it.
