@@ -40,21 +40,22 @@ func (b bench) speedTable(w io.Writer, suite []benchmark) error {
 	return nil
 }
 
-// growthTable compares the standard size with a tenth of it.
+// growthTable compares the standard size with a tenth of it. Lua's growth shows
+// how much is due to the data outgrowing the processor's caches.
 func (b bench) growthTable(w io.Writer, suite []benchmark) error {
-	header(w, "Program", "Size", "Time", "Memory", "Growth in time", "Growth in memory")
+	header(w, "Program", "Size", "Time", "Memory", "Growth in time", "Growth in memory", "Lua's growth in time")
 	for _, p := range suite {
-		small, err := measure(b.rounds, nil, p.onVel(b.vel, "fast", p.size/10))
+		small, err := measure(b.rounds, nil, p.onVel(b.vel, "fast", p.size/10), p.onLua(b.lua, p.size/10))
 		if err != nil {
 			return err
 		}
-		large, err := measure(b.rounds, nil, p.onVel(b.vel, "fast", p.size))
+		large, err := measure(b.rounds, nil, p.onVel(b.vel, "fast", p.size), p.onLua(b.lua, p.size))
 		if err != nil {
 			return err
 		}
 		from, to := small[0], large[0]
 		row(w, p.name, fmt.Sprint(p.size), cell("%.2f s", to.seconds), cell("%.0f MiB", to.bytes/(1<<20)),
-			cell("%.1fx", to.seconds/from.seconds), cell("%.1fx", to.bytes/from.bytes))
+			cell("%.1fx", to.seconds/from.seconds), cell("%.1fx", to.bytes/from.bytes), cell("%.1fx", large[1].seconds/small[1].seconds))
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package vm
 import (
 	"encoding/binary"
 	"hash/maphash"
+	"math"
 	"math/bits"
 	"math/rand/v2"
 	"slices"
@@ -12,7 +13,7 @@ import (
 // versions of a map share one, each ignoring the keys past its own length.
 //
 // Go's own map would do, but a key is never deleted here and a short one is its
-// own hash code, so most searches read one slot and no key.
+// own hash code, so most searches read no key.
 type index struct {
 	keys   list
 	hashed *slots // nil while there are at most shortIndex keys
@@ -21,51 +22,67 @@ type index struct {
 // shortIndex is the most keys that are searched without hashing.
 const shortIndex = 8
 
-// slots is a hash table with linear probing, at most two thirds full. Its
-// seeds are random so that no input can be made to collide.
+// slots is a hash table with linear probing, at most half full. Its seeds are
+// random, so that no input can be prepared to collide.
 type slots struct {
-	all      []slot // a power of two of them
-	seed     uint64
+	all      []uint32 // a power of two of them, each a position from 1, or 0
+	codes    []code   // by position
+	seed     code
 	textSeed maphash.Seed
 }
 
-type slot struct {
-	code     uint64
-	position int // from 1; 0 if the slot is free
-}
+// A code is an Int; or a short text's bytes and, in the last byte, its length; or
+// a longer text's hash and all ones.
+type code struct{ low, high uint64 }
 
-// code returns a number for key. It is exact, and so stands for that key alone,
-// if key is an Int or a text of up to seven bytes.
-func (s *slots) code(key Value) (code uint64, exact bool) {
+// shortKey is the most bytes that a code holds.
+const shortKey = 15
+
+// exact reports whether c stands for one key alone.
+func (c code) exact() bool { return c.high != math.MaxUint64 }
+
+func (s *slots) code(key Value) code {
 	if key.Kind() == KindInt {
-		return uint64(key.Num), true
+		return code{low: uint64(key.Num)}
 	}
 	bytes := key.Text().bytes
-	if len(bytes) > 7 {
-		return maphash.Bytes(s.textSeed, bytes) | 1<<63, false // no exact code has that bit
+	n := uint64(len(bytes))
+	if n > shortKey {
+		return code{maphash.Bytes(s.textSeed, bytes), math.MaxUint64}
 	}
-	if cap(bytes) < 8 {
-		bytes = append(make([]byte, 0, 8), bytes...)
+	if cap(bytes) <= shortKey {
+		bytes = append(make([]byte, 0, shortKey+1), bytes...)
 	}
-	end := uint64(1) << (8 * len(bytes)) // a bit that marks the length
-	return binary.LittleEndian.Uint64(bytes[:8])&(end-1) | end, true
+	low, high := binary.LittleEndian.Uint64(bytes[:8]), binary.LittleEndian.Uint64(bytes[8:16])
+	return code{low & (1<<(8*n) - 1), high&(1<<(8*(max(n, 8)-8))-1) | n<<56}
 }
 
-// home returns where the search for a code starts. The mixing is wyhash's.
-func (s *slots) home(code uint64) int {
-	high, low := bits.Mul64(code^s.seed, 0xe7037ed1a0b428db)
-	high, low = bits.Mul64(high^s.seed, low^0xa0761d6478bd642f)
+// home returns where the search for c starts. It mixes as wyhash does.
+func (s *slots) home(c code) int {
+	high, low := bits.Mul64(c.low^s.seed.low, c.high^s.seed.high)
+	high, low = bits.Mul64(high^0xe7037ed1a0b428db, low^0xa0761d6478bd642f)
 	return int(high^low) & (len(s.all) - 1)
 }
 
 func (s *slots) after(i int) int { return (i + 1) & (len(s.all) - 1) }
 
-func (s *slots) insert(entry slot) {
-	i := s.home(entry.code)
-	for s.all[i].position != 0 {
+func (s *slots) insert(position int) {
+	i := s.home(s.codes[position])
+	for s.all[i] != 0 {
 		i = s.after(i)
 	}
-	s.all[i] = entry
+	s.all[i] = uint32(position + 1)
+}
+
+func (s *slots) add(key Value) {
+	s.codes = append(withRoom(s.codes, 1), s.code(key))
+	first := len(s.codes) - 1 // of the keys that have no slot
+	if 2*len(s.codes) > len(s.all) {
+		s.all, first = make([]uint32, 2*len(s.all)), 0
+	}
+	for position := first; position < len(s.codes); position++ {
+		s.insert(position)
+	}
 }
 
 // find returns the position of key, or -1.
@@ -74,9 +91,9 @@ func (x *index) find(key Value) int {
 	if s == nil {
 		return x.scan(key)
 	}
-	code, exact := s.code(key)
-	for i := s.home(code); s.all[i].position != 0; i = s.after(i) {
-		if at := s.all[i].position - 1; s.all[i].code == code && (exact || sameText(x.keys.refs[at], key.Ref)) {
+	code := s.code(key)
+	for i := s.home(code); s.all[i] != 0; i = s.after(i) {
+		if at := int(s.all[i] - 1); s.codes[at] == code && (code.exact() || sameText(x.keys.refs[at], key.Ref)) {
 			return at
 		}
 	}
@@ -95,29 +112,13 @@ func sameText(a, b *Object) bool { return a == b || a.text().String() == b.text(
 // add appends a key that x lacks.
 func (x *index) add(key Value) {
 	x.keys.push(key)
-	n := x.keys.length
-	if n <= shortIndex {
+	if x.keys.length <= shortIndex {
 		return
 	}
-	first := n - 1 // of the keys that have no slot yet
-	switch s := x.hashed; {
-	case s == nil:
-		x.hashed, first = &slots{make([]slot, 2<<bits.Len(uint(n))), rand.Uint64(), maphash.MakeSeed()}, 0
-	case 3*n > 2*len(s.all):
-		s.double()
+	if x.hashed == nil {
+		x.hashed = &slots{all: make([]uint32, 4*shortIndex), seed: code{rand.Uint64(), rand.Uint64()}, textSeed: maphash.MakeSeed()}
 	}
-	for i := first; i < n; i++ {
-		code, _ := x.hashed.code(x.keys.at(i))
-		x.hashed.insert(slot{code, i + 1})
-	}
-}
-
-func (s *slots) double() {
-	old := s.all
-	s.all = make([]slot, 2*len(old))
-	for _, entry := range old {
-		if entry.position != 0 {
-			s.insert(entry)
-		}
+	for i := len(x.hashed.codes); i < x.keys.length; i++ {
+		x.hashed.add(x.keys.at(i))
 	}
 }

@@ -26,9 +26,14 @@ type list struct {
 // An undo says how a stale list differs from the version that succeeded it.
 type undo struct {
 	next *list
-	at   int   // the position that was overwritten or popped, or -1
+	at   int   // the position that was overwritten or popped, or one of those below
 	old  Value // what was there
 }
+
+const (
+	pushed  = -1 // nothing was lost
+	shifted = -2 // the first item was dropped, and the rest moved down
+)
 
 // A buffer of n items may be taken over n/takeoverRatio times before it is
 // copied. So an update costs a constant amount of copying on average, and a
@@ -119,47 +124,60 @@ func (l *list) cut(from, to int) {
 }
 
 // load gives l, which has no buffer, a new one with room to spare, and fills it
-// from the start of source as far as that goes.
-func (l *list) load(source *list, spare int) {
+// from position at with the items of source, as far as those go.
+func (l *list) load(at int, source *list, spare int) {
 	l.reserve(l.length + spare)
 	l.cut(0, l.length)
-	copy(l.refs, source.refs)
-	copy(l.bools, source.bools)
-	copy(l.nums, source.nums)
+	rest := *l
+	rest.cut(min(at, l.length), l.length)
+	copy(rest.refs, source.refs)
+	copy(rest.bools, source.bools)
+	copy(rest.nums, source.nums)
 }
 
 // get returns item i, which is in range.
 func (l *list) get(i int) Value {
-	version := l
+	version, there := l, i // where the item is in that version
 	for ; version.undo != nil; version = version.undo.next {
-		if version.undo.at == i {
-			return version.undo.old
+		switch u := version.undo; {
+		case u.at == there, u.at == shifted && there == 0:
+			return u.old
+		case u.at == shifted:
+			there--
 		}
 		if l.debit++; l.debit > l.length {
 			return l.restored().at(i)
 		}
 	}
-	return version.at(i)
+	return version.at(there)
 }
 
 // restored gives l a buffer of its own if it is stale, and returns it.
 func (l *list) restored() *list {
-	if l.undo == nil {
-		return l
-	}
-	var chain []*undo
-	newest := l
-	for ; newest.undo != nil; newest = newest.undo.next {
-		chain = append(chain, newest.undo)
-	}
-	l.undo, l.debit = nil, pinned // it is in use, so it is not taken over again
-	l.load(newest, 0)
-	for _, u := range slices.Backward(chain) {
-		if 0 <= u.at && u.at < l.length {
-			l.store(u.at, u.old)
-		}
+	if l.undo != nil {
+		l.restore()
 	}
 	return l
+}
+
+func (l *list) restore() {
+	var chain []*undo
+	newest, shifts := l, 0
+	for ; newest.undo != nil; newest = newest.undo.next {
+		if chain = append(chain, newest.undo); newest.undo.at == shifted {
+			shifts++
+		}
+	}
+	l.undo, l.debit = nil, pinned // it is in use, so it is not taken over again
+	l.load(shifts, newest, 0)
+	for _, u := range slices.Backward(chain) {
+		if u.at == shifted {
+			shifts--
+		}
+		if at := shifts + max(u.at, 0); u.at != pushed && at < l.length {
+			l.store(at, u.old)
+		}
+	}
 }
 
 // copyOf returns a new list of the items from from up to to, with room to spare.
@@ -167,12 +185,12 @@ func (l *list) copyOf(from, to, spare int) *list {
 	stretch := *l.restored()
 	stretch.cut(from, to)
 	c := &list{Object: Object{kind: KindList, length: to - from}, tag: l.tag}
-	c.load(&stretch, spare)
+	c.load(0, &stretch, spare)
 	return c
 }
 
-// writable returns a version of l that the caller may change at position at.
-// That is l itself unless it is shared.
+// writable returns a version of l that the caller may change at position at,
+// or shift. That is l itself unless it is shared.
 func (l *list) writable(at int) *list {
 	if !l.shared {
 		return l
@@ -180,7 +198,7 @@ func (l *list) writable(at int) *list {
 	if l.restored().debit >= l.length/takeoverRatio {
 		return l.copyOf(0, l.length, 0)
 	}
-	heir := l.takeOver(at, l.at(at))
+	heir := l.takeOver(at, l.at(max(at, 0)))
 	heir.debit++
 	return heir
 }
@@ -196,7 +214,7 @@ func (l *list) extensible() *list {
 	if l.length < shortList || l.length == cap(l.refs)+cap(l.nums)+cap(l.bools) {
 		return l.copyOf(0, l.length, l.length/2+1)
 	}
-	return l.takeOver(-1, Value{})
+	return l.takeOver(pushed, Value{})
 }
 
 // takeOver makes l stale, and returns the version that has its buffer. That one
@@ -239,9 +257,15 @@ func (l *list) pop() *list {
 }
 
 // slice returns a stretch of l. If owned, it may narrow l itself, and does when
-// the stretch is large enough to be worth the buffer.
+// the stretch is large enough to be worth the buffer. Dropping one item from
+// either end, as a queue or a stack does, is an update like any other.
 func (l *list) slice(from, to int, owned bool) *list {
-	if !owned || to-from < l.length/2 {
+	switch {
+	case l.shared && from == 0 && to == l.length-1:
+		return l.pop()
+	case l.shared && from == 1 && to == l.length:
+		l = l.writable(shifted)
+	case !owned || to-from < l.length/2:
 		return l.copyOf(from, to, 0)
 	}
 	l.cut(from, to)

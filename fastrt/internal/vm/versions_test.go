@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -44,7 +45,7 @@ func exercise[M any](t *testing.T, first version[M], update func(*rand.Rand, ver
 func valueOf(tag *Object, n int) Value {
 	switch {
 	case tag == nil:
-		return NewText(strconv.Itoa(n * n * n)) // some too long to pack
+		return NewText(strings.Repeat(strconv.Itoa(n)+"/", 1+n%6)) // some too long for a code
 	case tag.kind == KindBool:
 		return Value{int64(n % 2), tag}
 	}
