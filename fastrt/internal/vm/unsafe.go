@@ -17,6 +17,7 @@ import "unsafe"
 //     the constructors in this package set it, and each cast below tests it, so
 //     a wrongly typed program panics and corrupts nothing.
 //  5. The bytes of a Text are never overwritten; it only grows at its end.
+//     A [view] of any other bytes is only lent, for the length of a call.
 //  6. A flat record is an Object and then length numbers, all within one
 //     []int64. Only [carve] makes one, and its length never changes. An Object
 //     holds no pointer, which the collector would miss there.
