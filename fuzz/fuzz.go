@@ -140,7 +140,7 @@ type history struct {
 // alwaysReduced is how many findings at one place are reduced whatever they look
 // like. A later one that could have one of their causes is only counted, but for
 // the 8th, the 16th and so on: a fault that many programs meet would otherwise
-// take all the campaign's time.
+// take all the campaign's time. So would timeouts, of which only the first is.
 const alwaysReduced = 4
 
 func (c *Campaign[R]) historyOf(s Specimen[R]) *history {
@@ -154,7 +154,7 @@ func (c *Campaign[R]) historyOf(s Specimen[R]) *history {
 // triage deals with a case's finding, and reports whether its cause is accepted.
 func (c *Campaign[R]) triage(ctx context.Context, s Specimen[R]) (accepted bool, err error) {
 	h := c.historyOf(s)
-	if h.findings++; h.findings > alwaysReduced && bits.OnesCount(uint(h.findings)) > 1 {
+	if h.findings++; timedOut(s.Finding) || h.findings > alwaysReduced && bits.OnesCount(uint(h.findings)) > 1 {
 		has := c.reducer.features(s)
 		possible := func(cause *gate.Cause) bool { return couldHave(has, cause) }
 		if i := slices.IndexFunc(h.causes, possible); i >= 0 {

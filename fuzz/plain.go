@@ -51,7 +51,8 @@ func (d files) place(s plainSpecimen) string {
 }
 
 func (d files) features(s plainSpecimen) []string {
-	return slices.Concat([]string{d.place(s)}, d.symptom(s).reason(), lexical.Vocabulary(s.Case.Program))
+	said := d.symptom(s).said
+	return slices.Concat([]string{d.place(s)}, said[0], said[1], lexical.Vocabulary(s.Case.Program))
 }
 
 func (d files) shrink(ctx context.Context, s plainSpecimen) (plainSpecimen, []plainSpecimen) {

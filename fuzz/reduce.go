@@ -95,7 +95,10 @@ func (r *Reducer[R]) Confirm(ctx context.Context, s Specimen[R]) (Specimen[R], b
 //
 // A flaky finding is not reduced, nor one that the case does not give again.
 func (r *Reducer[R]) Reduce(ctx context.Context, s Specimen[R]) (small Specimen[R], others []Specimen[R]) {
-	first, ok := r.Confirm(ctx, s)
+	first, ok := s, true
+	if !timedOut(s.Finding) { // which is too slow to see a third time
+		first, ok = r.Confirm(ctx, s)
+	}
 	if !ok || first.Finding.Kind == gate.Flaky {
 		return first, nil
 	}

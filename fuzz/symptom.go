@@ -22,8 +22,9 @@ type symptom struct {
 	// words are those that differ, in the first line that does.
 	words  [2]string
 	status [2]string
-	// complaint is the words of standard error that are not the program's own.
-	complaint [2][]string
+	// said is the words of standard error, and complaint those of them that are
+	// not quoted from the program.
+	said, complaint [2][]string
 	// stopped says that a side failed before the outputs parted, so that the
 	// difference is its failure and not what the other went on to write.
 	stopped bool
@@ -34,7 +35,7 @@ type symptom struct {
 var (
 	letters = regexp.MustCompile(`[A-Za-z]+`)
 	// outputWord keeps a number whole, with its sign and exponent.
-	outputWord = regexp.MustCompile(`(?s)[-+]?[\w.]+(?:[eE][-+]\d+)?|.`)
+	outputWord = regexp.MustCompile(`(?s)[\w.+-]+|.`)
 	waited     = regexp.MustCompile(` after \S+$`)
 )
 
@@ -57,8 +58,8 @@ func symptomOf(s plainSpecimen, sorted bool) symptom {
 			case plain.Status:
 				sy.status[side] = strings.TrimSpace(text)
 			case plain.Stderr:
-				said := setOf(letters.FindAllString(strings.ReplaceAll(text, "./"+file, ""), -1))
-				sy.complaint[side] = slices.DeleteFunc(said, func(word string) bool { return has(own, word) })
+				sy.said[side] = setOf(letters.FindAllString(strings.ReplaceAll(text, "./"+file, ""), -1))
+				sy.complaint[side] = slices.DeleteFunc(slices.Clone(sy.said[side]), func(word string) bool { return has(own, word) })
 			}
 		}
 	}
@@ -118,11 +119,11 @@ func (sy symptom) shownBy(smaller symptom, exact bool) bool {
 	if smaller.kind != sy.kind || smaller.stage != sy.stage || smaller.stopped != sy.stopped || smaller.breakdown != sy.breakdown {
 		return false
 	}
-	for side, said := range smaller.complaint {
+	for side, complaint := range smaller.complaint {
 		// A traceback may grow shorter, but a new word is a new error.
 		needed := sy.stopped && sy.failed(side) || sy.stage == plain.Stderr
-		if needed && len(said) == 0 && len(sy.complaint[side]) > 0 ||
-			slices.ContainsFunc(said, func(word string) bool { return !has(sy.complaint[side], word) }) {
+		if needed && len(smaller.said[side]) == 0 && len(sy.complaint[side]) > 0 ||
+			slices.ContainsFunc(complaint, func(word string) bool { return !has(sy.said[side], word) }) {
 			return false
 		}
 	}

@@ -39,8 +39,8 @@ type Config[R any] struct {
 	// Timeout bounds a side's start and each trial; 0 means DefaultTimeout.
 	Timeout time.Duration
 	// Patience, if positive, is for cases that may well never end, such as mutated
-	// ones. If each side outlasts it or writes too much, the trial is counted as
-	// not compared. If only one does, they are given the whole Timeout.
+	// ones. If each side outlasts it or passes a limit, the trial is counted as
+	// not compared. If only one outlasts it, they are given the whole Timeout.
 	Patience time.Duration
 	// MaxFindings, if positive, ends the check after the case that reaches it.
 	MaxFindings int

@@ -121,8 +121,8 @@ type Session[R any] interface {
 	Identity() Identity
 	// Observe puts a request to the side, with dir as its directory. It must
 	// return promptly once ctx is done. Any error but [ErrWaived] is the side's
-	// breakdown, and the session is then closed; the error wraps [ErrGarbled] if
-	// that is the cause.
+	// breakdown, and the session is then closed; the error wraps [ErrGarbled] or
+	// [ErrGreedy] if that is the cause.
 	Observe(ctx context.Context, dir string, request R) (Observation, error)
 	// Close ends the session and every process of it. An error means that the
 	// side misbehaved outside any trial.
@@ -132,6 +132,9 @@ type Session[R any] interface {
 // ErrGarbled marks the breakdown of a side that wrote something unreadable, as
 // opposed to one that crashed.
 var ErrGarbled = errors.New("wrote something unreadable")
+
+// ErrGreedy marks the breakdown of a side that was stopped for the memory it held.
+var ErrGreedy = errors.New("took too much memory")
 
 // ErrWaived is what a [Session] returns for a request that its side has been
 // excused from. The trial is counted as not compared, and the session goes on.

@@ -20,7 +20,11 @@ type attempt struct {
 
 func (a attempt) waived() bool   { return errors.Is(a.breakdown, ErrWaived) }
 func (a attempt) timedOut() bool { return errors.Is(a.breakdown, errTimedOut) }
-func (a attempt) ranAway() bool  { return a.timedOut() || errors.Is(a.breakdown, ErrGarbled) }
+
+// ranAway reports whether the side had to be stopped.
+func (a attempt) ranAway() bool {
+	return a.timedOut() || errors.Is(a.breakdown, ErrGarbled) || errors.Is(a.breakdown, ErrGreedy)
+}
 
 // conduct says in a word or two what the side did. It leaves out details, such
 // as a crash report's addresses, that change from run to run.
@@ -32,6 +36,8 @@ func (a attempt) conduct() string {
 		return errTimedOut.Error()
 	case errors.Is(a.breakdown, ErrGarbled):
 		return ErrGarbled.Error()
+	case errors.Is(a.breakdown, ErrGreedy):
+		return ErrGreedy.Error()
 	}
 	return "crashed"
 }

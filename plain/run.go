@@ -17,22 +17,22 @@ import (
 const grace = time.Second
 
 // run runs cmd to its end, and returns what it wrote. It fails if cmd does not
-// start, writes more than limit bytes to a stream, or outlasts ctx.
-func run(ctx context.Context, guard *proc.Guard, cmd *exec.Cmd, stdin []byte, limit int) (gate.Observation, error) {
+// start, passes one of the side's limits, or outlasts ctx.
+func (s session) run(ctx context.Context, cmd *exec.Cmd, stdin []byte) (gate.Observation, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	stdout, err := newCapture(Stdout, limit, stop)
+	stdout, err := newCapture(Stdout, s.side.MaxOutput, stop)
 	if err != nil {
 		return nil, err
 	}
-	stderr, err := newCapture(Stderr, limit, stop)
+	stderr, err := newCapture(Stderr, s.side.MaxOutput, stop)
 	if err != nil {
 		stdout.finish()
 		return nil, err
 	}
 	// Given files, Wait waits for the process alone, and not for all who hold them.
 	cmd.Stdout, cmd.Stderr = stdout.theirs, stderr.theirs
-	err = supervise(ctx, guard, cmd, stdin)
+	err = s.supervise(ctx, stop, cmd, stdin)
 	seen := gate.Observation{Stdout: stdout.finish(), Stderr: stderr.finish()}
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
@@ -41,7 +41,7 @@ func run(ctx context.Context, guard *proc.Guard, cmd *exec.Cmd, stdin []byte, li
 }
 
 // supervise starts cmd, and ends its process group when it exits or ctx is done.
-func supervise(ctx context.Context, guard *proc.Guard, cmd *exec.Cmd, stdin []byte) error {
+func (s session) supervise(ctx context.Context, stop func(error), cmd *exec.Cmd, stdin []byte) error {
 	proc.Isolate(cmd)
 	in, err := cmd.StdinPipe()
 	if err != nil {
@@ -50,7 +50,8 @@ func supervise(ctx context.Context, guard *proc.Guard, cmd *exec.Cmd, stdin []by
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	defer guard.Watch(cmd.Process)()
+	defer s.guard.Watch(cmd.Process)()
+	go watchMemory(ctx, cmd.Process.Pid, s.side.MaxMemory, stop)
 	go func() {
 		in.Write(stdin) // a command need not read it all; Wait then closes the pipe
 		in.Close()

@@ -16,16 +16,19 @@ import (
 	"lockstep/internal/proc"
 )
 
-// defaultMaxOutput is a Side's MaxOutput, unless it says.
-const defaultMaxOutput = 16 << 20
+// A Side's limits, unless it says.
+const (
+	defaultMaxOutput = 16 << 20
+	defaultMaxMemory = 2000 << 20
+)
 
 // maxLastWords is how many bytes of standard error explain a crash.
 const maxLastWords = 1 << 10
 
 // A Side is a command that is started once for each case, without a shell.
 //
-// It breaks down if a signal ends it, or if it writes too much. Its process
-// group is ended as soon as it exits.
+// It breaks down if a signal ends it, or if it writes or holds too much. Its
+// process group is ended as soon as it exits.
 type Side struct {
 	// Command is the program and its arguments. Each {} in an argument is
 	// replaced with ./NAME for the case's file, which cannot pass for an option.
@@ -36,6 +39,8 @@ type Side struct {
 	Identity gate.Identity
 	// MaxOutput is how many bytes it may write to each stream; 0 means 16 MiB.
 	MaxOutput int
+	// MaxMemory is how many bytes its processes may hold, on Linux; 0 means 2000 MiB.
+	MaxMemory int
 }
 
 // Start finds the program, from the caller's directory and PATH.
@@ -51,7 +56,7 @@ func (s Side) Start(context.Context) (gate.Session[Request], error) {
 		return nil, err
 	}
 	s.Env = slices.Concat([]string{"LC_ALL=C.UTF-8", "PATH=" + os.Getenv("PATH")}, s.Env)
-	s.MaxOutput = cmp.Or(s.MaxOutput, defaultMaxOutput)
+	s.MaxOutput, s.MaxMemory = cmp.Or(s.MaxOutput, defaultMaxOutput), cmp.Or(s.MaxMemory, defaultMaxMemory)
 	return session{s, program, proc.NewGuard()}, nil
 }
 
@@ -73,7 +78,7 @@ func (s session) Observe(ctx context.Context, dir string, request Request) (gate
 	for i := 1; i < len(cmd.Args); i++ {
 		cmd.Args[i] = strings.ReplaceAll(cmd.Args[i], "{}", "./"+request.File)
 	}
-	seen, err := run(ctx, s.guard, cmd, request.Stdin, s.side.MaxOutput)
+	seen, err := s.run(ctx, cmd, request.Stdin)
 	switch {
 	case err != nil:
 		return nil, err

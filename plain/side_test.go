@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -51,6 +52,18 @@ func TestObservations(t *testing.T) {
 		if got := observe(t.Context(), t, side, "case", test.script, test.stdin); got != test.want {
 			t.Errorf("%s: got %q, want %q", test.script, got, test.want)
 		}
+	}
+}
+
+func TestAChildsMemoryCounts(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("memory is watched only on Linux")
+	}
+	side := shell(t)
+	side.MaxMemory = 4 << 20
+	script := `(held=$(head -c 8000000 /dev/zero | tr '\0' x); sleep 20; true); true`
+	if got := observe(t.Context(), t, side, "case", script, ""); got != "took too much memory: more than 4 MiB" {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -99,6 +100,9 @@ func (f *fuzzing) run(ctx context.Context, std cli.Streams, paths []string) (*ga
 		Plan: f.Plan, Paths: paths, Jobs: checking.Jobs, Accepted: checking.Accepted, Out: f.out,
 		Reproduce: func(path string) string { return f.sides.checkLine("", path) },
 		Found:     func(found gate.Finding) { status.say("saved " + printable.Line(found.Saved) + ": " + describe(found)) },
+	}
+	if p.Plain() { // without --only, a case on which both sides fail could not be judged alone
+		o.Reproduce = func(path string) string { return f.sides.checkLine(filepath.Base(path), path) }
 	}
 	if f.guided {
 		if p.Left.Command+p.Right.Command != "" {

@@ -33,7 +33,7 @@ func Prune(program []byte, keep func([]byte) bool, giveUp func() bool) []byte {
 // Shrink is [Prune], and then works within statements too.
 func Shrink(program []byte, keep func([]byte) bool, giveUp func() bool) []byte {
 	s := &shrinking{program, keep, giveUp}
-	s.repeat(s.blocks, s.statements, s.functions, s.variables, s.expressions, s.quotes, s.fold)
+	s.repeat(s.blocks, s.statements, s.functions, s.variables, s.outerBlocks, s.expressions, s.quotes, s.fold)
 	return s.text
 }
 
@@ -62,6 +62,7 @@ func (s *shrinking) try(text []byte) bool {
 
 func (s *shrinking) blocks()      { s.cut(byIndentation(s.text), false) }
 func (s *shrinking) statements()  { s.cut(byBrackets(s.text), false) }
+func (s *shrinking) outerBlocks() { s.cut(byIndentation(s.text), true) }
 func (s *shrinking) expressions() { s.cut(byBrackets(s.text), true) }
 
 // cut takes parts out of an outline, outermost first, and puts what is inside a

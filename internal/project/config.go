@@ -87,7 +87,7 @@ func (p *Project) plainSide(ctx context.Context, s Side) (plain.Side, error) {
 	}
 	version, err := p.version(ctx, s.Version)
 	return plain.Side{
-		Command: append(words, p.Args...), Env: p.Env, MaxOutput: p.MaxOutput,
+		Command: append(words, p.Args...), Env: p.Env, MaxOutput: p.MaxOutput, MaxMemory: p.MaxMemory,
 		Identity: gate.Identity{Name: cmp.Or(s.Name, filepath.Base(words[0])), Version: version, Command: s.Command},
 	}, err
 }

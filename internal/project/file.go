@@ -62,6 +62,7 @@ type file struct {
 	Args      []string          `toml:"args"`
 	Timeout   duration          `toml:"timeout"`
 	MaxOutput int               `toml:"max_output"`
+	MaxMemory int               `toml:"max_memory"`
 	Env       map[string]string `toml:"env"`
 	Left      Side              `toml:"left"`
 	Right     Side              `toml:"right"`
@@ -84,9 +85,9 @@ type mask struct {
 
 func (f *file) fill(p *Project) error {
 	p.Left, p.Right, p.Cases, p.Args = f.Left, f.Right, f.Cases, f.Args
-	p.Timeout, p.MaxOutput, p.Generator = f.Timeout.Duration, f.MaxOutput, f.Fuzz.Generator
-	if f.MaxOutput < 0 {
-		return errors.New("max_output is a number of bytes, and may not be negative")
+	p.Timeout, p.MaxOutput, p.MaxMemory, p.Generator = f.Timeout.Duration, f.MaxOutput, f.MaxMemory, f.Fuzz.Generator
+	if f.MaxOutput < 0 || f.MaxMemory < 0 {
+		return errors.New("max_output and max_memory are numbers of bytes, and may not be negative")
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.Env)) {
 		if name == "" || strings.Contains(name, "=") {

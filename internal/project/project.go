@@ -35,6 +35,7 @@ type Project struct {
 	Args      []string
 	Env       []string // NAME=VALUE
 	MaxOutput int
+	MaxMemory int
 	Policies  map[gate.Stage]gate.Policy // those that were set
 	Masks     []gate.Mask
 }
@@ -88,6 +89,7 @@ func (p *Project) misplacedKey() string {
 		{"args", true, len(p.Args) > 0},
 		{"env", true, len(p.Env) > 0},
 		{"max_output", true, p.MaxOutput > 0},
+		{"max_memory", true, p.MaxMemory > 0},
 		{"streams", true, len(p.Policies) > 0},
 		{"mask", true, len(p.Masks) > 0},
 		{"name", true, p.Left.Name+p.Right.Name != ""},
