@@ -33,7 +33,7 @@ func missedFirst(injections []gate.Injection) []gate.Injection {
 
 func injectionCounts(injections []gate.Injection) string {
 	n := missed(injections)
-	return fmt.Sprintf("%d faults, %d caught, %d missed", len(injections), len(injections)-n, n)
+	return fmt.Sprintf("%s, %d caught, %d missed", count(len(injections), "fault"), len(injections)-n, n)
 }
 
 // injectionOutcome says which case caught a fault, or why none did.
