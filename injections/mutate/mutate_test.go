@@ -30,7 +30,8 @@ func TestMutantsOfARealRuntime(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	files := fstest.MapFS{"fastrt/planted.go": {Data: []byte(planted)}, "a.vel": {Data: []byte("fn main() { }")}}
+	program := &fstest.MapFile{Data: []byte("fn main() { }")}
+	files := fstest.MapFS{"fastrt/planted.go": {Data: []byte(planted)}, "cases/a.vel": program, "cases/same.vel": program}
 	for name, data := range checkout.Files {
 		files[name] = &fstest.MapFile{Data: data}
 	}
@@ -38,13 +39,16 @@ func TestMutantsOfARealRuntime(t *testing.T) {
 	if err := os.CopyFS(dir, files); err != nil {
 		t.Fatal(err)
 	}
-	cases, err := corpus.Load(filepath.Join(dir, "a.vel"))
+	cases, err := corpus.Load(filepath.Join(dir, "cases"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	result := Run(t.Context(), Options{Checkout: dir, Paths: []string{"fastrt/planted.go"}, Sample: 9, Least: 51, Cases: cases, Jobs: 2, Timeout: time.Minute})
 	if m := result.Mutation; result.Verdict != gate.Red || m.Population != 3 || len(m.Mutants) != 3 || m.Score() != 50 {
 		t.Fatalf("got %s (%s) of %+v, want red at 50%%", result.Verdict, result.Reason, m)
+	}
+	if result.Cases != 2 || result.Programs.Distinct != 1 {
+		t.Errorf("the baseline has %d cases of %d programs, want 2 of 1", result.Cases, result.Programs.Distinct)
 	}
 	var report strings.Builder
 	if err := errors.Join(reports.JSON(&report, result), schematest.Validate(reports.JSONSchema, report.String())); err != nil {

@@ -44,9 +44,17 @@ func (b *Bench) Survey(ctx context.Context, cfg gate.Config[corpus.Request], cas
 	for _, seen := range watched {
 		s.Reaches = append(s.Reaches, slices.Repeat([]bool{!seen}, len(cases)))
 	}
+	position := map[string]int{}
+	for i, c := range cases {
+		position[c.ID] = i
+	}
 	var mu sync.Mutex
-	parts, judged := max(1, min(len(b.Trees), len(cases))), 0
+	parts, judged := len(b.Trees), 0
 	return s, Each(ctx, parts, parts, func(ctx context.Context, job, part int) error {
+		share := gate.Deal(cases, gate.Shard{Index: part + 1, Count: parts})
+		if len(share) == 0 && part > 0 {
+			return nil // there are fewer programs than jobs
+		}
 		log, err := os.Create(tree.Path(fmt.Sprint("reached-", part)))
 		if err != nil {
 			return err
@@ -58,12 +66,12 @@ func (b *Bench) Survey(ctx context.Context, cfg gate.Config[corpus.Request], cas
 		cfg.Progress = func(done int) {
 			mu.Lock()
 			defer mu.Unlock()
-			err = cmp.Or(err, s.note(part+(done-1)*parts, log))
+			err = cmp.Or(err, s.note(position[share[done-1].ID], log))
 			if judged++; progress != nil {
 				progress(judged, len(cases))
 			}
 		}
-		result := gate.Check(ctx, cfg, Share(cases, gate.Shard{Index: part + 1, Count: parts}))
+		result := gate.Check(ctx, cfg, share)
 		mu.Lock()
 		defer mu.Unlock()
 		s.Baseline.Include(result)
