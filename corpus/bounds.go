@@ -62,6 +62,11 @@ var bounds = []bound{
 	}, "main.vel:6"},
 }
 
+// closed comes before each bound's program, on its first line. It opens and closes
+// all that is counted, so a count that does not come down again is past its limit.
+const closed = "record P { n: List of Int } fn closed(p: P) { if not (-1 + 1 == 0 and true) { } else if false { } " +
+	"let f = fn() -> List of Int { return push([1], length(p.n)) } } "
+
 // boundCases gives each bound a program at the limit and one just past it.
 func boundCases() []*written {
 	var cases []*written
@@ -73,19 +78,35 @@ func boundCases() []*written {
 	}
 	for _, b := range bounds {
 		add(b.name, b.past, func(extra int) []protocol.File {
-			return []protocol.File{{Path: defaultEntry, Data: []byte(b.source(b.limit + extra))}}
+			return []protocol.File{{Path: defaultEntry, Data: []byte(closed + b.source(b.limit+extra))}}
 		})
 	}
 	add("imports", "999.vel:1", func(extra int) []protocol.File { return importChain(1000 + extra) })
-	return cases
+	return append(cases, manyLiveLists(200))
+}
+
+// manyLiveLists has n lists that are all updated and then all read, which is
+// more than a compiler can afford to follow one by one.
+func manyLiveLists(n int) *written {
+	var made, updated, read strings.Builder
+	for i := range n {
+		fmt.Fprintf(&made, "let a%d = push([0], %[1]d)\n", i)
+		fmt.Fprintf(&updated, "let b%d = push(a%[1]d, 1)\n", i)
+		fmt.Fprintf(&read, "if length(a%d) != 2 or length(b%[1]d) != 3 { print(%[1]d) }\n", i)
+	}
+	w := newWritten("bounds/many-live-lists")
+	w.addSource(defaultEntry, inMain(made.String()+updated.String()+read.String()))
+	w.stdout = []byte("ok\n")
+	return w
 }
 
 // importChain returns n files, each importing the next: main.vel, 1.vel and so on.
+// Before that, main.vel has opened and closed one more.
 func importChain(n int) []protocol.File {
-	files := []protocol.File{{Path: defaultEntry, Data: []byte(inMain(""))}}
+	files := []protocol.File{{Path: defaultEntry, Data: []byte(inMain("") + "import \"closed.vel\"\n")}}
 	for i := 1; i < n; i++ {
 		files[i-1].Data = fmt.Appendf(files[i-1].Data, "import \"%d.vel\"\n", i)
 		files = append(files, protocol.File{Path: fmt.Sprintf("%d.vel", i)})
 	}
-	return files
+	return append(files, protocol.File{Path: "closed.vel"})
 }

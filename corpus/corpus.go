@@ -100,7 +100,7 @@ func Outline(stages []gate.Stage) ([]Case, error) {
 	for _, w := range slices.Concat(small, benchmarks, boundCases()) {
 		cases = append(cases, Case{ID: w.id, Make: w.asCase})
 	}
-	cases = slices.Concat(cases, ceilingCases(), relayCases(), budgetCases(seeded("budgets")), lawCases(seeded("laws"), 200))
+	cases = slices.Concat(cases, ceilingCases(), relayCases(), budgetCases(seeded("budgets")), lawCases(seeded("laws"), 200), alphabetCases())
 	cases = append(cases, derive(slices.Concat(small, benchmarks))...)
 	for i := range uint64(generatedCases) {
 		id := fmt.Sprint("generated/", i)

@@ -1,0 +1,94 @@
+package corpus
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+// Each small language inside Sabline has sets of characters that it allows here
+// and not there. These cases try every ASCII character at a hole in a template,
+// and expect only agreement and the laws.
+const hole = "¤"
+
+// textReaders are calls that can fail, in which c is the character.
+var textReaders = []struct{ name, call string }{
+	{"json-value", `json_get(c + "1", "")`},
+	{"json-integer", `json_get("1" + c + "5", "")`},
+	{"json-fraction", `json_get("1." + c + "5", "")`},
+	{"json-exponent", `json_get("1e" + c + "5", "")`},
+	{"json-end", `json_get("[]" + c, "")`},
+	{"json-string", `json_get("\"" + c + "\"", "")`},
+	{"json-escape", `json_get("\"\\" + c + "\"", "")`},
+	{"json-code-unit", `json_get("\"\\u00" + c + "0\"", "")`},
+	{"json-array", `json_get("[1" + c + "2]", "")`},
+	{"json-member", `json_get("{\"a\"" + c + "1}", "")`},
+	{"json-path", `json_get("{\"a\": {\"b\": 1}}", "a" + c + "b")`},
+	{"json-position", `json_get("[7, 8]", "[" + c + "1]")`},
+	{"loose-int", `json_int(json_of("1" + c + "5"), "")`},
+	{"loose-float", `json_float(json_of("1" + c + "5"), "")`},
+	{"int-start", `to_int(c + "15")`},
+	{"int-inside", `to_int("1" + c + "5")`},
+	{"money-start", `parse_money(c + "1.50", "EUR")`},
+	{"money-point", `parse_money("1" + c + "50", "EUR")`},
+	{"hex", `hex_decode("4" + c)`},
+	{"base64", `base64_decode("QU" + c + "B")`},
+	{"url-encoding", `hex_decode(url_encode(c))`},
+}
+
+// budgetHoles are budgets, each with one that it may be within.
+var budgetHoles = []struct{ name, allow, within string }{
+	{"count", "fs@¤1", "fs@5"},
+	{"path-end", "fs:read:/no¤", "fs:read:/no"},
+	{"escape", "fs:read:/no%2¤", "fs:read"},
+	{"host", "net:¤:80", "net"},
+	{"label", "net:a¤b.c.test", "net:*.c.test"},
+	{"wildcard", "net:*.¤.1", "net"},
+	{"port", "net:a.test:¤0", "net:a.test"},
+	{"module", "ffi:a¤b", "ffi:a"},
+	{"tool", "tool:a¤b", "tool"},
+	{"star", "tool:a:k=x¤y", "tool:a:k=x*"},
+}
+
+// sourceHoles are statements.
+var sourceHoles = []struct{ name, statement string }{
+	{"name", `let a¤b = 1`},
+	{"number", `let x = 1¤2`},
+	{"escape", `let x = "\¤"`},
+	{"audited-host", `check fetch("http://a¤b.test/" + "x") { ok reply { } fail why { } }`},
+}
+
+func alphabetCases() []Case {
+	var ascii []string
+	for c := range rune(unicode.MaxASCII + 1) {
+		ascii = append(ascii, string(c))
+	}
+	var cases []Case
+	add := func(id string, build func(id string) Case) {
+		id = "alphabet/" + id
+		cases = append(cases, Case{ID: id, Make: func() Case { return build(id) }})
+	}
+	for _, r := range textReaders {
+		add(r.name, func(id string) Case {
+			g := defaults()
+			g.Args = ascii
+			g.addSource(defaultEntry, inMain("for c in args() { check "+r.call+" { ok v { print(v) } fail why { print(why) } } }"))
+			return g.Case(id)
+		})
+	}
+	for _, c := range ascii {
+		for _, b := range budgetHoles {
+			add(fmt.Sprintf("budget-%s-%x", b.name, c), func(id string) Case {
+				return Budget(strings.Replace(b.allow, hole, c, 1), nil, &b.within).Case(id)
+			})
+		}
+		for _, s := range sourceHoles {
+			add(fmt.Sprintf("source-%s-%x", s.name, c), func(id string) Case {
+				g := defaults()
+				g.addSource(defaultEntry, "fn main() uses net {\n"+strings.Replace(s.statement, hole, c, 1)+"\n}\n")
+				return g.gateCase(id, g.parseTrial(), g.checkTrial())
+			})
+		}
+	}
+	return cases
+}
