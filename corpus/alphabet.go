@@ -55,6 +55,7 @@ var sourceHoles = []struct{ name, statement string }{
 	{"name", `let a¤b = 1`},
 	{"number", `let x = 1¤2`},
 	{"escape", `let x = "\¤"`},
+	{"audited-path", `let x = file_exists("a¤b")`},
 	{"audited-host", `check fetch("http://a¤b.test/" + "x") { ok reply { } fail why { } }`},
 }
 
@@ -82,13 +83,25 @@ func alphabetCases() []Case {
 				return Budget(strings.Replace(b.allow, hole, c, 1), nil, &b.within).Case(id)
 			})
 		}
+		add(fmt.Sprintf("tool-argument-%x", c), func(id string) Case { return starCase(id, c) })
 		for _, s := range sourceHoles {
 			add(fmt.Sprintf("source-%s-%x", s.name, c), func(id string) Case {
 				g := defaults()
-				g.addSource(defaultEntry, "fn main() uses net {\n"+strings.Replace(s.statement, hole, c, 1)+"\n}\n")
+				g.addSource(defaultEntry, "fn main() uses fs, net {\n"+strings.Replace(s.statement, hole, c, 1)+"\n}\n")
 				return g.gateCase(id, g.parseTrial(), g.checkTrial())
 			})
 		}
 	}
 	return cases
+}
+
+// starCase asks whether the star in a tool's grant takes the character c.
+func starCase(id, c string) Case {
+	g := defaults()
+	g.Allow, g.Manifest, g.Args = new("io,tool:send:to=x*"), "tools.json", []string{"x" + c + "y"}
+	g.addSource(g.Manifest, `{"schema": "sabline.tools/1", "tools": {"send": {"arguments": {"additionalProperties": true}}}}`)
+	g.addSource(defaultEntry, `fn main() uses io, tool {
+    check tool("send", json_of({"to": get(args(), 0)})) { ok v { print(v) } fail why { print(why) } }
+}`)
+	return g.gateCase(id, g.runTrial())
 }
