@@ -30,12 +30,16 @@ func Deal[R any](cases []Case[R], shard Shard) []Case[R] {
 	hands, dealt := map[programKey]int{}, 0
 	for _, c := range cases {
 		c = c.Made()
-		key := keyOf(&c)
-		if hands[key] == 0 || c.Program == nil {
-			hands[key] = dealt%shard.Count + 1
+		key, counted := keyOf(&c), slices.ContainsFunc(c.Trials, func(t Trial[R]) bool { return t.Ending != nil })
+		hand := hands[key]
+		if hand == 0 || !counted {
+			hand = dealt%shard.Count + 1
 			dealt++
 		}
-		if hands[key] == shard.Index {
+		if counted {
+			hands[key] = hand
+		}
+		if hand == shard.Index {
 			share = append(share, c)
 		}
 	}

@@ -11,8 +11,10 @@ import (
 func TestShardsMergeIntoTheWhole(t *testing.T) {
 	cases := numbered(30)
 	for i := range cases {
-		cases[i].Program = fmt.Append(nil, i%7)
-		cases[i].Trials[0].Ending = func(Observation) Ending { return Finished }
+		if cases[i].Program = nil; i%4 > 0 { // the rest have no program, which is not the empty one
+			cases[i].Program = []byte("abcdef"[:i%7])
+			cases[i].Trials[0].Ending = func(Observation) Ending { return Finished }
+		}
 	}
 	var shards []*Result
 	for _, index := range []int{3, 1, 2} {
