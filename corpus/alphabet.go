@@ -26,11 +26,13 @@ var textReaders = []struct{ name, call string }{
 	{"json-path", `json_get("{\"a\": {\"b\": 1}}", "a" + c + "b")`},
 	{"json-position", `json_get("[7, 8]", "[" + c + "1]")`},
 	{"loose-int", `json_int(json_of("1" + c + "5"), "")`},
+	{"loose-underscore", `json_int(json_of(c + "_" + c), "")`},
 	{"loose-float", `json_float(json_of("1" + c + "5"), "")`},
 	{"int-start", `to_int(c + "15")`},
 	{"int-inside", `to_int("1" + c + "5")`},
 	{"money-start", `parse_money(c + "1.50", "EUR")`},
 	{"money-point", `parse_money("1" + c + "50", "EUR")`},
+	{"money-after-code", `parse_money("EUR " + c + "1", "EUR")`},
 	{"hex", `hex_decode("4" + c)`},
 	{"base64", `base64_decode("QU" + c + "B")`},
 	{"url-encoding", `hex_decode(url_encode(c))`},
@@ -38,6 +40,7 @@ var textReaders = []struct{ name, call string }{
 
 // budgetHoles are budgets, each with one that it may be within.
 var budgetHoles = []struct{ name, allow, within string }{
+	{"effect", "fs¤1", "fs"},
 	{"count", "fs@¤1", "fs@5"},
 	{"path-end", "fs:read:/no¤", "fs:read:/no"},
 	{"escape", "fs:read:/no%2¤", "fs:read"},
