@@ -31,7 +31,7 @@ func TestBadFilesAreRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"schema = 'lockstep.accepted/2'": "its schema is",
 		"[[difference]]\nwhy = 'a'":      `line 2: unknown key "difference.why"`,
-		"[[difference]]\ncase = 'a'\ntrial = 'run'\nstage = 'stdout'\nreason = ' '": `difference 1 ("a") needs`,
+		"schema = 'lockstep.accepted/1'\n[[difference]]\ncase = 'a'\ntrial = 'run'\nstage = 'stdout'\nreason = ' '": `difference 1 ("a") needs`,
 	} {
 		path := t.TempDir() + "/check.toml"
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {

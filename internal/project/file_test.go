@@ -21,30 +21,34 @@ func load(t *testing.T, dir, text string) (*Project, error) {
 	return p, err
 }
 
-const plainPair = "[left]\ncommand = 'a {}'\n[right]\ncommand = 'b {}'\n"
+const (
+	head      = "schema = 'lockstep.gate/1'\n"
+	plainPair = "[left]\ncommand = 'a {}'\n[right]\ncommand = 'b {}'\n"
+)
 
 func TestBadSettingsAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		"\n\ncase = []":                            `line 3: unknown key "case"`,
-		"[left]\ncomand = 'a'":                     `line 2: unknown key "left.comand"`,
-		"[streams]\nstdin = 'exact'":               `line 2: unknown key "streams.stdin"`,
-		"[[mask]]\nregex = 'a'":                    `line 2: unknown key "mask.regex"`,
-		"schema = 'lockstep.gate/2'\nnew = 1":      `its schema is "lockstep.gate/2"`,
-		"\ncases = 'cases'":                        "line 2: ",
-		"\ntimeout = 'soon'":                       `line 2: toml: "soon" is not a length of time`,
-		"timeout = 10":                             `"10" is not a length of time`,
-		"max_output = -1":                          "may not be negative",
-		"[env]\n'A=B' = 'c'":                       `"A=B" cannot be`,
-		"[streams]\nstdout = 'loose'":              `line 2: toml: "loose" is not one of exact, sorted, presence, ignored`,
-		"[streams]\nstatus = 'presence'":           "the status is a number",
-		"[[mask]]\nname = 'a'\npattern = '('":      "line 3: toml: error parsing regexp: missing closing ): `(`",
-		"[[mask]]\npattern = 'a'":                  "mask 1 needs a name",
-		"[[mask]]\nstreams = ['status']":           `line 2: toml: "status" is not one of stdout, stderr`,
-		"[[mask]]\nname = 'a'\npattern = 'a'":      "mask is for plain commands",
-		"[left]\ncommand = 'a {}'":                 "only one side's command has {}",
-		"[left]\nbuild = ' '":                      "the left side's build command: it is empty",
-		"[right]\ncommand = 'a'\nwaive = ['walk']": `waives "walk", which is no op`,
-		plainPair + "waive = ['run']":              "waive is for sides that speak the exec protocol",
+		"":                                                `it must begin with schema = "lockstep.gate/1"`,
+		"\n\ncase = []":                                   `line 3: unknown key "case"`,
+		"[left]\ncomand = 'a'":                            `line 2: unknown key "left.comand"`,
+		"[streams]\nstdin = 'exact'":                      `line 2: unknown key "streams.stdin"`,
+		"[[mask]]\nregex = 'a'":                           `line 2: unknown key "mask.regex"`,
+		"schema = 'lockstep.gate/2'\nnew = 1":             `its schema is "lockstep.gate/2"`,
+		"\ncases = 'cases'":                               "line 2: ",
+		"\ntimeout = 'soon'":                              `line 2: toml: "soon" is not a length of time`,
+		"timeout = 10":                                    `"10" is not a length of time`,
+		head + "max_output = -1":                          "may not be negative",
+		head + "[env]\n'A=B' = 'c'":                       `"A=B" cannot be`,
+		"[streams]\nstdout = 'loose'":                     `line 2: toml: "loose" is not one of exact, sorted, presence, ignored`,
+		head + "[streams]\nstatus = 'presence'":           "the status is a number",
+		"[[mask]]\nname = 'a'\npattern = '('":             "line 3: toml: error parsing regexp: missing closing ): `(`",
+		head + "[[mask]]\npattern = 'a'":                  "mask 1 needs a name",
+		"[[mask]]\nstreams = ['status']":                  `line 2: toml: "status" is not one of stdout, stderr`,
+		head + "[[mask]]\nname = 'a'\npattern = 'a'":      "mask is for plain commands",
+		head + "[left]\ncommand = 'a {}'":                 "only one side's command has {}",
+		head + "[left]\nbuild = ' '":                      "the left side's build command: it is empty",
+		head + "[right]\ncommand = 'a'\nwaive = ['walk']": `waives "walk", which is no op`,
+		head + plainPair + "waive = ['run']":              "waive is for sides that speak the exec protocol",
 	} {
 		if _, err := load(t, t.TempDir(), text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: the error is %v, want one with %q", text, err, want)
@@ -53,7 +57,7 @@ func TestBadSettingsAreNamed(t *testing.T) {
 }
 
 func TestAFileIsReadAsPeopleSaveIt(t *testing.T) {
-	dir, text := t.TempDir(), "args = ['''two\nlines''']\n"+plainPair
+	dir, text := t.TempDir(), head+"args = ['''two\nlines''']\n"+plainPair
 	clean, err := load(t, dir, text)
 	if err != nil {
 		t.Fatal(err)

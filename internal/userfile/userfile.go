@@ -31,7 +31,7 @@ func DecodeTOML(data []byte, v any) error {
 }
 
 // DecodeVersioned is DecodeTOML for a file as it was saved, whose key "schema"
-// names its format. A file that names none is taken to be of this one.
+// must name its format. So an empty file is an error, and not all the defaults.
 func DecodeVersioned(data []byte, schema string, v any) error {
 	data = Clean(data)
 	// First, since a later format's keys would otherwise be called unknown.
@@ -39,5 +39,8 @@ func DecodeVersioned(data []byte, schema string, v any) error {
 	if toml.Unmarshal(data, &head) == nil && head.Schema != "" && head.Schema != schema {
 		return fmt.Errorf("its schema is %q, and this program reads %q", head.Schema, schema)
 	}
-	return DecodeTOML(data, v)
+	if err := DecodeTOML(data, v); err != nil || head.Schema != "" {
+		return err
+	}
+	return fmt.Errorf("it must begin with schema = %q", schema)
 }
