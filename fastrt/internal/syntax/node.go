@@ -125,31 +125,32 @@ func (n *Node) Spelling() string {
 }
 
 func (n *Node) spell(b *strings.Builder) {
-	switch n.Kind {
-	case NamedType:
-		b.WriteString(n.Text)
-	case FuncType:
-		b.WriteString("fn(")
-		for i, param := range n.Kids[:len(n.Kids)-1] {
-			if i > 0 {
-				b.WriteString(", ")
+	// Every type but a name ends in another type, which is its last kid.
+	for ; n.Kind != NamedType; n = n.Last() {
+		switch n.Kind {
+		case FuncType:
+			if n.spellParams(b); n.Last().IsUnit() {
+				return
 			}
-			param.spell(b)
-		}
-		b.WriteString(")")
-		if !n.Last().IsUnit() {
 			b.WriteString(" -> ")
-			n.Last().spell(b)
+		case MapType:
+			b.WriteString(n.Text + " of " + n.Kids[0].Text + " to ")
+		default:
+			b.WriteString(n.Text + " of ")
 		}
-	default:
-		b.WriteString(n.Text)
-		b.WriteString(" of ")
-		if n.Kind == MapType {
-			b.WriteString(n.Kids[0].Text)
-			b.WriteString(" to ")
-		}
-		n.Last().spell(b)
 	}
+	b.WriteString(n.Text)
+}
+
+func (n *Node) spellParams(b *strings.Builder) {
+	b.WriteString("fn(")
+	separator := ""
+	for _, param := range n.Kids[:len(n.Kids)-1] {
+		b.WriteString(separator)
+		param.spell(b)
+		separator = ", "
+	}
+	b.WriteString(")")
 }
 
 // A File is a parsed source file.
