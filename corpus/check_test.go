@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"lockstep/gate"
-	"lockstep/internal/runtimes"
 	"lockstep/reports"
+	"lockstep/runtimes"
 )
 
 func TestMain(m *testing.M) {

@@ -6,7 +6,7 @@ import (
 
 	"lockstep/corpus"
 	"lockstep/gate"
-	"lockstep/internal/runtimes"
+	"lockstep/runtimes"
 )
 
 func TestMain(m *testing.M) {

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"lockstep/internal/runtimes"
 	"lockstep/protocol"
+	"lockstep/runtimes"
 )
 
 func TestTheSystemCeilingBindsEveryRun(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"lockstep/host"
-	"lockstep/internal/runtimes"
 	"lockstep/protocol"
+	"lockstep/runtimes"
 )
 
 func TestMain(m *testing.M) {

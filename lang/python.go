@@ -15,6 +15,12 @@ func PrivateAttribute(builtin, attribute string) Message {
 		fix("no grant reaches a name that starts with _")
 }
 
+// Unrecorded reports a Python call that the host's recorded responses do not hold.
+func Unrecorded(builtin, how string) Message {
+	return say("E616", "%s departs from the recorded responses: %s", builtin, clip(how)).
+		fix("give the run the arguments and input that it had, or record it again")
+}
+
 // PythonFailed is why a builtin of the py family fails when the host's answer does.
 func PythonFailed(builtin, why string) string {
 	return fmt.Sprintf("%s failed: %s", builtin, clip(why))

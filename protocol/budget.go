@@ -11,8 +11,11 @@ type BudgetReply struct {
 	// Invalid says what is wrong with a budget, the profile or the manifest.
 	Invalid string `json:"invalid,omitzero"`
 
-	Canonical *string `json:"canonical,omitzero"`
-	Grants    *Grants `json:"grants,omitzero"`
+	Canonical *string   `json:"canonical,omitzero"`
+	Grants    *Grants   `json:"grants,omitzero"`
+	OSPolicy  *OSPolicy `json:"os_policy,omitzero"`
+	// Profile is the name of the request's profile, as a receipt would give it.
+	Profile *string `json:"profile,omitzero"`
 	// Outside says why the request's Within does not cover the budget.
 	Outside string `json:"outside,omitzero"`
 	// Ceilings describes each of the request's ceilings.

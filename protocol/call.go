@@ -81,6 +81,9 @@ type Answer struct {
 	// not among those granted, at which the host stopped.
 	Handle  *Handle `json:"handle,omitzero" toml:"handle,omitempty"`
 	Reached string  `json:"reached,omitzero" toml:"reached,omitempty"`
+	// Unrecorded, from a host that serves recorded responses, says how this call
+	// departs from them. It comes before every other field, Fail too.
+	Unrecorded string `json:"unrecorded,omitzero" toml:"unrecorded,omitempty"`
 }
 
 // A Handle stands for an object that the host keeps.

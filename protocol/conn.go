@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -25,8 +26,27 @@ type Conn struct {
 	w       *writer
 	input   *string // what is left of the request's input, if it had one
 	stream  bool
+	last    bool // the process exits after this request
 	scratch []byte
 	err     error
+
+	stopFile string
+	looked   time.Time // when stopFile was last found absent
+}
+
+// begin readies c for the program that req runs.
+func (c *Conn) begin(req *Request) {
+	c.stream, c.last = req.Stream && req.Op == OpRun, req.IsLast()
+	if req.Input != nil {
+		c.input = new(*req.Input)
+	}
+	if req.StopFile != "" {
+		c.stopFile = req.onDisk(req.StopFile)
+	}
+	if req.MemoryCap > 0 {
+		stayWithin(req.MemoryCap)
+		c.w.eager = true
+	}
 }
 
 // Out writes text to the program's standard output. It does not keep text.
@@ -57,6 +77,18 @@ func (c *Conn) Event(event any) error {
 	}
 	return c.send("event", event)
 }
+
+// Confined tells the host at once what came of the run's policy, so that it
+// knows even if the run is killed.
+func (c *Conn) Confined(confinement Confinement) error {
+	if c.send("confined", confinement) == nil {
+		c.err = c.w.flush()
+	}
+	return c.err
+}
+
+// Verdict tells the host how a test ended.
+func (c *Conn) Verdict(verdict Verdict) error { return c.send("test", verdict) }
 
 // ReadLine returns the next line of standard input with its line feed, if it
 // has one. It returns "" at the end of input.

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"math"
 	"os"
-	"path/filepath"
 )
 
 // A File is the outcome of reading a file: its bytes, or the fault met.
@@ -51,12 +50,7 @@ func (r *Request) Source(path string) File {
 			return f
 		}
 	}
-	onDisk := path
-	if !filepath.IsAbs(path) {
-		// Not filepath.Join, which would fold ".." before links are followed.
-		onDisk = r.Dir + string(filepath.Separator) + path
-	}
-	f := ReadRegularFile(onDisk, MaxSource)
+	f := ReadRegularFile(r.onDisk(path), MaxSource)
 	f.Path = path
 	return f
 }

@@ -61,6 +61,7 @@ type writer struct {
 	mu    sync.Mutex
 	out   *bufio.Writer
 	timed bool // a flush is on its way
+	eager bool // the process may die at any allocation, so nothing waits
 }
 
 func newWriter(w io.Writer) *writer {
@@ -74,7 +75,7 @@ func (w *writer) write(kind string, value []byte) error {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if !w.timed {
+	if !w.timed && !w.eager {
 		// It is left to run out even if the frames go sooner, since setting a timer
 		// wakes a thread and costs more than a small request.
 		w.timed = true
@@ -85,6 +86,9 @@ func (w *writer) write(kind string, value []byte) error {
 	w.out.WriteString(`":`)
 	w.out.Write(value)
 	_, err := w.out.WriteString("}\n")
+	if w.eager {
+		return w.out.Flush()
+	}
 	return err
 }
 

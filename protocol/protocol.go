@@ -39,6 +39,7 @@ const (
 	OpBudget Op = "budget" // BudgetReply
 	OpTables Op = "tables" // TablesReply
 	OpRun    Op = "run"    // RunReply
+	OpTest   Op = "test"   // TestReply
 
 	// OpBytecode is optional, and the gate never asks for it.
 	OpBytecode Op = "bytecode" // BytecodeReply

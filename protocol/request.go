@@ -67,6 +67,34 @@ type Request struct {
 	Size  *int64 `json:"size,omitzero"`
 	// Stream asks for the audit stream, as "event" frames.
 	Stream bool `json:"stream,omitzero"`
+
+	// Confine, if true, has the kernel hold the run to its budget. If false, the
+	// receipt has the digest of a policy that was not enforced.
+	Confine *bool `json:"confine,omitzero"`
+	// RequireConfinement, if set, is the least level at which the program may run.
+	RequireConfinement Level `json:"require_confinement,omitzero"`
+	// StopFile, if set, is a file whose existence asks the run to stop.
+	StopFile string `json:"stop_file,omitzero"`
+	// MemoryCap, if set, warns that the host ends the process once it has grown
+	// by this many bytes.
+	MemoryCap int64 `json:"memory_cap,omitzero"`
+}
+
+// Runs reports whether r runs a program, so that frames may come before its end.
+func (r *Request) Runs() bool { return r.Op == OpRun || r.Op == OpTest }
+
+// IsLast reports whether r changes a process for good, which exits after it.
+func (r *Request) IsLast() bool {
+	return r.Runs() && (r.Confine != nil && *r.Confine || r.MemoryCap > 0)
+}
+
+// onDisk returns the path of the file that r spells as path.
+func (r *Request) onDisk(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	// Not filepath.Join, which would fold ".." before links are followed.
+	return r.Dir + string(filepath.Separator) + path
 }
 
 // The first and last seconds of the years 1 to 9999.
@@ -78,7 +106,7 @@ const (
 // validate reports why no runtime could answer r, and gives it a Dir if it may
 // go without one.
 func (r *Request) validate() error {
-	hasProgram := r.Op == OpParse || r.Op == OpCheck || r.Op == OpRun || r.Op == OpBytecode
+	hasProgram := r.Op == OpParse || r.Op == OpCheck || r.Op == OpBytecode || r.Runs()
 	if r.Dir == "" && !hasProgram {
 		r.Dir = string(filepath.Separator)
 	} else if hasProgram && r.Path == "" {
@@ -89,10 +117,13 @@ func (r *Request) validate() error {
 	if r.Profile != "" && r.ProfileFile != nil {
 		return errors.New(`"profile" and "profile_file" may not both be set`)
 	}
-	for _, limit := range []*int64{r.Steps, r.Size, r.MaxRead} {
+	for _, limit := range []*int64{r.Steps, r.Size, r.MaxRead, &r.MemoryCap} {
 		if limit != nil && *limit < 0 {
-			return errors.New(`"steps", "size" and "max_read" may not be negative`)
+			return errors.New(`"steps", "size", "max_read" and "memory_cap" may not be negative`)
 		}
+	}
+	if l := r.RequireConfinement; l != "" && (r.Confine == nil || l != LevelPartial && l != LevelFull) {
+		return errors.New(`"require_confinement" must be "full" or "partial", and needs "confine"`)
 	}
 	if t := r.FreezeTime; t != nil && (*t < minFreezeTime || *t > maxFreezeTime) {
 		return errors.New(`"freeze_time" must be in the years 1 to 9999`)

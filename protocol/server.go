@@ -20,12 +20,13 @@ type Server struct {
 	Budget func(*Request) BudgetReply
 	Tables func() TablesReply
 	Run    func(*Request, *Conn) RunReply
+	Test   func(*Request, *Conn) TestReply
 
 	Bytecode func(*Request) BytecodeReply
 }
 
 // Serve greets the host, then answers the requests on in, one after another,
-// until in ends.
+// until in ends or a request [Request.IsLast].
 func (s *Server) Serve(in io.Reader, out io.Writer) error {
 	r, w := NewReader(in), newWriter(out)
 	hello := Hello{Protocol: Name, Name: s.Name, Version: s.Version, Ops: s.ops()}
@@ -53,7 +54,7 @@ func (s *Server) Serve(in io.Reader, out io.Writer) error {
 		if errors.Is(err, ErrFrameTooLong) {
 			err = deliver(w, "end", Rejection{"the reply cannot be sent: " + err.Error()})
 		}
-		if err != nil {
+		if err != nil || conn.last {
 			return err
 		}
 	}
@@ -73,6 +74,7 @@ func (s *Server) ops() []Op {
 	offer(OpParse, s.Parse != nil)
 	offer(OpRun, s.Run != nil)
 	offer(OpTables, s.Tables != nil)
+	offer(OpTest, s.Test != nil)
 	return ops
 }
 
@@ -97,11 +99,11 @@ func (s *Server) answer(line []byte, conn *Conn) any {
 	case req.Op == OpTables && s.Tables != nil:
 		return s.Tables()
 	case req.Op == OpRun && s.Run != nil:
-		conn.stream = req.Stream
-		if req.Input != nil {
-			conn.input = new(*req.Input)
-		}
+		conn.begin(req)
 		return s.Run(req, conn)
+	case req.Op == OpTest && s.Test != nil:
+		conn.begin(req)
+		return s.Test(req, conn)
 	}
 	return Rejection{fmt.Sprintf("op %q is not offered", req.Op)}
 }

@@ -8,7 +8,7 @@ import (
 	"lockstep/internal/ballast"
 	"lockstep/internal/cli"
 	"lockstep/internal/proc"
-	"lockstep/internal/runtimes"
+	"lockstep/runtimes"
 )
 
 func main() {

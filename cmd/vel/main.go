@@ -9,7 +9,7 @@ import (
 
 	"lockstep/host"
 	"lockstep/internal/cli"
-	"lockstep/internal/runtimes"
+	"lockstep/runtimes"
 )
 
 func main() {

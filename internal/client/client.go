@@ -120,12 +120,13 @@ func (p *Process) Do(ctx context.Context, req *protocol.Request, handle Handler)
 
 // An Encoded is a request that is ready for any number of runtimes.
 type Encoded struct {
-	op protocol.Op
+	op   protocol.Op
+	runs bool
 	message
 }
 
 // Encode encodes req. Any error comes when it is sent.
-func Encode(req *protocol.Request) Encoded { return Encoded{req.Op, encode(req)} }
+func Encode(req *protocol.Request) Encoded { return Encoded{req.Op, req.Runs(), encode(req)} }
 
 // DoEncoded is [Process.Do] for a request that is encoded already.
 func (p *Process) DoEncoded(ctx context.Context, req Encoded, handle Handler) error {
@@ -138,7 +139,7 @@ func (p *Process) DoEncoded(ctx context.Context, req Encoded, handle Handler) er
 			if err != nil {
 				return err
 			}
-			if frame.Kind == Hello || req.op != protocol.OpRun && frame.Kind != End {
+			if frame.Kind == Hello || !req.runs && frame.Kind != End {
 				return garbled(fmt.Sprintf("this frame has no place in the reply to %q", req.op), frame.Raw)
 			}
 			response, err := handle(frame)

@@ -25,11 +25,14 @@ const (
 	Call  Kind = "call"
 	Event Kind = "event"
 	End   Kind = "end"
+
+	Confined Kind = "confined"
+	Test     Kind = "test"
 )
 
 var (
 	textKinds   = []Kind{Out, Err, Read, Ask}
-	objectKinds = []Kind{Call, Event, End, Hello}
+	objectKinds = []Kind{Call, Event, End, Hello, Confined, Test}
 )
 
 // A Frame is one line from a runtime. Its bytes are good until the next is read.

@@ -15,9 +15,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"lockstep/host"
-	"lockstep/internal/runtimes"
 	"lockstep/internal/testenv"
 	"lockstep/protocol"
+	"lockstep/runtimes"
 )
 
 func TestMain(m *testing.M) {

@@ -21,18 +21,19 @@ var mayReach = map[string]string{
 	"fastrt":       runtimeNeeds,
 	"fuzz/target":  "fuzz/gen reference fastrt " + runtimeNeeds,
 	"fuzz/guided":  "internal/atomicfile internal/proc",
+	"runtimes":     "reference fastrt internal/server internal/ballast internal/proc " + runtimeNeeds,
 	"gate":         gateNeeds,
 	"reports":      "gate " + gateNeeds,
-	"host":         clientNeeds,
+	"host":         "lang internal/python " + clientNeeds,
 	"plain":        "gate internal/atomicfile internal/proc " + gateNeeds,
 	"corpus":       corpusNeeds,
-	"injections":   "corpus plain reports internal/atomicfile internal/project internal/runtimes internal/server internal/ballast reference fastrt " + runtimeNeeds + " " + corpusNeeds,
+	"injections":   "corpus plain reports internal/atomicfile internal/project runtimes internal/server internal/ballast reference fastrt " + runtimeNeeds + " " + corpusNeeds,
 	"fuzz/lexical": "",
 	"fuzz":         "corpus plain fuzz/lexical internal/atomicfile " + corpusNeeds,
 }
 
 const (
-	runtimeNeeds = "protocol internal/jsonspan lang internal/toolschema"
+	runtimeNeeds = "protocol internal/jsonspan lang internal/toolschema internal/confine"
 	gateNeeds    = "internal/jsonspan internal/printable"
 	clientNeeds  = "protocol internal/jsonspan internal/client internal/proc internal/relay"
 	corpusNeeds  = "gate fuzz/gen internal/userfile " + gateNeeds + " " + clientNeeds

@@ -12,8 +12,11 @@ import (
 	"lockstep/internal/testenv"
 )
 
+// The VM keeps unsafe to one file. The only other use hands the kernel the
+// address of a seccomp filter.
+//
 // It reads the files itself, since "go list" leaves out those for other systems.
-func TestUnsafeStaysInOneFile(t *testing.T) {
+func TestUnsafeStaysInItsFiles(t *testing.T) {
 	var importers []string
 	root := os.DirFS(testenv.Root(t))
 	err := fs.WalkDir(root, ".", func(path string, entry fs.DirEntry, err error) error {
@@ -37,7 +40,7 @@ func TestUnsafeStaysInOneFile(t *testing.T) {
 		}
 		return err
 	})
-	if want := []string{"fastrt/internal/vm/unsafe.go"}; err != nil || !slices.Equal(importers, want) {
+	if want := []string{"fastrt/internal/vm/unsafe.go", "internal/confine/seccomp_linux.go"}; err != nil || !slices.Equal(importers, want) {
 		t.Errorf("unsafe is imported by %v (error: %v), want only %v", importers, err, want)
 	}
 }

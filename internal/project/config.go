@@ -10,9 +10,9 @@ import (
 
 	"lockstep/corpus"
 	"lockstep/gate"
-	"lockstep/internal/runtimes"
 	"lockstep/plain"
 	"lockstep/protocol"
+	"lockstep/runtimes"
 )
 
 // Options are what one piece of work asks beyond the project's settings.

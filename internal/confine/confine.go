@@ -1,0 +1,104 @@
+// Package confine has the kernel hold this process to an OS policy, and says
+// how much of it the kernel took on. docs/confinement.md has the rules.
+package confine
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"lockstep/protocol"
+)
+
+// Apply confines every thread of this process for good. A layer that the system
+// lacks is no error: it lowers the level.
+func Apply(policy protocol.OSPolicy) protocol.Confinement {
+	return judge(policy, enter(policy))
+}
+
+// applied is what the kernel accepted.
+type applied struct {
+	abi         int   // Landlock's version, if it was entered
+	landlockErr error // or why it was not
+	seccompErr  error
+	// The granted paths, if any, that did not exist, so that a directory above was
+	// allowed in their place.
+	widenedRead, widenedWrite bool
+}
+
+// The first versions of Landlock that hold a thing.
+const (
+	abiRefer    = 2
+	abiTruncate = 3
+	abiTCP      = 4
+)
+
+// An answer says how far one ask of a policy is held.
+type answer struct {
+	ask    string
+	partly bool   // it is held in spite of its gap
+	gap    string // empty if it is held in full
+}
+
+// judge gives the level that what was applied has earned.
+func judge(policy protocol.OSPolicy, a applied) protocol.Confinement {
+	c := protocol.Confinement{Level: protocol.LevelNone}
+	if a.landlockErr == nil {
+		c.Layers = append(c.Layers, fmt.Sprint("landlock-abi", a.abi))
+	}
+	if a.seccompErr == nil {
+		c.Layers = append(c.Layers, "seccomp")
+	}
+	var gaps []string
+	for _, answer := range a.answers(policy) {
+		if answer.gap == "" || answer.partly {
+			c.Level = protocol.LevelPartial
+		}
+		if answer.gap != "" {
+			gaps = append(gaps, answer.ask+": "+answer.gap)
+		}
+	}
+	if len(policy.Relayed) > 0 {
+		gaps = append(gaps, strings.Join(policy.Relayed, ", ")+": the calls are relayed to a host that is not confined")
+	}
+	if len(gaps) == 0 {
+		c.Level = protocol.LevelFull
+	}
+	c.Reason = cmp.Or(strings.Join(gaps, "; "), "the kernel holds all that the policy asks")
+	return c
+}
+
+func (a applied) answers(policy protocol.OSPolicy) []answer {
+	var answers []answer
+	if policy.FSRead != nil {
+		answers = append(answers, a.files("fs_read", a.widenedRead, 1))
+	}
+	if policy.FSWrite != nil {
+		answers = append(answers, a.files("fs_write", a.widenedWrite, abiTruncate))
+	}
+	return append(answers, a.calls("net", abiTCP, "TCP"), a.calls("spawn", 1, "executing a file"))
+}
+
+// files answers an ask that Landlock holds in full from some version on.
+func (a applied) files(ask string, widened bool, abi int) answer {
+	switch {
+	case a.landlockErr != nil:
+		return answer{ask, false, a.landlockErr.Error()}
+	case a.abi < abi:
+		return answer{ask, true, "this version of Landlock does not hold truncation"}
+	case widened:
+		return answer{ask, true, "a granted path does not exist, so the directory above it is open"}
+	}
+	return answer{ask: ask}
+}
+
+// calls answers an ask that seccomp holds, and Landlock in part from some version on.
+func (a applied) calls(ask string, abi int, part string) answer {
+	switch {
+	case a.seccompErr == nil:
+		return answer{ask: ask}
+	case a.abi >= abi:
+		return answer{ask, true, fmt.Sprintf("%v, so only %s is held", a.seccompErr, part)}
+	}
+	return answer{ask, false, a.seccompErr.Error()}
+}

@@ -1,0 +1,80 @@
+package confine
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/landlock-lsm/go-landlock/landlock"
+	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
+
+	"lockstep/protocol"
+)
+
+// The rights that a grant gives, and those that are refused outside the grants.
+const (
+	readRights  = ll.AccessFSReadFile | ll.AccessFSReadDir
+	writeRights = ll.AccessFSWriteFile | ll.AccessFSMakeReg | ll.AccessFSTruncate
+	otherWrites = ll.AccessFSRemoveDir | ll.AccessFSRemoveFile | ll.AccessFSRefer | ll.AccessFSMakeChar |
+		ll.AccessFSMakeDir | ll.AccessFSMakeSock | ll.AccessFSMakeFifo | ll.AccessFSMakeBlock | ll.AccessFSMakeSym
+
+	fileRights = ll.AccessFSReadFile | ll.AccessFSWriteFile | ll.AccessFSTruncate // the rest are a directory's
+)
+
+// enterLandlock asks for just what this kernel can hold. The library's best
+// effort would not say what that was.
+func (a *applied) enterLandlock(policy protocol.OSPolicy) {
+	abi, err := landlockABI()
+	if err != nil {
+		a.landlockErr = fmt.Errorf("this kernel has no Landlock (%w)", err)
+		return
+	}
+	config := landlock.Config{HandledAccessFS: ll.AccessFSExecute}
+	var reads, writes []landlock.Rule
+	if policy.FSRead != nil {
+		config.HandledAccessFS |= readRights
+		reads, a.widenedRead = allow(*policy.FSRead, readRights)
+	}
+	if policy.FSWrite != nil {
+		config.HandledAccessFS |= writeRights | otherWrites
+		if abi < abiRefer {
+			config.HandledAccessFS &^= ll.AccessFSRefer
+		}
+		if abi < abiTruncate {
+			config.HandledAccessFS &^= ll.AccessFSTruncate
+		}
+		writes, a.widenedWrite = allow(*policy.FSWrite, writeRights&config.HandledAccessFS)
+	}
+	if abi >= abiTCP {
+		config.HandledAccessNet = ll.AccessNetBindTCP | ll.AccessNetConnectTCP
+	}
+	if err := config.Restrict(append(reads, writes...)...); err != nil {
+		// The receipt may hold a path of the budget's, and err names no other.
+		a.landlockErr = fmt.Errorf("the kernel refused Landlock (%w)", err)
+		return
+	}
+	a.abi = abi
+}
+
+// allow returns the rules that give rights under paths. A rule needs a file to
+// hang on, so that of a path which is yet to be made goes on the nearest above.
+func allow(paths []string, rights landlock.AccessFSSet) (rules []landlock.Rule, widened bool) {
+	for _, granted := range paths {
+		path := granted
+		info, err := os.Stat(path)
+		for errors.Is(err, fs.ErrNotExist) && path != filepath.Dir(path) {
+			path = filepath.Dir(path)
+			info, err = os.Stat(path)
+		}
+		switch {
+		case err != nil: // the program could not reach it either
+		case info.IsDir():
+			rules, widened = append(rules, landlock.PathAccess(rights, path).IgnoreIfMissing()), widened || path != granted
+		default:
+			rules = append(rules, landlock.PathAccess(rights&fileRights, path).IgnoreIfMissing())
+		}
+	}
+	return rules, widened
+}
