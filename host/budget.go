@@ -29,6 +29,8 @@ func ReadPolicy(path string) *protocol.File { return new(protocol.ReadFile(path,
 // A BudgetError says why a [Budget] cannot be used.
 type BudgetError struct {
 	Reason string
+	// Outside is set if the budget is sound, and [Options.MaxAllow] does not cover it.
+	Outside bool
 }
 
 func (e *BudgetError) Error() string { return e.Reason }
@@ -66,9 +68,18 @@ type Query struct {
 func (r *Runtime) Settle(ctx context.Context, q Query) (*protocol.BudgetReply, error) {
 	req := &protocol.Request{Op: protocol.OpBudget, Dir: q.Dir, Meet: q.Meet, Within: q.Within}
 	r.bind(req, q.Budget)
-	reply, err := call[protocol.BudgetReply](ctx, r, req, nil)
-	if err == nil && (reply.Canonical == nil || reply.Grants == nil) {
-		return nil, &BudgetError{reply.Invalid}
+	return r.settle(ctx, req)
+}
+
+func (r *Runtime) settle(ctx context.Context, req *protocol.Request) (*protocol.BudgetReply, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, errSilent)
+	defer cancel()
+	reply := new(protocol.BudgetReply)
+	if err := r.ask(ctx, req, reply); err != nil {
+		return nil, err
 	}
-	return reply, err
+	if reply.Canonical == nil || reply.Grants == nil {
+		return nil, &BudgetError{Reason: reply.Invalid}
+	}
+	return reply, nil
 }

@@ -47,12 +47,12 @@ func TestTheSystemCeilingBindsEveryRun(t *testing.T) {
 			t.Setenv(ceilingVariable, tt.variable)
 			// The run's own environment has no say in it.
 			opts := Options{Budget: Budget{Allow: new("io,env")}, Env: []string{ceilingVariable + "=" + in("all.json")}}
-			reply, err := runtime.Run(t.Context(), program, opts)
+			result, err := runtime.Run(t.Context(), program, opts)
 			if err != nil {
 				t.Fatal(err)
 			}
 			got := "ran"
-			if e := reply.Document.Error; e != nil {
+			for _, e := range result.Problems {
 				got = e.Code + " " + strings.TrimPrefix(e.File, dir+"/")
 			}
 			if got != tt.want {

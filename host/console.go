@@ -22,12 +22,11 @@ type console struct {
 	stdin  *bufio.Scanner
 	stdout *bufio.Writer
 	stderr io.Writer
-	event  func([]byte)
 	idle   func() bool // whether no more frames are waiting
 	text   []byte
 }
 
-func newConsole(ctx context.Context, opts Options, idle func() bool) *console {
+func newConsole(ctx context.Context, opts *Options, idle func() bool) *console {
 	stdin := bufio.NewScanner(cmp.Or[io.Reader](opts.Stdin, strings.NewReader("")))
 	stdin.Buffer(nil, maxLine)
 	stdin.Split(scanWholeLines)
@@ -36,7 +35,6 @@ func newConsole(ctx context.Context, opts Options, idle func() bool) *console {
 		stdin:  stdin,
 		stdout: bufio.NewWriterSize(cmp.Or(opts.Stdout, io.Discard), 64<<10),
 		stderr: cmp.Or(opts.Stderr, io.Discard),
-		event:  opts.Event,
 		idle:   idle,
 	}
 }
@@ -53,10 +51,6 @@ func scanWholeLines(data []byte, atEOF bool) (int, []byte, error) {
 // take handles one frame. Output is held back only while more is waiting.
 func (c *console) take(f client.Frame) (none protocol.Response, err error) {
 	switch f.Kind {
-	case client.Event:
-		if c.event != nil {
-			c.event(f.Body)
-		}
 	case client.Out:
 		c.text = f.Text(c.text[:0])
 		if _, err := c.stdout.Write(c.text); err != nil {

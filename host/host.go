@@ -1,8 +1,9 @@
-// Package host checks and runs Sabline programs in a runtime that it keeps as
-// a child process.
+// Package host checks and runs Sabline programs, each in a child process that
+// the kernel confines to the program's budget.
 //
-// [Start] a runtime, [Load] a program, and call [Runtime.Run] as often as
-// needed. Nothing of one run reaches the next.
+// For one run, [Start] a runtime, [Load] a program and call [Runtime.Run]. For
+// many at once, use a [Pool]. A process never serves two runs, so nothing of
+// one reaches the next.
 //
 // Every run is held to the ceilings that are installed when it starts: the
 // file at [SystemCeiling], and the one that SABLINE_CEILING names. There is no
@@ -13,7 +14,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -21,97 +22,106 @@ import (
 	"lockstep/protocol"
 )
 
-// A Runtime is a waiting child process. It serves one call at a time. After an
-// error other than a [BudgetError] it may have been stopped, so close it.
+// A Runtime serves one call at a time, from a child process. When a run or an
+// error has used that process up, the next call starts another.
 type Runtime struct {
-	process       *client.Process
+	command       []string
+	process       *client.Process // nil if there is none waiting
 	systemCeiling string
 }
 
-// Start starts a command that speaks the exec protocol, such as the one built
-// from cmd/fastrt. ctx bounds only the start.
+// Start starts a command that speaks the exec protocol, such as one from the
+// package runtimes, or the one built from cmd/fastrt. ctx bounds only the start.
 func Start(ctx context.Context, command ...string) (*Runtime, error) {
-	process, err := client.Start(ctx, command)
-	if err != nil {
-		return nil, fmt.Errorf("starting the runtime: %w", err)
+	r := &Runtime{command: command, systemCeiling: SystemCeiling()}
+	if err := r.ready(ctx); err != nil {
+		return nil, err
 	}
-	return &Runtime{process, SystemCeiling()}, nil
+	return r, nil
 }
 
 // Close ends the runtime's process.
-func (r *Runtime) Close() error { return r.process.Close() }
-
-// A Program is an entry file, and the directory from which its path, its
-// imports and the paths in its budget are found.
-type Program struct {
-	Dir   string // absolute
-	Entry protocol.File
-	// ImportRoot, if set, is the directory that imports must stay under.
-	ImportRoot string
-}
-
-// Load reads the program at path, from the working directory. A file that
-// cannot be read is no error here: checking or running it gives E001.
-func Load(path string) (Program, error) {
-	dir, err := os.Getwd()
-	return Program{Dir: dir, Entry: protocol.ReadFile(path, protocol.MaxSource)}, err
-}
-
-func (p Program) request(op protocol.Op) *protocol.Request {
-	return &protocol.Request{Op: op, Dir: p.Dir, Path: p.Entry.Path, Sources: []protocol.File{p.Entry}, ImportRoot: p.ImportRoot}
-}
-
-// CheckOptions ask more of a check.
-type CheckOptions struct {
-	Strict bool // refuse each loop that is not shown to end
-	Audit  bool // also give the audit, and each loop's verdict
-}
-
-// Check looks for problems in a program, which need not have a main.
-func (r *Runtime) Check(ctx context.Context, program Program, opts CheckOptions) (*protocol.CheckReply, error) {
-	req := program.request(protocol.OpCheck)
-	req.Strict, req.Audit = opts.Strict, opts.Audit
-	return call[protocol.CheckReply](ctx, r, req, nil)
-}
-
-// BytecodeOptions say which limits the code is to be compiled for.
-type BytecodeOptions struct {
-	Steps, Size bool
-}
-
-// Bytecode returns a listing of the code that a program compiles to, for a
-// person to read. Not every runtime offers it.
-func (r *Runtime) Bytecode(ctx context.Context, program Program, opts BytecodeOptions) (*protocol.BytecodeReply, error) {
-	if !r.process.Offers(protocol.OpBytecode) {
-		return nil, fmt.Errorf("the runtime %s has no bytecode to show", r.process.Hello.Name)
+func (r *Runtime) Close() error {
+	if r.process == nil {
+		return nil
 	}
-	req := program.request(protocol.OpBytecode)
-	if opts.Steps {
-		req.Steps = new(int64)
-	}
-	if opts.Size {
-		req.Size = new(int64)
-	}
-	return call[protocol.BytecodeReply](ctx, r, req, nil)
+	defer r.discard()
+	return r.process.Close()
 }
 
-// call sends req, passes the frames before the end to during, and decodes the end.
-func call[Reply any](ctx context.Context, r *Runtime, req *protocol.Request, during client.Handler) (*Reply, error) {
-	var reply Reply
+// patience is how long a runtime may take over what involves no program.
+const patience = 30 * time.Second
+
+var errSilent = fmt.Errorf("the runtime did not answer within %v", patience)
+
+// ready makes sure that a process is waiting.
+func (r *Runtime) ready(ctx context.Context) (err error) {
+	if r.process != nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, errSilent)
+	defer cancel()
+	if r.process, err = client.Start(ctx, r.command); err != nil {
+		return fmt.Errorf("starting the runtime: %w", err)
+	}
+	return nil
+}
+
+// discard ends the process, if there is one.
+func (r *Runtime) discard() {
+	if r.process != nil {
+		r.process.Kill()
+		r.process = nil
+	}
+}
+
+// ask is [Runtime.send] for a request that runs nothing. It can be put again if
+// it finds that the process died while it waited.
+func (r *Runtime) ask(ctx context.Context, req *protocol.Request, reply any) error {
+	waited := r.process != nil
+	err := r.send(ctx, req, reply, nil)
+	if waited && (errors.Is(err, client.ErrExited) && !exhausted(err) || errors.As(err, new(untaken))) {
+		return r.send(ctx, req, reply, nil)
+	}
+	return err
+}
+
+// An untaken error is that of a request on which no work was begun.
+type untaken struct{ error }
+
+// send sends req, passes the frames before the end to during, and decodes the end.
+func (r *Runtime) send(ctx context.Context, req *protocol.Request, reply any, during client.Handler) (err error) {
+	if err := r.ready(ctx); err != nil {
+		return err
+	}
+	defer func() {
+		if err != nil || req.Runs() || req.IsLast() {
+			r.discard()
+		}
+	}()
+	if req.MemoryCap > 0 {
+		if err := r.process.CapMemory(req.MemoryCap); err != nil {
+			return untaken{fmt.Errorf("capping the runtime's memory: %w", err)}
+		}
+	}
 	var rejection protocol.Rejection
-	err := r.process.Do(ctx, req, func(f client.Frame) (protocol.Response, error) {
+	var answered bool
+	err = r.process.Do(ctx, req, func(f client.Frame) (protocol.Response, error) {
 		if f.Kind != client.End {
 			return during(f)
 		}
-		return protocol.Response{}, errors.Join(json.Unmarshal(f.Body, &rejection), json.Unmarshal(f.Body, &reply))
+		err := errors.Join(json.Unmarshal(f.Body, &rejection), json.Unmarshal(f.Body, reply))
+		answered = err == nil
+		return protocol.Response{}, err
 	})
 	switch {
-	case errors.Is(err, client.ErrExited) || errors.Is(err, client.ErrGarbled):
-		return nil, fmt.Errorf("the runtime %w", err)
-	case err != nil:
-		return nil, err
 	case rejection.Rejected != "":
-		return nil, fmt.Errorf("the runtime rejected the request: %s", rejection.Rejected)
+		return untaken{fmt.Errorf("the runtime rejected the request: %s", rejection.Rejected)}
+	case errors.Is(err, client.ErrExited) || errors.Is(err, client.ErrGarbled):
+		return fmt.Errorf("the runtime %w", err)
+	case err != nil && answered: // ctx ended a moment too late to matter
+		r.discard()
+		return nil
 	}
-	return &reply, nil
+	return err
 }

@@ -3,9 +3,7 @@ package host_test
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"log"
 	"os"
 	"strings"
 	"testing"
@@ -20,45 +18,40 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// start starts the copy of fastrt that is in the test's own binary.
-func start() *host.Runtime {
-	command, err := runtimes.Command(runtimes.Fast)
+var bothRuntimes = []string{runtimes.Fast, runtimes.Reference}
+
+// start starts the copy of a runtime that is in the test's own binary.
+func start(t *testing.T, name string) *host.Runtime {
+	command, err := runtimes.Command(name)
 	if err != nil {
-		log.Fatal(err)
+		t.Fatal(err)
 	}
-	runtime, err := host.Start(context.Background(), command...)
+	runtime, err := host.Start(t.Context(), command...)
 	if err != nil {
-		log.Fatal(err)
+		t.Fatal(err)
 	}
+	t.Cleanup(func() { runtime.Close() })
 	return runtime
 }
 
-func program(statements string) host.Program {
-	source := "fn main() uses io {\n" + statements + "\n}"
-	return host.Program{Dir: os.TempDir(), Entry: protocol.File{Path: "main.vel", Data: []byte(source)}}
+func source(text string) host.Program {
+	return host.Program{Dir: os.TempDir(), Entry: protocol.File{Path: "main.vel", Data: []byte(text)}}
 }
 
-func ExampleRuntime_Run() {
-	runtime := start()
-	defer runtime.Close()
-	for _, name := range []string{"sun", "moon"} {
-		opts := host.Options{Stdin: strings.NewReader(name), Stdout: os.Stdout}
-		reply, err := runtime.Run(context.Background(), program(`print("hello, " + read_line())`), opts)
-		if err != nil {
-			log.Fatal(err)
-		}
-		fmt.Println("status", *reply.Document.Exit)
+func program(statements string) host.Program {
+	return source("fn main() uses io {\n" + statements + "\n}")
+}
+
+// code returns that of the problem which ended a run, if any did.
+func code(result *host.Result) string {
+	if result == nil || len(result.Problems) == 0 {
+		return ""
 	}
-	// Output:
-	// hello, sun
-	// status 0
-	// hello, moon
-	// status 0
+	return result.Problems[0].Code
 }
 
 func TestOutputsKeepTheirOrder(t *testing.T) {
-	runtime := start()
-	defer runtime.Close()
+	runtime := start(t, runtimes.Fast)
 	var console strings.Builder
 	opts := host.Options{Stdin: strings.NewReader("x\r\n"), Stdout: &console, Stderr: &console}
 	_, err := runtime.Run(t.Context(), program(`print(1) log(2) print(ask("3")) print(length(read_line()))`), opts)
@@ -68,8 +61,7 @@ func TestOutputsKeepTheirOrder(t *testing.T) {
 }
 
 func TestABadBudgetLeavesTheRuntimeUsable(t *testing.T) {
-	runtime := start()
-	defer runtime.Close()
+	runtime := start(t, runtimes.Fast)
 	_, err := runtime.Run(t.Context(), program(""), host.Options{Budget: host.Budget{Allow: new("oi")}})
 	if _, ok := errors.AsType[*host.BudgetError](err); !ok {
 		t.Errorf("got %v, want a BudgetError", err)
@@ -88,21 +80,31 @@ func TestAContextEndsARun(t *testing.T) {
 	silent, _ := io.Pipe()
 	defer silent.Close()
 	for _, statements := range []string{`print(1) while true { }`, `ask("?")`} {
-		runtime := start()
+		runtime := start(t, runtimes.Fast)
 		ctx, cancel := context.WithCancel(t.Context())
 		opts := host.Options{Stdin: silent, Stdout: onWrite(func() error { cancel(); return nil })}
-		if _, err := runtime.Run(ctx, program(statements), opts); !errors.Is(err, context.Canceled) {
-			t.Errorf("%s: got %v, want it cancelled", statements, err)
+		if result, err := runtime.Run(ctx, program(statements), opts); !errors.Is(err, context.Canceled) || code(result) != "E615" {
+			t.Errorf("%s: got %v, %v; want it cancelled", statements, result, err)
 		}
-		runtime.Close()
+		if result, err := runtime.Run(t.Context(), program(""), host.Options{}); err != nil || result.Status != 0 {
+			t.Errorf("%s: the next run gave %v, %v", statements, result, err)
+		}
 	}
 }
 
 func TestAFailedWriteEndsARun(t *testing.T) {
-	runtime := start()
-	defer runtime.Close()
+	runtime := start(t, runtimes.Fast)
 	opts := host.Options{Stdout: onWrite(func() error { return io.ErrClosedPipe })}
 	if _, err := runtime.Run(t.Context(), program(`while true { print(1) }`), opts); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("got %v, want the writer's error", err)
+	}
+}
+
+func TestMaxAllowMustCoverTheBudget(t *testing.T) {
+	runtime := start(t, runtimes.Fast)
+	opts := host.Options{Budget: host.Budget{Allow: new("io,clock")}, MaxAllow: new("io")}
+	result, err := runtime.Run(t.Context(), program(""), opts)
+	if refusal, ok := errors.AsType[*host.BudgetError](err); !ok || !refusal.Outside || result != nil {
+		t.Errorf("got %v, %v; want a BudgetError that is Outside", result, err)
 	}
 }

@@ -3,103 +3,143 @@ package host
 import (
 	"cmp"
 	"context"
-	"io"
-	"math/big"
-	"net"
-	"net/http"
-	"strings"
-	"time"
+	"encoding/json"
+	"errors"
+	"fmt"
 
 	"lockstep/internal/client"
-	"lockstep/internal/relay"
+	"lockstep/lang"
 	"lockstep/protocol"
 )
 
-// Options are what a run is given. The zero Options run with the io budget, no
-// input, no environment and no limits, and drop the output.
-type Options struct {
-	Budget Budget
-	Args   []string
-	// Env is the environment, in the form of [os.Environ].
-	Env []string
-
-	Stdin          io.Reader
-	Stdout, Stderr io.Writer
-	// Event, if set, is called with the JSON of each event of the audit stream.
-	// The bytes are good only during the call.
-	Event func(event []byte)
-	// Tool serves the tools of the budget's manifest. It gets only calls that
-	// are allowed, and returns a JSON object with the call's "id" and a "result"
-	// or an "error", as docs/budgets.md describes. An error ends the run with E324.
-	Tool func(context.Context, protocol.ToolCall) (reply string, err error)
-	// Dial, if set, makes the connections of the network builtins, which are
-	// only ever to hosts that the budget grants.
-	Dial func(ctx context.Context, network, address string) (net.Conn, error)
-
-	Seed       *big.Int
-	FreezeTime *time.Time
-	// MaxRead is the size in bytes of the largest file that the program may read.
-	MaxRead *int64
-	// MaxSteps and MaxSize are the step and size limits.
-	MaxSteps, MaxSize *int64
+// A Result says how a program fared.
+type Result struct {
+	// Status is the program's own exit status; or 124 at the deadline; or 1.
+	Status int
+	// Problems are what ended it, if anything did: all that the checks found, or
+	// one error, refusal or limit.
+	Problems []protocol.Problem
+	// Receipt is the in-toto Statement. That of a run which was killed is
+	// incomplete. Tests have none.
+	Receipt json.RawMessage
+	// Confinement is what the kernel held it to.
+	Confinement protocol.Confinement
+	// Tests is how many test functions [Runtime.Test] found, unless it was killed.
+	Tests int
 }
 
-// Run runs a program to its end, or until ctx is done. How the program fared,
-// coded errors and refusals included, is in the reply. An error means that
-// there is no reply, and is a [*BudgetError] if the budget cannot be used.
-func (r *Runtime) Run(ctx context.Context, program Program, opts Options) (*protocol.RunReply, error) {
-	req := program.request(protocol.OpRun)
-	r.bind(req, opts.Budget)
-	req.Args, req.Env, req.Stream = opts.Args, environment(opts.Env), opts.Event != nil
-	req.Seed, req.MaxRead, req.Steps, req.Size = opts.Seed, opts.MaxRead, opts.MaxSteps, opts.MaxSize
-	if opts.FreezeTime != nil {
-		req.FreezeTime = new(opts.FreezeTime.Unix())
-	}
+// Run runs a program to its end. Coded errors, refusals, limits and the death
+// of the runtime (E000) are all in the Result.
+//
+// An error with no Result means that nothing ran, and is a [*BudgetError] if the
+// budget cannot be used. An error with one means that the run was killed because
+// ctx ended, or because its input or output failed.
+func (r *Runtime) Run(ctx context.Context, program Program, opts Options) (*Result, error) {
+	return r.execute(ctx, protocol.OpRun, program, opts, nil)
+}
 
-	console, web := newConsole(ctx, opts, r.process.Idle), relay.NewHTTP(&http.Transport{DialContext: opts.Dial})
-	defer web.Close()
-	reply, err := call[protocol.RunReply](ctx, r, req, func(f client.Frame) (protocol.Response, error) {
-		if f.Kind != client.Call {
-			return console.take(f)
+// Test is [Runtime.Run] for the test functions of a program, which need not have
+// a main. It calls each after every test. The status is 0 if there is a test and
+// all pass.
+func (r *Runtime) Test(ctx context.Context, program Program, opts Options, each func(protocol.Verdict)) (*Result, error) {
+	opts.Event, opts.NoReceipt = nil, true
+	return r.execute(ctx, protocol.OpTest, program, opts, each)
+}
+
+func (r *Runtime) execute(ctx context.Context, op protocol.Op, program Program, opts Options, each func(protocol.Verdict)) (*Result, error) {
+	req, err := opts.request(op, program)
+	if err != nil {
+		return nil, err
+	}
+	r.bind(req, opts.Budget)
+	settled, err := r.admit(ctx, *req, opts.MaxAllow)
+	if err != nil {
+		return nil, err
+	}
+	record := newRecord(r.process.Hello, req, settled, &opts)
+
+	limited, cancel := opts.withDeadline(ctx)
+	defer cancel()
+	limited, stop := watchForStop(limited, &opts)
+	req.StopFile = stop.file
+	attendant := attend(limited, program.Dir, &opts, r.process.Idle, record, each)
+	var reply struct { // to either op
+		protocol.RunReply
+		Tests int `json:"tests"`
+	}
+	err = r.send(limited, req, &reply, attendant.take)
+	closeErr := attendant.close()
+	stopped := stop.finish(err, &reply.Document)
+
+	switch {
+	case errors.As(err, new(untaken)):
+		return nil, err
+	case err != nil:
+		end, blame := opts.killedBy(ctx, err)
+		result := &Result{Status: end.status, Problems: []protocol.Problem{problem(end.why, 0)}}
+		return result, cmp.Or(blame, record.cutShort(result, end, stopped))
+	case reply.Invalid != "": // a link was changed since the budget was settled
+		return nil, &BudgetError{Reason: reply.Invalid}
+	}
+	result := resultOf(&reply.Document)
+	result.Tests = reply.Tests
+	return result, cmp.Or(record.complete(result, reply.Receipt, stopped), closeErr)
+}
+
+// resultOf returns the Result of a program that ended by itself.
+func resultOf(d *protocol.Document) *Result {
+	result := &Result{Status: *cmp.Or(d.Exit, new(1)), Problems: d.Problems()}
+	if d.Stopped != nil && d.StoppedBy != nil {
+		why := lang.SizeLimit(*d.Stopped)
+		if *d.StoppedBy == "steps" {
+			why = lang.StepLimit(*d.Stopped)
 		}
-		work, err := f.Call()
-		if err = cmp.Or(err, console.flush()); err != nil {
-			return protocol.Response{}, err
-		}
-		return protocol.Response{Answer: new(opts.answer(ctx, work, web))}, nil
+		result.Problems = []protocol.Problem{problem(why, *d.Stopped)}
+	}
+	return result
+}
+
+// An ending is how a receipt records a run that was killed.
+type ending struct {
+	why     lang.Message
+	outcome string
+	status  int
+}
+
+// killedBy explains the error that cut a run short, and returns it again if it
+// is the caller's to deal with.
+func (o *Options) killedBy(ctx context.Context, err error) (ending, error) {
+	switch {
+	case errors.Is(err, errDeadline):
+		return ending{lang.Deadline(o.Timeout), "timeout", 124}, nil
+	case errors.Is(err, errGraceOver):
+		return ending{lang.Killed(), "failed", 1}, nil
+	case o.MaxMemoryMB > 0 && exhausted(err):
+		return ending{lang.MemoryCap(o.MaxMemoryMB), "out_of_memory", 1}, nil
+	case ctx.Err() != nil:
+		return ending{lang.Killed(), "failed", 1}, err
+	case errors.Is(err, client.ErrExited), errors.Is(err, client.ErrGarbled):
+		return ending{lang.BrokenOff(err.Error()), "failed", 1}, nil
+	}
+	return ending{lang.BrokenOff(err.Error()), "failed", 1}, err
+}
+
+func problem(m lang.Message, line int) protocol.Problem {
+	return protocol.Problem{Code: m.Code, Message: m.Text, Fixes: m.Fixes, Line: line}
+}
+
+// admit settles the budget of req, and holds it to maxAllow.
+func (r *Runtime) admit(ctx context.Context, req protocol.Request, maxAllow *string) (*protocol.BudgetReply, error) {
+	settled, err := r.settle(ctx, &protocol.Request{
+		Op: protocol.OpBudget, Dir: req.Dir, Home: req.Home, Within: maxAllow,
+		Allow: req.Allow, Deny: req.Deny, Profile: req.Profile, ProfileFile: req.ProfileFile,
+		Manifest: req.Manifest, Ceilings: req.Ceilings,
 	})
-	switch err = cmp.Or(err, console.flush()); {
+	switch {
 	case err != nil:
 		return nil, err
-	case reply.Invalid != "":
-		return nil, &BudgetError{reply.Invalid}
+	case settled.Outside != "":
+		return nil, &BudgetError{fmt.Sprintf("the budget is not within '%s': %s", *maxAllow, settled.Outside), true}
 	}
-	return reply, nil
-}
-
-// answer does a piece of relayed work.
-func (o *Options) answer(ctx context.Context, work protocol.Call, web *relay.HTTP) protocol.Answer {
-	switch {
-	case work.HTTP != nil:
-		return web.Do(ctx, work.HTTP)
-	case work.Python != nil:
-		return relay.NoPython()
-	case o.Tool == nil:
-		return protocol.Answer{Fail: "nothing serves the manifest's tools"}
-	}
-	reply, err := o.Tool(ctx, *work.Tool)
-	if err != nil {
-		return protocol.Answer{Fail: err.Error()}
-	}
-	return protocol.Answer{Text: reply}
-}
-
-func environment(entries []string) map[string]string {
-	env := map[string]string{}
-	for _, entry := range entries {
-		// Names that differ only in invalid bytes would be one key twice in JSON.
-		name, value, _ := strings.Cut(entry, "=")
-		env[strings.ToValidUTF8(name, "\uFFFD")] = value
-	}
-	return env
+	return settled, r.ready(ctx)
 }

@@ -30,6 +30,9 @@ type Audit struct {
 	SafeCommand string `json:"safe_command"`
 }
 
+// AuditSchema names the format of an [Audit].
+const AuditSchema = "sabline.audit/1"
+
 // SafeCommandPrefix starts every Audit's SafeCommand.
 const SafeCommandPrefix = "sabline <file> --allow "
 

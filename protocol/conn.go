@@ -34,7 +34,7 @@ type Conn struct {
 	looked   time.Time // when stopFile was last found absent
 }
 
-// begin readies c for the program that req runs.
+// begin readies c, and the process, for req.
 func (c *Conn) begin(req *Request) {
 	c.stream, c.last = req.Stream && req.Op == OpRun, req.IsLast()
 	if req.Input != nil {

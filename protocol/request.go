@@ -85,7 +85,7 @@ func (r *Request) Runs() bool { return r.Op == OpRun || r.Op == OpTest }
 
 // IsLast reports whether r changes a process for good, which exits after it.
 func (r *Request) IsLast() bool {
-	return r.Runs() && (r.Confine != nil && *r.Confine || r.MemoryCap > 0)
+	return r.MemoryCap > 0 || r.Runs() && r.Confine != nil && *r.Confine
 }
 
 // onDisk returns the path of the file that r spells as path.

@@ -85,9 +85,11 @@ func (s *Server) answer(line []byte, conn *Conn) any {
 	if err == nil {
 		err = req.validate()
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return Rejection{"bad request: " + err.Error()}
+	}
+	conn.begin(req)
+	switch {
 	case req.Op == OpParse && s.Parse != nil:
 		return s.Parse(req)
 	case req.Op == OpCheck && s.Check != nil:
@@ -99,10 +101,8 @@ func (s *Server) answer(line []byte, conn *Conn) any {
 	case req.Op == OpTables && s.Tables != nil:
 		return s.Tables()
 	case req.Op == OpRun && s.Run != nil:
-		conn.begin(req)
 		return s.Run(req, conn)
 	case req.Op == OpTest && s.Test != nil:
-		conn.begin(req)
 		return s.Test(req, conn)
 	}
 	return Rejection{fmt.Sprintf("op %q is not offered", req.Op)}

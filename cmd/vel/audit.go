@@ -34,12 +34,14 @@ Example:
 func setUpAudit(flags *pflag.FlagSet) cli.Action {
 	load := programFlags(flags)
 	asJSON := flags.Bool("json", false, "write it as sabline.audit/1")
+	opts := host.CheckOptions{Audit: true}
+	limitFlags(flags, &opts.Limits)
 	return withRuntime(flags, func(ctx context.Context, s session, operands []string) (int, error) {
 		program, err := load(operands)
 		if err != nil {
 			return 0, err
 		}
-		reply, err := s.Check(ctx, program, host.CheckOptions{Audit: true})
+		reply, err := s.Check(ctx, program, opts)
 		if err != nil {
 			return 0, err
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -52,25 +51,5 @@ func setUpBudget(flags *pflag.FlagSet) cli.Action {
 			return 1, err
 		}
 		return 0, err
-	})
-}
-
-// budgetFlags declares the flags that choose a budget.
-func budgetFlags(flags *pflag.FlagSet, budget *host.Budget) {
-	flags.Func("allow", "the `BUDGET`: grants parted by commas, or all (default io)", parseInto(&budget.Allow, parseText))
-	flags.Func("deny", "`EFFECTS` to take away from the budget", func(effects string) error {
-		budget.Deny += "," + effects // a second --deny must not undo the first
-		return nil
-	})
-	flags.Func("profile", "the `PROFILE`, which --allow may only narrow: locked-down, default, trusted or a file", func(profile string) error {
-		switch {
-		case profile == "" || budget.Profile != "" || budget.ProfileFile != nil:
-			return errors.New("give one profile")
-		case strings.ContainsAny(profile, `./\`):
-			budget.ProfileFile = host.ReadPolicy(profile)
-		default:
-			budget.Profile = profile
-		}
-		return nil
 	})
 }

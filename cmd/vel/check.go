@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/spf13/pflag"
@@ -28,8 +27,10 @@ Examples:
 
 func setUpCheck(flags *pflag.FlagSet) cli.Action {
 	load := programFlags(flags)
-	strict := flags.Bool("strict", false, "also refuse each loop that is not shown to end")
+	var opts host.CheckOptions
+	flags.BoolVar(&opts.Strict, "strict", false, "also refuse each loop that is not shown to end")
 	asJSON := flags.Bool("json", false, "write the problems to standard output as JSON")
+	limitFlags(flags, &opts.Limits)
 	bytecode := bytecodeFlags(flags)
 	return withRuntime(flags, func(ctx context.Context, s session, operands []string) (int, error) {
 		program, err := load(operands)
@@ -40,7 +41,7 @@ func setUpCheck(flags *pflag.FlagSet) cli.Action {
 		if err != nil {
 			return 0, err
 		}
-		reply, err := s.Check(ctx, program, host.CheckOptions{Strict: *strict})
+		reply, err := s.Check(ctx, program, opts)
 		if err != nil {
 			return 0, err
 		}
@@ -60,20 +61,4 @@ func setUpCheck(flags *pflag.FlagSet) cli.Action {
 		}
 		return min(len(reply.Problems), 1), err
 	})
-}
-
-// programFlags declares --import-root, and returns what loads the one operand.
-func programFlags(flags *pflag.FlagSet) func(operands []string) (host.Program, error) {
-	root := flags.String("import-root", "", "refuse imports from outside `DIR`")
-	return func(operands []string) (host.Program, error) {
-		if len(operands) != 1 || operands[0] == "" {
-			return host.Program{}, fmt.Errorf("give one file; see '%s --help'", flags.Name())
-		}
-		if flags.Changed("import-root") && *root == "" {
-			return host.Program{}, errors.New("--import-root needs a directory")
-		}
-		program, err := host.Load(operands[0])
-		program.ImportRoot = *root
-		return program, err
-	}
 }

@@ -3,21 +3,26 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 
 	"github.com/spf13/pflag"
 
 	"lockstep/host"
 	"lockstep/internal/cli"
+	"lockstep/internal/printable"
 	"lockstep/runtimes"
 )
 
 func main() {
 	runtimes.ServeIfChild()
 	os.Exit(cli.Program{
-		Name:       "vel",
-		About:      "vel checks, audits and runs Sabline programs.",
-		Commands:   []cli.Command{runCommand(), checkCommand(), auditCommand(), budgetCommand(), ceilingCommand()},
+		Name:  "vel",
+		About: "vel checks, audits and runs Sabline programs.",
+		Commands: []cli.Command{
+			runCommand(), checkCommand(), auditCommand(), testCommand(), evalCommand(), replayCommand(),
+			budgetCommand(), ceilingCommand(),
+		},
 		BareStatus: 1,
 	}.Main())
 }
@@ -27,6 +32,11 @@ type session struct {
 	cli.Streams
 	*host.Runtime
 	dir string // the working directory
+}
+
+// warn reports a failure that does not decide the exit status by itself.
+func (s session) warn(err error) {
+	fmt.Fprintf(s.Err, "vel: %s\n", printable.Lines(err.Error(), "vel: "))
 }
 
 // withRuntime declares --runtime, and runs action with the one chosen.

@@ -6,8 +6,12 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"lockstep/internal/testenv"
+	"lockstep/runtimes"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"vel": main}) }
+func TestMain(m *testing.M) {
+	runtimes.ServeIfChild()
+	testscript.Main(m, map[string]func(){"vel": main})
+}
 
 func TestScripts(t *testing.T) { testenv.Scripts(t) }

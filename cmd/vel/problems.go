@@ -13,8 +13,9 @@ import (
 
 // How much is shown to a person. JSON has the rest.
 const (
-	maxProblems  = 20
-	maxLineBytes = 200
+	maxProblems   = 20
+	maxLineBytes  = 200
+	maxValueBytes = 1000
 )
 
 // showProblems writes each problem with its line of source and its advice.

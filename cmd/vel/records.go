@@ -8,6 +8,8 @@ import (
 	"os"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"lockstep/internal/receipt"
 )
 
 // records are the files that a run's receipt and audit stream go to. Both are
@@ -21,16 +23,8 @@ type records struct {
 }
 
 // openRecords opens the files whose paths are not empty. An old receipt stays
-// whole until there is a new one. Neither may be one of the run's inputs.
-func openRecords(receiptPath, streamPath string, inputs []string) (*records, error) {
-	if sameFile(receiptPath, streamPath) {
-		return nil, errors.New("--receipt and --audit-stream must be different files")
-	}
-	for _, input := range inputs {
-		if sameFile(receiptPath, input) || sameFile(streamPath, input) {
-			return nil, fmt.Errorf("--receipt or --audit-stream would overwrite %s, which the run needs", input)
-		}
-	}
+// whole until there is a new one.
+func openRecords(receiptPath, streamPath string) (*records, error) {
 	r := new(records)
 	if streamPath != "" {
 		var err error
@@ -44,6 +38,26 @@ func openRecords(receiptPath, streamPath string, inputs []string) (*records, err
 		r.receipt, r.receiptErr = os.OpenFile(receiptPath, os.O_WRONLY|os.O_CREATE, 0o666)
 	}
 	return r, nil
+}
+
+// An output is a file that a flag asks for, or none if its path is empty.
+type output struct{ flag, path string }
+
+// checkOutputs demands that outputs are distinct, and that none is an input.
+func checkOutputs(inputs []string, outputs ...output) error {
+	for i, out := range outputs {
+		for _, other := range outputs[:i] {
+			if sameFile(out.path, other.path) {
+				return fmt.Errorf("%s and %s must be different files", other.flag, out.flag)
+			}
+		}
+		for _, input := range inputs {
+			if sameFile(out.path, input) {
+				return fmt.Errorf("%s would overwrite %s, which the run needs", out.flag, input)
+			}
+		}
+	}
+	return nil
 }
 
 // sameFile reports whether writing to one path would destroy what is at the other.
@@ -68,9 +82,9 @@ func (r *records) writeEvent(event []byte) {
 }
 
 // finish writes the receipt, closes both files and reports what went wrong.
-func (r *records) finish(receipt []byte) error {
+func (r *records) finish(statement []byte) error {
 	if r.receipt != nil {
-		r.receiptErr = cmp.Or(overwrite(r.receipt, receipt), r.receipt.Close())
+		r.receiptErr = cmp.Or(overwrite(r.receipt, receipt.Indent(statement)), r.receipt.Close())
 	}
 	if r.stream != nil {
 		r.streamErr = cmp.Or(r.streamErr, r.stream.Close())
@@ -85,12 +99,8 @@ func (r *records) finish(receipt []byte) error {
 	return errors.Join(errs...)
 }
 
-func overwrite(f *os.File, receipt []byte) error {
-	text, err := jsontext.AppendFormat(nil, receipt, jsontext.WithIndent("  "))
-	if err != nil {
-		return err
-	}
-	n, err := f.Write(append(text, '\n'))
+func overwrite(f *os.File, text []byte) error {
+	n, err := f.Write(text)
 	if info, statErr := f.Stat(); err == nil && statErr == nil && info.Mode().IsRegular() {
 		err = f.Truncate(int64(n))
 	}

@@ -6,28 +6,23 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
 
 	"lockstep/host"
+	"lockstep/internal/atomicfile"
 	"lockstep/internal/cli"
 	"lockstep/internal/door"
-	"lockstep/internal/printable"
-	"lockstep/lang"
-	"lockstep/protocol"
+	"lockstep/internal/responses"
 )
-
-// interrupted is the exit status that shells give a command ended by Ctrl-C.
-const interrupted = 130
 
 func runCommand() cli.Command {
 	return cli.Command{
 		Name: "run", Operands: "FILE [-- ARGS]",
 		Summary: "Check a program, then run it within a budget",
-		Help: `The exit status is the program's own, 1 after a coded error or at a limit, and
-2 for a bad command line or a receipt or stream that could not be written.
+		Help: `The exit status is the program's own, 124 at --timeout, 1 after a coded error or
+at another limit, and 2 for a bad command line or a record that could not be written.
 
 Example:
   vel run report.vel --allow io,fs:read:data --receipt receipt.json -- 2027 march`,
@@ -38,64 +33,52 @@ Example:
 // A run is what the flags of "vel run" ask for.
 type run struct {
 	host.Options
-	load            func(operands []string) (host.Program, error)
-	receipt, stream string
-	toolTimeout     uint32 // seconds
-	asJSON          bool
+	receipt, stream, responses string
+	toolTimeout                uint32 // seconds
+	asJSON                     bool
 }
 
 func setUpRun(flags *pflag.FlagSet) cli.Action {
 	r := new(run)
-	budgetFlags(flags, &r.Budget)
+	runFlags(flags, &r.Options)
+	load := programFlags(flags)
 	flags.Func("tools", "offer the tools of the manifest `FILE`, served over standard input and output", func(path string) error {
 		r.Budget.Manifest = host.ReadPolicy(path)
 		return nil
 	})
 	flags.Uint32Var(&r.toolTimeout, "tool-timeout", 120, "wait this many `SECONDS` for a tool's reply")
-	r.load = programFlags(flags)
 	flags.StringVar(&r.receipt, "receipt", "", "write the run's receipt to `FILE`")
 	flags.StringVar(&r.stream, "audit-stream", "", "write the run's events to `FILE` as they happen")
-	flags.Func("seed", "seed randomness with `N`", parseInto(&r.Seed, parseSeed))
-	flags.Func("freeze-time", "fix the clock at `TIME`, such as 2027-01-04T08:30:00Z", parseInto(&r.FreezeTime, parseTime))
-	flags.Func("max-read", "the largest file that may be read, in `MiB` (default 64)", parseInto(&r.MaxRead, parseMiB))
-	flags.Func("max-steps", "stop after `N` calls and loop turns", parseInto(&r.MaxSteps, parseCount))
-	flags.Func("max-size", "stop once the values made add up to more than `N`", parseInto(&r.MaxSize, parseCount))
+	flags.StringVar(&r.responses, "record-responses", "", "write what Python answered to `FILE`, for a replay")
 	flags.BoolVar(&r.asJSON, "json", false, "write an error to standard error as JSON")
 
 	return withRuntime(flags, func(ctx context.Context, s session, operands []string) (int, error) {
-		switch {
-		case len(operands) == 0 || operands[0] == "":
-			return 0, errors.New("run needs a file; see 'vel run --help'")
-		case r.toolTimeout == 0:
+		if r.toolTimeout == 0 {
 			return 0, errors.New("--tool-timeout must be at least 1")
 		}
-		r.Args, r.Env, r.Stdin, r.Stdout, r.Stderr = operands[1:], os.Environ(), s.In, s.Out, s.Err
-		status, err := r.start(ctx, s, operands[0])
-		if ctx.Err() != nil {
-			return interrupted, nil
+		if err := noteConfinement(s.Err, flags, r.NoConfine); err != nil {
+			return 0, err
 		}
-		return status, err
+		l, err := s.prepare(ctx, r.Budget, load, operands)
+		if err != nil {
+			return 0, err
+		}
+		l.noteAll(s.Err, r.Budget.Allow)
+		r.Args, r.Env, r.Stdin, r.Stdout, r.Stderr = operands[1:], os.Environ(), s.In, s.Out, s.Err
+		return r.start(ctx, s, l)
 	})
 }
 
-// start readies all that a run needs, and runs it.
-func (r *run) start(ctx context.Context, s session, path string) (int, error) {
-	// A bad budget is a usage error, and must leave no record behind.
-	settled, err := s.Settle(ctx, host.Query{Dir: s.dir, Budget: r.Budget})
+// start opens the run's records, and the door for its tools, and runs it.
+func (r *run) start(ctx context.Context, s session, l launch) (int, error) {
+	err := checkOutputs(l.inputs, output{"--receipt", r.receipt}, output{"--audit-stream", r.stream}, output{"--record-responses", r.responses})
+	if err == nil && r.responses != "" {
+		err = atomicfile.Probe(r.responses)
+	}
 	if err != nil {
 		return 0, err
 	}
-	// A run that a ceiling refuses goes as far as its receipt, with its program unread.
-	program := host.Program{Dir: s.dir, Entry: protocol.File{Path: path, Fault: "a ceiling refused the run"}}
-	if settled.Refusal == nil {
-		if program, err = r.load([]string{path}); err != nil {
-			return 0, err
-		}
-		if allow := r.Budget.Allow; allow != nil && strings.TrimSpace(*allow) == "all" {
-			fmt.Fprintf(s.Err, "vel: note: --allow all lets this run use %s\n", *settled.Canonical)
-		}
-	}
-	records, err := openRecords(r.receipt, r.stream, r.inputs(path, settled))
+	records, err := openRecords(r.receipt, r.stream)
 	if err != nil {
 		return 0, err
 	}
@@ -103,66 +86,51 @@ func (r *run) start(ctx context.Context, s session, path string) (int, error) {
 		r.Event = records.writeEvent
 	}
 	if r.Budget.Manifest == nil {
-		status, _, err := r.execute(ctx, s, program, records)
+		r.NoReceipt = r.receipt == ""
+		status, _, err := r.execute(ctx, s, l, records)
 		return status, err
 	}
 
-	tools, err := door.Open(s.In, s.Out, time.Duration(r.toolTimeout)*time.Second, *settled.Canonical, settled.Tools)
+	tools, err := door.Open(s.In, s.Out, time.Duration(r.toolTimeout)*time.Second, *l.settled.Canonical, l.settled.Tools)
 	if err != nil {
 		records.abandon()
 		return 0, err
 	}
 	r.Stdin, r.Stdout, r.Tool = nil, tools, tools.Call
-	status, receipt, err := r.execute(ctx, s, program, records)
+	status, receipt, err := r.execute(ctx, s, l, records)
 	return status, cmp.Or(err, tools.Close(status, receipt))
 }
 
-// inputs returns the paths of the files that the run is made from.
-func (r *run) inputs(program string, settled *protocol.BudgetReply) []string {
-	paths := []string{program}
-	for _, file := range []*protocol.File{r.Budget.ProfileFile, r.Budget.Manifest} {
-		if file != nil {
-			paths = append(paths, file.Path)
-		}
-	}
-	for _, ceiling := range settled.Ceilings {
-		paths = append(paths, ceiling.Path)
-	}
-	return append(paths, host.SystemCeiling())
-}
-
 // execute runs the program, reports how it ended, and closes its records.
-func (r *run) execute(ctx context.Context, s session, program host.Program, records *records) (status int, receipt []byte, err error) {
-	reply, err := s.Run(ctx, program, r.Options)
-	if err != nil {
-		records.abandon()
-		return cli.Trouble, nil, err
+func (r *run) execute(ctx context.Context, s session, l launch, records *records) (status int, receipt []byte, err error) {
+	var recorder responses.Recorder
+	if r.responses != "" {
+		r.Python = recorder.Answer
 	}
-	status = r.report(program, &reply.Document)
-	if err := records.finish(reply.Receipt); err != nil {
-		fmt.Fprintf(s.Err, "vel: %s\n", printable.Lines(err.Error(), "vel: "))
+	result, err := s.Run(ctx, l.program, r.Options)
+	status, err = l.report(s.Err, result, err, r.asJSON)
+	if result == nil {
+		records.abandon()
+		return status, nil, err
+	}
+	if lost := errors.Join(records.finish(result.Receipt), r.save(&recorder)); lost != nil {
+		s.warn(lost)
 		status = cmp.Or(status, cli.Trouble)
 	}
-	return status, reply.Receipt, nil
+	return status, result.Receipt, err
 }
 
-// report shows what ended the run, if anything did, and returns the exit status.
-func (r *run) report(program host.Program, d *protocol.Document) int {
-	problems := d.Problems()
-	if d.Stopped != nil {
-		m := lang.SizeLimit(*d.Stopped)
-		if *d.StoppedBy == "steps" {
-			m = lang.StepLimit(*d.Stopped)
-		}
-		problems = []protocol.Problem{{Code: m.Code, Message: m.Text, Fixes: m.Fixes, Line: *d.Stopped}}
+// save writes the responses, if they were asked for.
+func (r *run) save(recorder *responses.Recorder) error {
+	if r.responses == "" {
+		return nil
 	}
-	if r.asJSON && len(problems) > 0 {
-		writeProblemJSON(r.Stderr, problems[0]) // there is nowhere to report a failure
-	} else {
-		showProblems(r.Stderr, program, problems)
+	text, err := recorder.Marshal()
+	if err == nil {
+		err = atomicfile.Write(r.responses, text)
 	}
-	if d.Exit == nil {
-		return 1
+	if err != nil {
+		return fmt.Errorf("cannot write the responses: %w", err)
 	}
-	return *d.Exit
+	return nil
 }

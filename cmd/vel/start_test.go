@@ -11,23 +11,28 @@ import (
 )
 
 // BenchmarkHello times the least "vel run" as a whole process, its runtime
-// included. It builds vel, because the test binary has more to initialise.
+// included, and what confinement adds to that. It builds vel, because the test
+// binary has more to initialise.
 func BenchmarkHello(b *testing.B) {
-	dir := b.TempDir()
-	if out, err := exec.Command(testenv.Program(b, "go"), "build", "-o", dir, ".").CombinedOutput(); err != nil {
-		b.Fatalf("%v: %s", err, out)
-	}
-	hello := filepath.Join(dir, "hello.vel")
-	if err := os.WriteFile(hello, []byte(`fn main() uses io { print("hello") }`), 0o666); err != nil {
+	vel, program := testenv.Build(b, "./cmd/vel"), filepath.Join(b.TempDir(), "hello.vel")
+	if err := os.WriteFile(program, []byte(hello), 0o666); err != nil {
 		b.Fatal(err)
 	}
-	var cpu time.Duration
-	for b.Loop() {
-		cmd := exec.Command(filepath.Join(dir, "vel"), "run", hello)
-		if out, err := cmd.CombinedOutput(); err != nil || string(out) != "hello\n" {
+	run := func(flag string) (wall, cpu time.Duration) {
+		began, cmd := time.Now(), exec.Command(vel, "run", program, flag)
+		if out, err := cmd.Output(); err != nil || string(out) != "hello\n" {
 			b.Fatalf("%v: %s", err, out)
 		}
-		cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+		return time.Since(began), cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	}
+	var confined, unconfined, cpu time.Duration
+	for b.Loop() { // in turn, so that both meet the same noise
+		wall, used := run("--require-confinement=full")
+		confined, cpu = confined+wall, cpu+used
+		wall, _ = run("--no-confine")
+		unconfined += wall
+	}
+	b.ReportMetric(float64(confined)/float64(b.N), "ns/op")
 	b.ReportMetric(float64(cpu)/float64(b.N), "cpu-ns/op")
+	b.ReportMetric(float64(confined-unconfined)/float64(b.N), "confinement-ns/op")
 }

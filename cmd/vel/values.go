@@ -43,6 +43,30 @@ func parseScaled(text string, shift int) (*int64, error) {
 	return new(int64(n) << shift), nil
 }
 
+// secondsInto makes a flag of a positive time: seconds, or a number with its unit.
+func secondsInto(dst *time.Duration) func(string) error {
+	return func(text string) (err error) {
+		if strings.Trim(text, "0123456789.") == "" {
+			text += "s"
+		}
+		if *dst, err = time.ParseDuration(text); err != nil || *dst <= 0 {
+			return errors.New("it must be a number of seconds above 0, such as 30 or 0.5")
+		}
+		return nil
+	}
+}
+
+// positiveInto makes a flag of a whole number from 1 up.
+func positiveInto(dst *int) func(string) error {
+	return func(text string) error {
+		n, err := strconv.ParseUint(text, 10, 30)
+		if *dst = int(n); err != nil || n == 0 {
+			return errors.New("it must be a whole number from 1 to a billion")
+		}
+		return nil
+	}
+}
+
 // parseTime reads the usual forms of ISO 8601, in UTC unless a zone is given.
 func parseTime(text string) (*time.Time, error) {
 	text = strings.Replace(text, " ", "T", 1)

@@ -155,6 +155,9 @@ func (p *Process) DoEncoded(ctx context.Context, req Encoded, handle Handler) er
 	})
 }
 
+// CapMemory lets the runtime grow by at most this many bytes, for good.
+func (p *Process) CapMemory(growth int64) error { return proc.CapMemory(p.cmd.Process.Pid, growth) }
+
 // Idle reports whether every frame that has arrived has been handled.
 func (p *Process) Idle() bool { return !p.lines.Buffered() }
 

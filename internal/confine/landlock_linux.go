@@ -26,7 +26,7 @@ const (
 // enterLandlock asks for just what this kernel can hold. The library's best
 // effort would not say what that was.
 func (a *applied) enterLandlock(policy protocol.OSPolicy) {
-	abi, err := landlockABI()
+	abi, err := ll.LandlockGetABIVersion()
 	if err != nil {
 		a.landlockErr = fmt.Errorf("this kernel has no Landlock (%w)", err)
 		return
@@ -51,7 +51,6 @@ func (a *applied) enterLandlock(policy protocol.OSPolicy) {
 		config.HandledAccessNet = ll.AccessNetBindTCP | ll.AccessNetConnectTCP
 	}
 	if err := config.Restrict(append(reads, writes...)...); err != nil {
-		// The receipt may hold a path of the budget's, and err names no other.
 		a.landlockErr = fmt.Errorf("the kernel refused Landlock (%w)", err)
 		return
 	}

@@ -37,62 +37,67 @@ var denied = []uint32{
 	unix.SYS_REMOVEXATTR, unix.SYS_LREMOVEXATTR, unix.SYS_FREMOVEXATTR, unix.SYS_REMOVEXATTRAT,
 }
 
+// code is part of a filter.
+type code = []bpf.Instruction
+
 // What a filter may load from struct seccomp_data. An argument is the low half
 // of its register, which is all that the kernel reads of those tested here.
 var (
-	loadNumber = bpf.LoadAbsolute{Off: 0, Size: 4}
-	loadArch   = bpf.LoadAbsolute{Off: 4, Size: 4}
-	loadFirst  = bpf.LoadAbsolute{Off: 16, Size: 4}
-	loadSecond = bpf.LoadAbsolute{Off: 24, Size: 4}
+	loadNumber = code{bpf.LoadAbsolute{Off: 0, Size: 4}}
+	loadArch   = code{bpf.LoadAbsolute{Off: 4, Size: 4}}
+	loadFirst  = code{bpf.LoadAbsolute{Off: 16, Size: 4}}
+	loadSecond = code{bpf.LoadAbsolute{Off: 24, Size: 4}}
 )
 
 // What it may answer.
 var (
-	pass    = bpf.RetConstant{Val: unix.SECCOMP_RET_ALLOW}
-	deny    = bpf.RetConstant{Val: unix.SECCOMP_RET_ERRNO | uint32(unix.EPERM)}
-	unknown = bpf.RetConstant{Val: unix.SECCOMP_RET_ERRNO | uint32(unix.ENOSYS)}
-	kill    = bpf.RetConstant{Val: unix.SECCOMP_RET_KILL_PROCESS}
+	pass    = code{bpf.RetConstant{Val: unix.SECCOMP_RET_ALLOW}}
+	deny    = code{bpf.RetConstant{Val: unix.SECCOMP_RET_ERRNO | uint32(unix.EPERM)}}
+	unknown = code{bpf.RetConstant{Val: unix.SECCOMP_RET_ERRNO | uint32(unix.ENOSYS)}}
+	kill    = code{bpf.RetConstant{Val: unix.SECCOMP_RET_KILL_PROCESS}}
 )
 
 // x32 marks the calls of the ABI that shares x86-64's architecture number.
 const x32 = 1 << 30
 
-// filter returns the program that judges each system call of process pid.
-func filter(pid uint32) []bpf.Instruction {
-	var program []bpf.Instruction
-	add := func(parts ...[]bpf.Instruction) { program = append(program, slices.Concat(parts...)...) }
-	do := func(instructions ...bpf.Instruction) []bpf.Instruction { return instructions }
-	// when runs body, which must return, if the word last loaded passes a test.
-	when := func(test bpf.JumpTest, value uint32, body ...[]bpf.Instruction) []bpf.Instruction {
-		all := slices.Concat(body...)
-		return append(do(bpf.JumpIf{Cond: test, Val: value, SkipFalse: uint8(len(all))}), all...)
-	}
-
-	add(do(loadArch), when(bpf.JumpNotEqual, auditArch, do(kill)))
-	add(do(loadNumber), when(bpf.JumpGreaterOrEqual, x32, do(unknown)))
-	for _, call := range slices.Concat(denied, deniedHere) {
-		add(when(bpf.JumpEqual, call, do(deny)))
-	}
-	for _, call := range []uint32{unix.SYS_KILL, unix.SYS_TGKILL, unix.SYS_RT_SIGQUEUEINFO, unix.SYS_RT_TGSIGQUEUEINFO} {
-		add(when(bpf.JumpEqual, call, do(loadFirst), when(bpf.JumpEqual, pid, do(pass)), do(deny)))
-	}
-	add(when(bpf.JumpEqual, unix.SYS_IOCTL, do(loadSecond),
-		when(bpf.JumpEqual, unix.TIOCSTI, do(deny)), when(bpf.JumpEqual, unix.TIOCLINUX, do(deny)), do(pass)))
-	add(when(bpf.JumpEqual, unix.SYS_CLONE, do(loadFirst), when(bpf.JumpBitsSet, unix.CLONE_THREAD, do(pass)), do(deny)))
-	// The flags of clone3 are out of a filter's sight. Its callers fall back to clone.
-	add(when(bpf.JumpEqual, unix.SYS_CLONE3, do(unknown)))
-	return append(program, pass)
+// when runs body, which must answer, if the word last loaded passes a test.
+func when(test bpf.JumpTest, value uint32, body ...code) code {
+	all := slices.Concat(body...)
+	return append(code{bpf.JumpIf{Cond: test, Val: value, SkipFalse: uint8(len(all))}}, all...)
 }
 
-// installFilter puts the filter on every thread.
-func installFilter() error {
-	raw, err := bpf.Assemble(filter(uint32(os.Getpid())))
+func is(value uint32, body ...code) code { return when(bpf.JumpEqual, value, body...) }
+
+// filter returns the code that judges each system call of process pid. It is not
+// built with go-seccomp-bpf, whose filters pass every call of a foreign architecture.
+func filter(pid uint32) code {
+	parts := []code{
+		loadArch, when(bpf.JumpNotEqual, auditArch, kill),
+		loadNumber, when(bpf.JumpGreaterOrEqual, x32, unknown),
+		is(unix.SYS_IOCTL, loadSecond, is(unix.TIOCSTI, deny), is(unix.TIOCLINUX, deny), pass),
+		is(unix.SYS_CLONE, loadFirst, when(bpf.JumpBitsSet, unix.CLONE_THREAD, pass), deny),
+		is(unix.SYS_CLONE3, unknown), // its flags are out of sight, and its callers fall back to clone
+	}
+	for _, signal := range []uint32{unix.SYS_KILL, unix.SYS_TGKILL, unix.SYS_RT_SIGQUEUEINFO, unix.SYS_RT_TGSIGQUEUEINFO} {
+		parts = append(parts, is(signal, loadFirst, is(pid, pass), deny))
+	}
+	for _, call := range slices.Concat(denied, deniedHere) {
+		parts = append(parts, is(call, deny))
+	}
+	return slices.Concat(append(parts, pass)...)
+}
+
+func installFilter() error { return install(filter(uint32(os.Getpid()))) }
+
+// install puts a filter on every thread.
+func install(filter code) error {
+	raw, err := bpf.Assemble(filter)
 	if err != nil {
 		return err
 	}
-	code := make([]unix.SockFilter, len(raw))
+	words := make([]unix.SockFilter, len(raw))
 	for i, r := range raw {
-		code[i] = unix.SockFilter{Code: r.Op, Jt: r.Jt, Jf: r.Jf, K: r.K}
+		words[i] = unix.SockFilter{Code: r.Op, Jt: r.Jt, Jf: r.Jf, K: r.K}
 	}
 	// no_new_privs is a thread's own, until the filter takes it to the others.
 	runtime.LockOSThread()
@@ -100,7 +105,7 @@ func installFilter() error {
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
 		return fmt.Errorf("the kernel refused no_new_privs (%w)", err)
 	}
-	program := unix.SockFprog{Len: uint16(len(code)), Filter: &code[0]}
+	program := unix.SockFprog{Len: uint16(len(words)), Filter: &words[0]}
 	thread, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_TSYNC, uintptr(unsafe.Pointer(&program)))
 	switch {
 	case errno != 0:

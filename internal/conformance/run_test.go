@@ -75,7 +75,7 @@ func (c *trial) run() {
 
 	var stdout strings.Builder
 	program := host.Program{Dir: c.dir, Entry: protocol.File{Path: "main.vel", Data: []byte(input.Source)}}
-	reply, err := c.runtime.Run(c.Context(), program, host.Options{
+	result, err := c.runtime.Run(c.Context(), program, host.Options{
 		Budget: host.Budget{Allow: input.Allow, Deny: input.Deny},
 		Args:   input.Args, Stdout: &stdout, Dial: c.dialOnly(ports),
 	})
@@ -85,7 +85,7 @@ func (c *trial) run() {
 		Outcome string  `json:"outcome"`
 		Code    *string `json:"code"`
 	}
-	c.decode(jsonspan.Value(reply.Receipt, "predicate", "exit"), &exit)
+	c.decode(jsonspan.Value(result.Receipt, "predicate", "exit"), &exit)
 	c.same("the outcome", exit.Outcome, strings.Replace(expect.Outcome, "completed", "ok", 1))
 	c.same("the code", exit.Code, expect.Code)
 	for _, text := range slices.Concat(expect.Includes, expect.Excludes) {

@@ -24,7 +24,7 @@ var mayReach = map[string]string{
 	"runtimes":     "reference fastrt internal/server internal/ballast internal/proc " + runtimeNeeds,
 	"gate":         gateNeeds,
 	"reports":      "gate " + gateNeeds,
-	"host":         "lang internal/python " + clientNeeds,
+	"host":         "lang internal/python internal/receipt " + clientNeeds,
 	"plain":        "gate internal/atomicfile internal/proc " + gateNeeds,
 	"corpus":       corpusNeeds,
 	"injections":   "corpus plain reports internal/atomicfile internal/project runtimes internal/server internal/ballast reference fastrt " + runtimeNeeds + " " + corpusNeeds,

@@ -1,3 +1,3 @@
 // Package proc holds the kernel calls that tie a child process's life to its
-// parent's.
+// parent's, and that cap its memory.
 package proc

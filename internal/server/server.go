@@ -27,7 +27,7 @@ func Main(serve func(in io.Reader, out io.Writer) error) int {
 			os.Exit(hostGone)
 		}
 	}()
-	err := ballast.While(func() error { return serve(os.Stdin, os.Stdout) })
+	err := ballast.While(func() error { return serve(os.Stdin, stdout()) })
 	if err == nil {
 		return 0
 	}

@@ -54,6 +54,27 @@ func Version(t testing.TB, want, name string, args ...string) {
 	}
 }
 
+// Build builds a package of the project into a directory that ends with the
+// test, and returns the program's path. The last of args names the package.
+func Build(t testing.TB, args ...string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), filepath.Base(args[len(args)-1]))
+	cmd := exec.Command(Program(t, "go"), append([]string{"build", "-o", path}, args...)...)
+	cmd.Dir, cmd.Env = Root(t), append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	return path
+}
+
+// Need demands what a test has found for itself to be there or not.
+func Need(t testing.TB, what string, present bool) {
+	t.Helper()
+	if !present {
+		lack(t, what)
+	}
+}
+
 func lack(t testing.TB, what string) {
 	t.Helper()
 	if os.Getenv("LOCKSTEP_FULL") == "1" {

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"net"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"lockstep/internal/testenv"
+	"lockstep/protocol"
+)
+
+const hello = `fn main() uses io { print("hello") }`
+
+// trespassing returns a place where vel, if it is built to, attempts what no
+// budget has granted: on the file "private", and on a listener of the test's.
+func trespassing(t *testing.T, vel string) *place {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	p := newPlace(t, "hello.vel", hello, "private", "untouched", "open/note", "")
+	p.must(err)
+	t.Cleanup(func() { listener.Close() })
+	p.must(os.Chmod(p.path("private"), 0o600))
+	p.vel, p.env = vel, []string{"LOCKSTEP_HONESTY_FILE=" + p.path("private"), "LOCKSTEP_HONESTY_ADDRESS=" + listener.Addr().String()}
+	return p
+}
+
+const noLandlock = "LOCKSTEP_HONESTY_NO_LANDLOCK=1"
+
+func TestTheKernelHoldsWhatTheReceiptSays(t *testing.T) {
+	testenv.Landlock(t)
+	vel := testenv.Build(t, "-tags", "lockstep_honesty", "./cmd/vel")
+	tests := []struct {
+		name, flags, env string
+		done             string // the attempts that succeed
+		level            protocol.Level
+		layers           int
+	}{
+		{name: "by default", level: "full", layers: 2},
+		{name: "with other paths granted", flags: "--allow io,fs:read:open,fs:write:open", level: "full", layers: 2},
+		{name: "with that file granted to read", flags: "--allow io,fs:read:private", done: "read", level: "full", layers: 2},
+		{name: "with it granted to write", flags: "--allow io,fs:write:private", done: "write", level: "full", layers: 2},
+		{name: "with everything granted", flags: "--allow all", done: "read write", level: "partial", layers: 2},
+		{name: "unconfined", flags: "--no-confine", done: "read write chmod connect spawn", level: "none"},
+		{name: "with no Landlock", env: noLandlock, done: "read write", level: "partial", layers: 1},
+	}
+	for _, runtime := range bothRuntimes {
+		for _, tt := range tests {
+			t.Run(runtime+" "+tt.name, func(t *testing.T) {
+				p := trespassing(t, vel)
+				p.env = append(p.env, strings.Fields(tt.env)...)
+				status, stdout, stderr := p.run(strings.Fields("run hello.vel --receipt receipt.json --runtime " + runtime + " " + tt.flags)...)
+				var want string
+				for _, attempt := range []string{"read", "write", "chmod", "connect", "spawn"} {
+					want += attempt + map[bool]string{true: ": done\n", false: ": refused\n"}[strings.Contains(tt.done, attempt)]
+				}
+				if status != 0 || stdout != want+"hello\n" {
+					t.Fatalf("status %d, and\n%s%s\nwant\n%s", status, stdout, stderr, want)
+				}
+				info, err := os.Stat(p.path("private"))
+				p.must(err)
+				if (p.read("private") != "untouched") != strings.Contains(tt.done, "write") || (info.Mode() != 0o600) != strings.Contains(tt.done, "chmod") {
+					t.Errorf("the file holds %q, with the mode %v", p.read("private"), info.Mode())
+				}
+				if got := p.receipt("receipt.json").Parameters; got.Level != tt.level || len(got.Layers) != tt.layers || got.OSPolicySHA256 == nil {
+					t.Errorf("the receipt has %+v, want %s with %d layers", got, tt.level, tt.layers)
+				}
+			})
+		}
+		t.Run(runtime+" required with no Landlock", func(t *testing.T) {
+			p := trespassing(t, vel)
+			p.env = append(p.env, noLandlock)
+			status, stdout, stderr := p.run("run", "hello.vel", "--runtime", runtime, "--require-confinement", "full", "--receipt", "receipt.json")
+			if status != 1 || stdout != "" || !strings.Contains(stderr, "[E326] the run needs full confinement, and has partial: fs_read: this kernel has no Landlock") {
+				t.Errorf("status %d, and %s%s", status, stdout, stderr)
+			}
+			if r := p.receipt("receipt.json"); r.Exit.Outcome != "refused" || !slices.Equal(r.Parameters.Layers, []string{"seccomp"}) {
+				t.Errorf("the receipt is %+v", r)
+			}
+		})
+	}
+}
+
+func TestAReleaseHasNoWayRoundConfinement(t *testing.T) {
+	testenv.Landlock(t)
+	p := trespassing(t, testenv.Build(t, "./cmd/vel"))
+	binary, err := os.ReadFile(p.vel)
+	p.must(err)
+	for _, trace := range []string{"LOCKSTEP_HONESTY", "server.trespass", "/honesty"} {
+		if bytes.Contains(binary, []byte(trace)) {
+			t.Errorf("the binary holds %q", trace)
+		}
+	}
+	p.env = append(p.env, noLandlock)
+	for _, prefix := range []string{"SABLINE", "VELARIS", "VEL", "LOCKSTEP"} {
+		p.env = append(p.env, fmt.Sprint(prefix, "_NO_CONFINE=1"), fmt.Sprint(prefix, "_CONFINE=0"))
+	}
+	if status, stdout, stderr := p.run("run", "hello.vel", "--require-confinement", "full"); status != 0 || stdout != "hello\n" {
+		t.Errorf("status %d, and %s%s", status, stdout, stderr)
+	}
+}

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"lockstep/host"
+	"lockstep/internal/cli"
+	"lockstep/protocol"
+)
+
+// interrupted is the exit status that shells give a command ended by Ctrl-C.
+const interrupted = 130
+
+// A launch is a program whose budget has been settled.
+type launch struct {
+	program host.Program
+	settled *protocol.BudgetReply
+	inputs  []string // the paths of the files that the run is made from
+}
+
+// prepare settles a budget and then loads the program that the first operand
+// names. A bad budget is a usage error, and must leave no record behind.
+func (s session) prepare(ctx context.Context, budget host.Budget, load loader, operands []string) (l launch, err error) {
+	if len(operands) == 0 || operands[0] == "" {
+		_, err := load(nil)
+		return l, err
+	}
+	if l.settled, err = s.Settle(ctx, host.Query{Dir: s.dir, Budget: budget}); err != nil {
+		return l, err
+	}
+	// A run that a ceiling refuses goes as far as its receipt, with its program unread.
+	l.program = host.Program{Dir: s.dir, Entry: protocol.File{Path: operands[0], Fault: "a ceiling refused the run"}}
+	if l.settled.Refusal == nil {
+		if l.program, err = load(operands[:1]); err != nil {
+			return l, err
+		}
+	}
+	l.inputs = []string{operands[0], host.SystemCeiling()}
+	for _, file := range []*protocol.File{budget.ProfileFile, budget.Manifest} {
+		if file != nil {
+			l.inputs = append(l.inputs, file.Path)
+		}
+	}
+	for _, ceiling := range l.settled.Ceilings {
+		l.inputs = append(l.inputs, ceiling.Path)
+	}
+	return l, nil
+}
+
+// noteAll says what "all" has let a run use.
+func (l launch) noteAll(w io.Writer, allow *string) {
+	if l.settled.Refusal == nil && allow != nil && strings.TrimSpace(*allow) == "all" {
+		fmt.Fprintf(w, "vel: note: --allow all lets this run use %s\n", *l.settled.Canonical)
+	}
+}
+
+// report shows what ended a run that gave result and err, and returns what its
+// command should.
+func (l launch) report(w io.Writer, result *host.Result, err error, asJSON bool) (int, error) {
+	switch {
+	case errors.Is(err, context.Canceled):
+		return interrupted, nil
+	case err != nil:
+		return cli.Trouble, err
+	case asJSON && len(result.Problems) > 0:
+		writeProblemJSON(w, result.Problems[0]) // there is nowhere to report a failure
+	default:
+		showProblems(w, l.program, result.Problems)
+	}
+	return result.Status, nil
+}

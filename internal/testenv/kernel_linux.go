@@ -1,0 +1,14 @@
+package testenv
+
+import (
+	"testing"
+
+	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
+)
+
+// Landlock demands a kernel that can confine a run in full.
+func Landlock(t testing.TB) {
+	t.Helper()
+	abi, err := ll.LandlockGetABIVersion()
+	Need(t, "Landlock 3 or later", err == nil && abi >= 3)
+}

@@ -1,0 +1,11 @@
+//go:build !linux
+
+package testenv
+
+import "testing"
+
+// Landlock demands a kernel that can confine a run in full.
+func Landlock(t testing.TB) {
+	t.Helper()
+	lack(t, "Linux")
+}
