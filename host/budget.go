@@ -20,6 +20,9 @@ type Budget struct {
 	ProfileFile *protocol.File
 	// Manifest says which tools are offered, and bounds their use.
 	Manifest *protocol.File
+	// Executor offers files.read and files.open as well, for [Options.Tool] to
+	// serve. Their every answer taints the run.
+	Executor bool
 }
 
 // ReadPolicy reads a profile or a manifest. A file that cannot be read is no
@@ -38,7 +41,7 @@ func (e *BudgetError) Error() string { return e.Reason }
 // bind puts a budget in req, with all that the caller has no say in.
 func (r *Runtime) bind(req *protocol.Request, b Budget) {
 	req.Allow, req.Deny, req.Profile, req.ProfileFile, req.Manifest = b.Allow, b.Deny, b.Profile, b.ProfileFile, b.Manifest
-	req.Ceilings, req.Home = installedCeilings(r.systemCeiling), home()
+	req.Executor, req.Ceilings, req.Home = b.Executor, installedCeilings(r.systemCeiling), home()
 }
 
 // home returns the directory whose credentials are guarded. A service often

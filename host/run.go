@@ -133,7 +133,7 @@ func (r *Runtime) admit(ctx context.Context, req protocol.Request, maxAllow *str
 	settled, err := r.settle(ctx, &protocol.Request{
 		Op: protocol.OpBudget, Dir: req.Dir, Home: req.Home, Within: maxAllow,
 		Allow: req.Allow, Deny: req.Deny, Profile: req.Profile, ProfileFile: req.ProfileFile,
-		Manifest: req.Manifest, Ceilings: req.Ceilings,
+		Manifest: req.Manifest, Executor: req.Executor, Ceilings: req.Ceilings,
 	})
 	switch {
 	case err != nil:

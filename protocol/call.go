@@ -50,6 +50,12 @@ type ToolCall struct {
 	Arguments string `json:"arguments"`
 }
 
+// The tools of a person's executor, whose every answer taints a run.
+const (
+	ReadTool = "files.read"
+	OpenTool = "files.open"
+)
+
 // A PythonCall is one call of a builtin of the py family.
 type PythonCall struct {
 	Builtin string `json:"builtin"`

@@ -40,6 +40,8 @@ type Request struct {
 	Ceilings []File `json:"ceilings,omitzero"`
 	// Manifest says which tools are offered.
 	Manifest *File `json:"manifest,omitzero"`
+	// Executor offers the tools [ReadTool] and [OpenTool] as well.
+	Executor bool `json:"executor,omitzero"`
 	// Home is the directory that "~" stands for in the credential locations.
 	Home string `json:"home,omitzero"`
 

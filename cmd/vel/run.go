@@ -13,8 +13,8 @@ import (
 	"lockstep/host"
 	"lockstep/internal/atomicfile"
 	"lockstep/internal/cli"
-	"lockstep/internal/door"
 	"lockstep/internal/responses"
+	"lockstep/internal/toolsdoor"
 )
 
 func runCommand() cli.Command {
@@ -91,7 +91,7 @@ func (r *run) start(ctx context.Context, s session, l launch) (int, error) {
 		return status, err
 	}
 
-	tools, err := door.Open(s.In, s.Out, time.Duration(r.toolTimeout)*time.Second, *l.settled.Canonical, l.settled.Tools)
+	tools, err := toolsdoor.Open(s.In, s.Out, time.Duration(r.toolTimeout)*time.Second, *l.settled.Canonical, l.settled.Tools)
 	if err != nil {
 		records.abandon()
 		return 0, err

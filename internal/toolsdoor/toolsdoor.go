@@ -1,6 +1,6 @@
-// Package door is the runner's end of sabline.tools-door/1, by which another
+// Package toolsdoor is the runner's end of sabline.tools-door/1, by which another
 // program serves a run's tools over its standard input and output.
-package door
+package toolsdoor
 
 import (
 	"bufio"
