@@ -7,12 +7,14 @@ import "embed"
 //
 //go:embed csv.vel
 //go:embed dates.vel
+//go:embed db.vel
 //go:embed env_tools.vel
 //go:embed http.vel
 //go:embed log.vel
 //go:embed money.vel
 //go:embed rest.vel
 //go:embed std.vel
+//go:embed time.vel
 var files embed.FS
 
 // Source returns the file with the given base name, such as "std.vel".
