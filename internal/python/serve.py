@@ -28,6 +28,7 @@ PART_OF = {
     "genericpath": ["os"],
     "_collections_abc": ["collections"],
     "_hashlib": ["hashlib", "hmac"],
+    "_operator": ["operator", "hmac"],
     "_thread": ["threading"],
 }
 FUNCTIONS = (types.FunctionType, types.BuiltinFunctionType, types.MethodType)
