@@ -20,9 +20,12 @@ var (
 type PoolOptions struct {
 	// Size is how many calls may be under way at once. Zero is one for each CPU.
 	Size int
-	// Queue is how many more may wait their turn. Zero is 64, and less is none.
+	// Queue is how many more may wait their turn. Zero is 64.
 	Queue int
 }
+
+// NoQueue is the Queue of a pool in which no call waits.
+const NoQueue = -1
 
 // A Pool keeps runtimes started ahead of the calls that need them. It is safe
 // for concurrent use.

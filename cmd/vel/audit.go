@@ -13,6 +13,7 @@ import (
 
 	"lockstep/host"
 	"lockstep/internal/cli"
+	"lockstep/internal/documents"
 	"lockstep/internal/printable"
 	"lockstep/protocol"
 )
@@ -49,11 +50,7 @@ func setUpAudit(flags *pflag.FlagSet) cli.Action {
 		switch {
 		case err != nil:
 		case *asJSON:
-			err = writeJSON(s.Out, struct {
-				*protocol.Audit
-				Version  string             `json:"sabline_version"`
-				Ceilings []protocol.Ceiling `json:"ceilings"`
-			}{reply.Audit, protocol.Release, ceilings})
+			err = writeJSON(s.Out, documents.NewAudit(reply.Audit, ceilings))
 		case len(reply.Problems) > 0:
 			showProblems(s.Err, program, reply.Problems)
 		default:

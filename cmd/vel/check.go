@@ -8,8 +8,8 @@ import (
 
 	"lockstep/host"
 	"lockstep/internal/cli"
+	"lockstep/internal/documents"
 	"lockstep/internal/printable"
-	"lockstep/protocol"
 )
 
 func checkCommand() cli.Command {
@@ -49,11 +49,7 @@ func setUpCheck(flags *pflag.FlagSet) cli.Action {
 		case len(problems) == 0 && listing != nil:
 			return s.showBytecode(ctx, program, *listing)
 		case *asJSON:
-			err = writeJSON(s.Out, struct {
-				Schema   string             `json:"schema"`
-				OK       bool               `json:"ok"`
-				Problems []protocol.Problem `json:"problems"`
-			}{"lockstep.check/1", len(problems) == 0, problems})
+			err = writeJSON(s.Out, documents.NewCheck(problems))
 		case len(problems) == 0:
 			_, err = fmt.Fprintf(s.Out, "%s: ok\n", printable.Line(operands[0]))
 		default:

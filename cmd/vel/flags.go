@@ -63,7 +63,7 @@ func budgetFlags(flags *pflag.FlagSet, budget *host.Budget) {
 
 // limitFlags declares the deadline and the memory cap. What limits holds is their default.
 func limitFlags(flags *pflag.FlagSet, limits *host.Limits) {
-	timeout, memory := "kill it after `SECONDS`", "kill it once it has grown by `N` MiB"
+	timeout, memory := "kill a runtime that has worked for `SECONDS`", "kill a runtime that has grown by `N` MiB"
 	if *limits != (host.Limits{}) {
 		timeout += fmt.Sprintf(" (default %g)", limits.Timeout.Seconds())
 		memory += fmt.Sprintf(" (default %d)", limits.MaxMemoryMB)
@@ -94,15 +94,19 @@ func runFlags(flags *pflag.FlagSet, opts *host.Options) {
 	limitFlags(flags, &opts.Limits)
 	stopFlags(flags, opts)
 	noConfineFlag(flags, &opts.NoConfine)
-	flags.Func("require-confinement", "refuse to run unless the kernel holds the budget to this `LEVEL`: full or partial", func(level string) error {
-		if opts.RequireConfinement = protocol.Level(level); level != string(protocol.LevelFull) && level != string(protocol.LevelPartial) {
-			return errors.New("it must be full or partial")
-		}
-		return nil
-	})
+	requireFlag(flags, &opts.RequireConfinement)
 	flags.Func("confine", "`strict`, which confinement always is", func(mode string) error {
 		if mode != "strict" {
 			return errors.New("it must be strict")
+		}
+		return nil
+	})
+}
+
+func requireFlag(flags *pflag.FlagSet, level *protocol.Level) {
+	flags.Func("require-confinement", "refuse to run unless the kernel holds the budget to this `LEVEL`: full or partial", func(text string) error {
+		if *level = protocol.Level(text); *level != protocol.LevelFull && *level != protocol.LevelPartial {
+			return errors.New("it must be full or partial")
 		}
 		return nil
 	})

@@ -21,7 +21,7 @@ func main() {
 		About: "vel checks, audits and runs Sabline programs.",
 		Commands: []cli.Command{
 			runCommand(), checkCommand(), auditCommand(), testCommand(), evalCommand(), replayCommand(),
-			budgetCommand(), ceilingCommand(),
+			budgetCommand(), ceilingCommand(), serveCommand(), mcpCommand(),
 		},
 		BareStatus: 1,
 	}.Main())
@@ -39,11 +39,17 @@ func (s session) warn(err error) {
 	fmt.Fprintf(s.Err, "vel: %s\n", printable.Lines(err.Error(), "vel: "))
 }
 
+// runtimeFlag declares --runtime, and returns what gives the command of the one chosen.
+func runtimeFlag(flags *pflag.FlagSet) func() ([]string, error) {
+	name := flags.String("runtime", runtimes.Fast, "the runtime to use: `fast` or reference")
+	return func() ([]string, error) { return runtimes.Command(*name) }
+}
+
 // withRuntime declares --runtime, and runs action with the one chosen.
 func withRuntime(flags *pflag.FlagSet, action func(ctx context.Context, s session, operands []string) (int, error)) cli.Action {
-	name := flags.String("runtime", runtimes.Fast, "the runtime to use: `fast` or reference")
+	chosen := runtimeFlag(flags)
 	return func(ctx context.Context, std cli.Streams, operands []string) (int, error) {
-		command, err := runtimes.Command(*name)
+		command, err := chosen()
 		if err != nil {
 			return 0, err
 		}

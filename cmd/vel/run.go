@@ -47,6 +47,7 @@ func setUpRun(flags *pflag.FlagSet) cli.Action {
 		return nil
 	})
 	flags.Uint32Var(&r.toolTimeout, "tool-timeout", 120, "wait this many `SECONDS` for a tool's reply")
+	connect := ownerFlags(flags)
 	flags.StringVar(&r.receipt, "receipt", "", "write the run's receipt to `FILE`")
 	flags.StringVar(&r.stream, "audit-stream", "", "write the run's events to `FILE` as they happen")
 	flags.StringVar(&r.responses, "record-responses", "", "write what Python answered to `FILE`, for a replay")
@@ -59,6 +60,11 @@ func setUpRun(flags *pflag.FlagSet) cli.Action {
 		if err := noteConfinement(s.Err, flags, r.NoConfine); err != nil {
 			return 0, err
 		}
+		var err error
+		if r.Tool, err = connect(ctx); err != nil {
+			return 0, err
+		}
+		r.Budget.Executor = r.Tool != nil
 		l, err := s.prepare(ctx, r.Budget, load, operands)
 		if err != nil {
 			return 0, err
@@ -96,7 +102,7 @@ func (r *run) start(ctx context.Context, s session, l launch) (int, error) {
 		records.abandon()
 		return 0, err
 	}
-	r.Stdin, r.Stdout, r.Tool = nil, tools, tools.Call
+	r.Stdin, r.Stdout, r.Tool = nil, tools, joinTools(r.Tool, tools.Call)
 	status, receipt, err := r.execute(ctx, s, l, records)
 	return status, cmp.Or(err, tools.Close(status, receipt))
 }

@@ -1,0 +1,80 @@
+package doors
+
+import (
+	"bytes"
+	"context"
+	"math/big"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"lockstep/host"
+	"lockstep/protocol"
+)
+
+// A Program is the part that every request has.
+type Program struct {
+	Source *string `json:"source" jsonschema:"The Sabline program's text."`
+	Name   string  `json:"name,omitzero" jsonschema:"Its file name in errors and in the receipt. The default is main.vel."`
+}
+
+// A CheckRequest asks for a check.
+type CheckRequest struct {
+	Program
+	Strict bool `json:"strict,omitzero" jsonschema:"Also refuse each loop that is not shown to end."`
+}
+
+// A RunRequest asks for a run.
+type RunRequest struct {
+	Program
+	Allow       *string    `json:"allow,omitzero" jsonschema:"The budget: grants parted by commas, such as io,clock,fs:read:data. The default is io."`
+	Deny        string     `json:"deny,omitzero" jsonschema:"Effects to take away from the budget."`
+	Args        []string   `json:"args,omitzero" jsonschema:"What args() gives."`
+	Stdin       string     `json:"stdin,omitzero" jsonschema:"All of standard input."`
+	Seed        *big.Int   `json:"seed,omitzero" jsonschema:"Seeds random()."`
+	FreezeTime  *time.Time `json:"freeze_time,omitzero" jsonschema:"Fixes the clock, such as 2027-01-04T08:30:00Z."`
+	Timeout     *float64   `json:"timeout,omitzero" jsonschema:"A deadline in seconds, no later than the server's."`
+	MaxMemoryMB *int       `json:"max_memory_mb,omitzero" jsonschema:"A memory cap in MiB, no larger than the server's."`
+}
+
+// limits returns what r asks for, which may be no more than most.
+func (r *RunRequest) limits(most host.Limits) (host.Limits, error) {
+	if t := r.Timeout; t != nil {
+		if *t < 0.001 || *t > most.Timeout.Seconds() {
+			return most, Refuse(BadRequest, `"timeout" must be from 0.001 to %g seconds`, most.Timeout.Seconds())
+		}
+		most.Timeout = time.Duration(*t * float64(time.Second)).Round(time.Microsecond)
+	}
+	if m := r.MaxMemoryMB; m != nil {
+		if *m < 1 || *m > most.MaxMemoryMB {
+			return most, Refuse(BadRequest, `"max_memory_mb" must be from 1 to %d`, most.MaxMemoryMB)
+		}
+		most.MaxMemoryMB = *m
+	}
+	return most, nil
+}
+
+// An Operation takes a request as JSON, and gives its reply as JSON.
+type Operation func(ctx context.Context, request []byte) ([]byte, *Refusal)
+
+// Offer makes an Operation of one of the methods of s.
+func Offer[Request, Reply any](s *Service, method func(context.Context, *Request) (*Reply, error)) Operation {
+	return func(ctx context.Context, text []byte) ([]byte, *Refusal) {
+		if len(text) > s.MaxRequest {
+			return nil, Refuse(TooLarge, "the request is longer than the limit of %d bytes", s.MaxRequest)
+		}
+		request := new(Request)
+		// A misspelt "deny" that went unnoticed would widen a run.
+		if err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\uFEFF")), request, json.RejectUnknownMembers(true)); err != nil {
+			return nil, Refuse(BadRequest, "the request is not the JSON that is wanted: %v", err)
+		}
+		reply, err := method(ctx, request)
+		if err == nil {
+			text, err = protocol.Marshal(reply)
+		}
+		if err != nil {
+			return nil, refusalOf(err)
+		}
+		return text, nil
+	}
+}
