@@ -46,7 +46,16 @@ func libraryEntry(start func(p *place, command []string) runner) entry {
 	}
 }
 
+func doorEntry(open func(p *place, flags ...string) door) entry {
+	return func(p *place, runtime string) (string, bool) {
+		reply := open(p, "--runtime", runtime, "--max-allow", markerBudget)("run", request{"source": marker, "allow": markerBudget})
+		return reply.Message, reply.Reason == "" && reply.Status == 0
+	}
+}
+
 var entries = map[string]entry{
+	"serve":  doorEntry(httpDoor),
+	"mcp":    doorEntry(mcpDoor),
 	"run":    commandEntry("run marker.vel --allow " + markerBudget),
 	"test":   commandEntry("test marker.vel --allow " + markerBudget),
 	"eval":   commandEntry("eval marker.vel --receipt eval.json --allow " + markerBudget),

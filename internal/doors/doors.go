@@ -158,6 +158,9 @@ func (s *Service) Run(ctx context.Context, req *RunRequest) (*RunReply, error) {
 	if err != nil {
 		return nil, err
 	}
+	if t := req.FreezeTime; t != nil && (t.UTC().Year() < 1 || t.UTC().Year() > 9999) {
+		return nil, Refuse(BadRequest, `"freeze_time" must be in the years 1 to 9999`)
+	}
 	stdout, stderr := capped.NewBuffer(maxOutput), capped.NewBuffer(maxOutput)
 	result, err := s.pool.Run(ctx, program, host.Options{
 		Budget:   host.Budget{Allow: req.Allow, Deny: req.Deny, Executor: s.Executor != nil},

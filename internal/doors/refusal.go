@@ -17,6 +17,7 @@ const (
 	BadRequest   Reason = "bad_request"
 	Unauthorized Reason = "unauthorized"
 	NotFound     Reason = "not_found"
+	WrongMethod  Reason = "wrong_method"
 	TooLarge     Reason = "too_large"
 	PastMaxAllow Reason = "past_max_allow"
 	PastCeiling  Reason = "past_ceiling"

@@ -26,6 +26,7 @@ var statusOf = map[doors.Reason]int{
 	doors.PastMaxAllow: http.StatusForbidden,
 	doors.PastCeiling:  http.StatusForbidden,
 	doors.NotFound:     http.StatusNotFound,
+	doors.WrongMethod:  http.StatusMethodNotAllowed,
 	doors.TooLarge:     http.StatusRequestEntityTooLarge,
 	doors.Busy:         http.StatusTooManyRequests,
 	doors.Broken:       http.StatusInternalServerError,
@@ -39,9 +40,9 @@ func Serve(ctx context.Context, listener net.Listener, service *doors.Service, t
 		Handler: &door{
 			token: sha256.Sum256([]byte(token)), maxRequest: int64(service.MaxRequest),
 			routes: map[string]doors.Operation{
-				"POST /v1/check": doors.Offer(service, service.Check),
-				"POST /v1/audit": doors.Offer(service, service.Audit),
-				"POST /v1/run":   doors.Offer(service, service.Run),
+				"/v1/check": doors.Offer(service, service.Check),
+				"/v1/audit": doors.Offer(service, service.Audit),
+				"/v1/run":   doors.Offer(service, service.Run),
 			},
 		},
 	}
@@ -70,6 +71,8 @@ func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch status {
 	case http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", "Bearer")
+	case http.StatusMethodNotAllowed:
+		w.Header().Set("Allow", http.MethodPost)
 	case http.StatusTooManyRequests:
 		w.Header().Set("Retry-After", "1")
 	}
@@ -86,9 +89,12 @@ func (d *door) answer(r *http.Request) ([]byte, *doors.Refusal) {
 	if !strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare(given[:], d.token[:]) != 1 {
 		return nil, doors.Refuse(doors.Unauthorized, "give this server's token as 'Authorization: Bearer TOKEN'")
 	}
-	operation := d.routes[r.Method+" "+r.URL.Path]
-	if operation == nil {
-		return nil, doors.Refuse(doors.NotFound, "POST to /v1/check, /v1/audit or /v1/run")
+	operation := d.routes[r.URL.Path]
+	switch {
+	case operation == nil:
+		return nil, doors.Refuse(doors.NotFound, "the routes are /v1/check, /v1/audit and /v1/run")
+	case r.Method != http.MethodPost:
+		return nil, doors.Refuse(doors.WrongMethod, "use POST")
 	}
 	request, err := io.ReadAll(io.LimitReader(r.Body, d.maxRequest+1))
 	if err != nil {
