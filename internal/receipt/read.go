@@ -1,6 +1,7 @@
 package receipt
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,7 +9,6 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"lockstep/internal/jsonspan"
-	"lockstep/internal/userfile"
 	"lockstep/protocol"
 )
 
@@ -40,7 +40,7 @@ func parse(file protocol.File) (*Statement, error) {
 	case len(file.Data) > maxFile:
 		return nil, fmt.Errorf("it is longer than the limit of %d MiB", maxFile>>20)
 	}
-	text, s := userfile.Clean(file.Data), new(Statement)
+	text, s := bytes.TrimPrefix(file.Data, []byte("\uFEFF")), new(Statement)
 	if err := json.Unmarshal(text, s); err != nil {
 		return nil, fmt.Errorf("it is not a receipt in UTF-8 JSON: %w", err)
 	}
