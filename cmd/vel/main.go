@@ -10,18 +10,20 @@ import (
 
 	"lockstep/host"
 	"lockstep/internal/cli"
+	"lockstep/internal/executor/archive"
 	"lockstep/internal/printable"
 	"lockstep/runtimes"
 )
 
 func main() {
 	runtimes.ServeIfChild()
+	archive.ServeIfChild()
 	os.Exit(cli.Program{
 		Name:  "vel",
 		About: "vel checks, audits and runs Sabline programs.",
 		Commands: []cli.Command{
 			runCommand(), checkCommand(), auditCommand(), testCommand(), evalCommand(), replayCommand(),
-			budgetCommand(), ceilingCommand(), serveCommand(), mcpCommand(),
+			budgetCommand(), ceilingCommand(), executorCommand(), serveCommand(), mcpCommand(),
 		},
 		BareStatus: 1,
 	}.Main())
