@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"golang.org/x/sys/unix"
 )
 
@@ -136,7 +137,7 @@ func (s server) converse(ctx context.Context, conn net.Conn, share share) {
 
 	send(conn, greeting{Protocol: version})
 	var req request
-	if err := receive(conn, maxRequest, &req); err != nil {
+	if err := receive(conn, maxRequest, &req, json.RejectUnknownMembers(true)); err != nil {
 		reply(answer{Error: fmt.Sprintf("the request is not one of %s: %v", version, cause(err))})
 		return
 	}

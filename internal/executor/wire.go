@@ -63,11 +63,11 @@ func send(w io.Writer, message any) error {
 
 // receive reads a line of at most limit bytes. It may read past the line, which
 // loses nothing because the two ends take turns.
-func receive(r io.Reader, limit int, message any) error {
+func receive(r io.Reader, limit int, message any, options ...json.Options) error {
 	line, err := bufio.NewReader(io.LimitReader(r, int64(limit))).ReadBytes('\n')
 	switch {
 	case err == nil:
-		return json.Unmarshal(line, message, json.RejectUnknownMembers(true))
+		return json.Unmarshal(line, message, options...)
 	case len(line) == limit:
 		return fmt.Errorf("the line is over %d bytes", limit)
 	}
