@@ -34,7 +34,8 @@ import (
 // name is what the runtime calls itself in its greeting and its receipts.
 const name = "lockstep-reference"
 
-// Serve speaks the exec protocol on in and out until in ends.
+// Serve speaks the exec protocol on in and out until in ends, or until it has
+// answered a request that changes the process for good, as confinement does.
 func Serve(in io.Reader, out io.Writer) error {
 	server := protocol.Server{
 		Name:    name,
@@ -44,6 +45,7 @@ func Serve(in io.Reader, out io.Writer) error {
 		Budget:  budgetOp,
 		Tables:  tablesOp,
 		Run:     runOp,
+		Test:    testOp,
 	}
 	return server.Serve(in, out)
 }
@@ -110,6 +112,10 @@ func describeBudget(req *protocol.Request) (reply protocol.BudgetReply, err erro
 		}
 	}
 	reply.Canonical, reply.Grants = new(bound.Budget.String()), bound.Budget.Parts()
+	reply.OSPolicy = new(bound.OS(true))
+	if bound.Profile != "" {
+		reply.Profile = &bound.Profile
+	}
 	for _, ceiling := range bound.Ceilings {
 		reply.Ceilings = append(reply.Ceilings, ceiling.Ceiling)
 	}

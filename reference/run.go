@@ -11,6 +11,7 @@ import (
 	"lockstep/reference/internal/policy"
 	"lockstep/reference/internal/problem"
 	"lockstep/reference/internal/receipt"
+	"lockstep/reference/internal/syntax"
 )
 
 // documentVersion is the version of the run document's format.
@@ -22,9 +23,38 @@ const (
 	outOfMemory = "E611"
 )
 
+// A job is what a request does with its program: call main, or call the tests.
+type job interface {
+	// prepare checks the program, and returns the problems that keep it from
+	// starting, by file and line.
+	prepare(*loader.Program) []*problem.Problem
+	// perform makes the calls. The error is one of theirs, and ends the run.
+	perform(interp.Caller) error
+}
+
+// A mainJob calls main.
+type mainJob struct {
+	main *syntax.Func
+}
+
+func (j *mainJob) prepare(program *loader.Program) []*problem.Problem {
+	j.main = program.Func("main")
+	return check.Runnable(program)
+}
+
+func (j *mainJob) perform(call interp.Caller) error {
+	_, err := call(j.main)
+	return err
+}
+
 func runOp(req *protocol.Request, host *protocol.Conn) protocol.RunReply {
-	spent := meter.New(req.Steps, req.Size)
-	reply, err := run(interp.Setting{Request: req, Host: host, Meter: spent})
+	return runJob(new(mainJob), req, host)
+}
+
+// runJob runs j within the request's limits, and says what it spent of them.
+func runJob(j job, req *protocol.Request, host *protocol.Conn) protocol.RunReply {
+	spent := meter.New(req.Steps, req.Size, host.StopAsked)
+	reply, err := run(j, interp.Setting{Request: req, Host: host, Meter: spent})
 	if err != nil {
 		return protocol.RunReply{} // the host is gone, and the server knows
 	}
@@ -40,7 +70,7 @@ func runOp(req *protocol.Request, host *protocol.Conn) protocol.RunReply {
 
 // run gives s its guard and its recorder, and runs the program between the
 // two ends of the record. An error means that the host is gone.
-func run(s interp.Setting) (reply protocol.RunReply, err error) {
+func run(j job, s interp.Setting) (reply protocol.RunReply, err error) {
 	bound, err := policy.Settle(s.Request)
 	if err != nil {
 		return protocol.RunReply{Document: protocol.Document{Raised: new("BudgetError")}, Invalid: err.Error()}, nil
@@ -49,7 +79,7 @@ func run(s interp.Setting) (reply protocol.RunReply, err error) {
 		return reply, err
 	}
 	s.Guard = guard.New(s.Request, bound, s.Recorder)
-	end, err := execute(s, bound)
+	end, err := execute(j, s, bound)
 	if err != nil {
 		return reply, err
 	}
@@ -64,8 +94,8 @@ type ending struct {
 	exit     receipt.Exit
 }
 
-// execute asks the ceilings, and then loads, checks and runs the program.
-func execute(s interp.Setting, bound *policy.Policy) (ending, error) {
+// execute asks the ceilings, and then loads, checks, confines and runs the program.
+func execute(j job, s interp.Setting, bound *policy.Policy) (ending, error) {
 	if refusal, effect := bound.Refusal(); refusal != nil {
 		return failed(receipt.Refused, refusal), s.Recorder.Refusal(refusal.Code, effect, refusal.Line)
 	}
@@ -76,10 +106,14 @@ func execute(s interp.Setting, bound *policy.Policy) (ending, error) {
 	if bad != nil {
 		return failed(receipt.DidNotCompile, bad), nil
 	}
-	if problems := check.Runnable(program); len(problems) > 0 {
+	if problems := j.prepare(program); len(problems) > 0 {
 		return rejected(problems), nil
 	}
-	switch err := interp.Run(program, s).(type) {
+	err := enterConfinement(s, bound)
+	if err == nil {
+		err = j.perform(interp.Start(program, s))
+	}
+	switch err := err.(type) {
 	case nil:
 		return exited(0), nil
 	case builtin.Exit:

@@ -3,6 +3,7 @@ package builtin
 import (
 	"lockstep/lang"
 	"lockstep/protocol"
+	"lockstep/reference/internal/problem"
 	"lockstep/reference/internal/types"
 	"lockstep/reference/internal/value"
 )
@@ -30,6 +31,8 @@ func pythonCaller(name string, form Form) *Builtin {
 		switch {
 		case err != nil:
 			return nil, err
+		case answer.Unrecorded != "":
+			return nil, problem.New(lang.Unrecorded(name, answer.Unrecorded))
 		case answer.Fail != "":
 			return nil, failure(lang.PythonFailed(name, answer.Fail))
 		case answer.Reached != "":

@@ -7,9 +7,6 @@
 package check
 
 import (
-	"cmp"
-	"slices"
-
 	"lockstep/lang"
 	"lockstep/reference/internal/loader"
 	"lockstep/reference/internal/problem"
@@ -46,9 +43,7 @@ func Runnable(program *loader.Program) []*problem.Problem {
 			last()
 		}
 	}
-	slices.SortStableFunc(c.problems, func(a, b *problem.Problem) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
-	})
+	problem.Sort(c.problems)
 	return c.problems
 }
 

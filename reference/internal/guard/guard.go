@@ -1,8 +1,9 @@
 // Package guard holds a run to its policy. A builtin asks the [Guard] before it
 // touches anything outside the run, and the guard records each answer.
 //
-// An error from any method is a problem with no place yet, which ends the run,
-// or says that the host is gone.
+// An error from any method is a problem with no place yet, which ends the run
+// or the test, or says that the host is gone. A call that a count refuses spends
+// none of it.
 package guard
 
 import (
@@ -59,12 +60,13 @@ func (g *Guard) refuse(at Site, m lang.Message) error {
 	return problem.New(m)
 }
 
-// count spends one operation of fs or net.
+// count spends one operation of fs or net, if the count allows it.
 func (g *Guard) count(at Site) error {
-	g.spent[at.Effect]++
-	if limit, exhausted := g.budget.Exhausted(at.Effect, g.spent[at.Effect]); exhausted {
-		return g.refuse(at, lang.CountSpent(at.Builtin, at.Effect, g.spent[at.Effect], limit))
+	number := g.spent[at.Effect] + 1
+	if limit, exhausted := g.budget.Exhausted(at.Effect, number); exhausted {
+		return g.refuse(at, lang.CountSpent(at.Builtin, at.Effect, number, limit))
 	}
+	g.spent[at.Effect] = number
 	return nil
 }
 

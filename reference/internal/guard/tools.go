@@ -131,19 +131,22 @@ func (g *Guard) countTool(call ToolCall, tool policy.Tool) error {
 		{"tool", lang.ToolTotalSpent},
 	}
 	for _, count := range counts {
-		g.spent[count.name]++
+		number := g.spent[count.name] + 1
 		for _, by := range g.grantors() {
-			if limit, exhausted := by.Exhausted(count.name, g.spent[count.name]); exhausted {
-				return g.refuse(call.Site, count.spent(call.Name, g.spent[count.name], limit, by.name))
+			if limit, exhausted := by.Exhausted(count.name, number); exhausted {
+				return g.refuse(call.Site, count.spent(call.Name, number, limit, by.name))
 			}
 		}
 	}
 	m := g.policy.Manifest
-	if number := g.spent["tool"]; m.MaxCalls != nil && number > *m.MaxCalls {
+	if number := g.spent["tool"] + 1; m.MaxCalls != nil && number > *m.MaxCalls {
 		return g.refuse(call.Site, lang.ToolTotalSpent(call.Name, number, *m.MaxCalls, lang.TheManifest))
 	}
 	if total := addCosts(g.cost, tool.Cost); m.MaxCost != nil && total > *m.MaxCost {
 		return g.refuse(call.Site, lang.ToolCostSpent(call.Name, value.Float(total).String(), value.Float(*m.MaxCost).String(), m.Unit))
+	}
+	for _, count := range counts {
+		g.spent[count.name]++
 	}
 	return nil
 }

@@ -1,7 +1,7 @@
-// Package interp runs a checked program by walking its tree. Call [Run].
+// Package interp runs a checked program by walking its tree. Call [Start].
 //
 // Whatever interrupts the walk travels up as an error: a failure as far as the
-// nearest check, and anything else to the end of the run.
+// nearest check, and anything else out of the outermost call.
 package interp
 
 import (
@@ -32,14 +32,22 @@ type Setting struct {
 	Recorder *receipt.Recorder
 }
 
-// Run calls the main of a program that check.Runnable has passed. The error is
-// a *problem.Problem, a *meter.Stop or a builtin.Exit, or says that the host is gone.
-func Run(program *loader.Program, setting Setting) error {
+// A Caller calls a function that has no parameter, from outside the program.
+// However one call ends, the next starts with no function active.
+//
+// The error is a *problem.Problem, a *meter.Stop, a builtin.Exit or a
+// *builtin.Failure, or says that the host is gone.
+type Caller func(*syntax.Func) (value.Value, error)
+
+// Start begins a run of a program that has passed its checks. The calls of one
+// run share its setting and its randomness.
+func Start(program *loader.Program, setting Setting) Caller {
 	m := &machine{Setting: setting, program: program}
 	m.world = builtin.World{Request: m.Request, Host: m.Host, Meter: m.Meter, Guard: m.Guard, Recorder: m.Recorder, Apply: m.apply}
-	main := program.Func("main")
-	_, err := m.enter(main, nil, nil)
-	return place(err, main.File, main.Line())
+	return func(fn *syntax.Func) (value.Value, error) {
+		result, err := m.enter(fn, nil, nil)
+		return result, place(err, fn.File, fn.Line())
+	}
 }
 
 // A machine is the state of one run.
@@ -107,7 +115,7 @@ func (f *frame) run(args []value.Value, captured map[string]value.Value) error {
 	if err != nil {
 		return err
 	}
-	if outermost := f.bodies == 0 && f.clauses == 0; !returned && f.fn.Result != nil && !outermost {
+	if !returned && f.fn.Result != nil && !f.isRunsMain() {
 		return f.at(f.fn.Line(), problem.New(lang.NoResult(f.fn.Name)))
 	}
 
@@ -120,6 +128,9 @@ func (f *frame) run(args []value.Value, captured map[string]value.Value) error {
 	}
 	return f.contracts(f.fn.Ensures)
 }
+
+// isRunsMain reports whether f, whose body has ended, is the run's own call of main.
+func (f *frame) isRunsMain() bool { return f.fn.Name == "main" && f.bodies == 0 && f.clauses == 0 }
 
 // bind gives f the variables that it has on entry, and no others.
 func (f *frame) bind(args []value.Value, captured map[string]value.Value) {

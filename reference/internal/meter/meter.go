@@ -1,4 +1,5 @@
-// Package meter holds a run to its step and size limits.
+// Package meter holds a run to its step and size limits, and stops one that is
+// asked to stop.
 package meter
 
 import (
@@ -6,6 +7,7 @@ import (
 	"math"
 
 	"lockstep/lang"
+	"lockstep/protocol"
 	"lockstep/reference/internal/problem"
 	"lockstep/reference/internal/value"
 )
@@ -41,11 +43,13 @@ func (s *Stop) Error() string { return fmt.Sprintf("line %d: out of %s", s.Line,
 type Meter struct {
 	StepsUsed, SizeUsed int64
 	maxSteps, maxSize   int64
+	stopAsked           func() bool
 }
 
-// New returns a meter with the given limits, where nil means none.
-func New(steps, size *int64) *Meter {
-	m := &Meter{maxSteps: math.MaxInt64, maxSize: math.MaxInt64}
+// New returns a meter with the given limits, where nil means none. It
+// calls stopAsked at every [protocol.StopInterval]th step.
+func New(steps, size *int64, stopAsked func() bool) *Meter {
+	m := &Meter{maxSteps: math.MaxInt64, maxSize: math.MaxInt64, stopAsked: stopAsked}
 	if steps != nil {
 		m.maxSteps = *steps
 	}
@@ -61,6 +65,9 @@ func (m *Meter) Step() error {
 		return &Stop{Limit: Steps}
 	}
 	m.StepsUsed++
+	if m.StepsUsed%protocol.StopInterval == 0 && m.stopAsked() {
+		return problem.New(lang.Stopped())
+	}
 	return nil
 }
 

@@ -2,7 +2,9 @@
 package problem
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"lockstep/lang"
 )
@@ -32,6 +34,13 @@ func (p *Problem) Place(file string, line int) {
 
 func (p *Problem) Error() string {
 	return fmt.Sprintf("%s:%d: %s %s", p.File, p.Line, p.Code, p.Text)
+}
+
+// Sort orders problems by file and line, and otherwise leaves them as found.
+func Sort(problems []*Problem) {
+	slices.SortStableFunc(problems, func(a, b *Problem) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
 }
 
 // Catch calls f and returns the *Problem with which it panics, if any. The

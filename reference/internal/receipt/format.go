@@ -70,12 +70,10 @@ type givenParameters struct {
 
 type runParameters struct {
 	givenParameters
-	Ceilings          []ceiling `json:"ceilings"`
-	Confinement       string    `json:"confinement"`
-	ConfinementLayers []string  `json:"confinement_layers"`
-	ConfinementReason string    `json:"confinement_reason"`
-	OSPolicySHA256    *string   `json:"os_policy_sha256"`
-	Profile           string    `json:"profile,omitzero"`
+	protocol.Confinement
+	Ceilings       []ceiling `json:"ceilings"`
+	OSPolicySHA256 *string   `json:"os_policy_sha256"`
+	Profile        string    `json:"profile,omitzero"`
 }
 
 type ceiling struct {

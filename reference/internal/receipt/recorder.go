@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"time"
 
+	"lockstep/lang"
 	"lockstep/protocol"
 	"lockstep/reference/internal/loader"
 	"lockstep/reference/internal/policy"
@@ -52,7 +53,11 @@ func Start(runtime string, req *protocol.Request, bound *policy.Policy, host *pr
 }
 
 func parameters(req *protocol.Request, bound *policy.Policy) runParameters {
-	p := runParameters{Confinement: "none", ConfinementReason: "not requested", Profile: bound.Profile}
+	p := runParameters{Confinement: unconfined(req), Profile: bound.Profile}
+	if req.Confine != nil {
+		canonical, _ := protocol.Marshal(bound.OS(*req.Confine)) // texts and Bools always encode
+		p.OSPolicySHA256 = new(hexDigest(canonical))
+	}
 	p.Seed, p.MaxReadBytes = req.Seed, bound.MaxRead
 	if req.FreezeTime != nil {
 		p.FreezeTime = new(time.Unix(*req.FreezeTime, 0).UTC().Format(time.RFC3339))
@@ -62,6 +67,23 @@ func parameters(req *protocol.Request, bound *policy.Policy) runParameters {
 	}
 	return p
 }
+
+// unconfined returns the confinement of a run for which the kernel was never asked.
+func unconfined(req *protocol.Request) protocol.Confinement {
+	c := protocol.Confinement{Level: protocol.LevelNone}
+	switch {
+	case req.Confine == nil:
+		c.Reason = lang.ConfinementNotRequested
+	case *req.Confine:
+		c.Reason = lang.ConfinementNotReached
+	default:
+		c.Reason = lang.ConfinementTurnedOff
+	}
+	return c
+}
+
+// Confined records what came of applying the OS policy.
+func (r *Recorder) Confined(c protocol.Confinement) { r.predicate.RunParameters.Confinement = c }
 
 // Loaded records the files that were loaded, of which the entry file is the first.
 func (r *Recorder) Loaded(sources []loader.Source) error {
@@ -87,9 +109,11 @@ func (r *Recorder) importName(entry, source loader.Source) string {
 	return path.Join(path.Dir(r.entry), filepath.ToSlash(relative))
 }
 
-func newSubject(name string, data []byte) subject {
+func newSubject(name string, data []byte) subject { return subject{name, digest{hexDigest(data)}} }
+
+func hexDigest(data []byte) string {
 	sum := sha256.Sum256(data)
-	return subject{name, digest{hex.EncodeToString(sum[:])}}
+	return hex.EncodeToString(sum[:])
 }
 
 // End closes the record and returns the receipt.

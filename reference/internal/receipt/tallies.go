@@ -47,7 +47,7 @@ func (r *Recorder) Grant(grant string) error {
 }
 
 // Refusal records a refusal. One with no code does not end the run, and one
-// with no effect is a broken ceiling's.
+// with no effect is for a broken ceiling or too little confinement.
 func (r *Recorder) Refusal(code, effect string, line int) error {
 	entry := refusal{optional(code), optional(effect), line, code != ""}
 	r.refusals[entry]++
