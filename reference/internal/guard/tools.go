@@ -165,13 +165,14 @@ type ToolReply struct {
 
 // Replied charges for a call, and permits the program to see its reply.
 func (g *Guard) Replied(call ToolCall, reply ToolReply) error {
-	cost := g.policy.Manifest.Tools[call.Name].Cost
+	tool := g.policy.Manifest.Tools[call.Name]
+	cost := tool.Cost
 	if reply.Cost != nil {
 		cost = *reply.Cost
 	}
 	g.cost = addCosts(g.cost, cost)
 	g.recorder.Cost(g.cost)
-	if reply.Untrusted && g.taintedAt == 0 {
+	if (reply.Untrusted || tool.Untrusted) && g.taintedAt == 0 {
 		if err := g.taint(call.Line); err != nil {
 			return err
 		}

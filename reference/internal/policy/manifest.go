@@ -18,7 +18,7 @@ import (
 
 // A Manifest says which tools a run is offered, and on what terms.
 type Manifest struct {
-	SHA256 string
+	SHA256 *string // nil if it has no file
 	Tools  map[string]Tool
 	Allow  *budget.Budget
 
@@ -33,16 +33,34 @@ type Tool struct {
 	Arguments *toolschema.Schema
 	Secret    bool
 	Cost      float64
+	Untrusted bool // whatever its replies say
 }
 
 // reservedTools are the executor's own, which a tainted run keeps.
-var reservedTools = []string{"files.read", "files.open"}
+var reservedTools = []string{protocol.ReadTool, protocol.OpenTool}
+
+// withExecutor adds the executor's tools to m, or if m is nil to a manifest that
+// has no other tool and restricts nothing.
+func withExecutor(m *Manifest) *Manifest {
+	if m == nil {
+		m = newManifest()
+		m.Allow, _ = budget.Parse("tool", "/") // it parses, as the schema below compiles
+	}
+	onePath, _ := toolschema.Compile(`{"type": "object", "required": ["path"], "properties": {"path": {"type": "string"}}}`)
+	for _, name := range reservedTools {
+		m.Tools[name] = Tool{Arguments: onePath, Untrusted: true}
+	}
+	return m
+}
+
+func newManifest() *Manifest { return &Manifest{Tools: map[string]Tool{}, Unit: "units"} }
 
 // Names returns the tools offered, sorted.
 func (m *Manifest) Names() []string { return slices.Sorted(maps.Keys(m.Tools)) }
 
 func readManifest(file protocol.File) (*Manifest, error) {
-	m := &Manifest{SHA256: digest(file), Tools: map[string]Tool{}, Unit: "units"}
+	m := newManifest()
+	m.SHA256 = new(digest(file))
 	top, err := open(file, []string{"sabline.tools/1", "velaris.tools/1"}, "tools", "allow", "ceiling")
 	for _, read := range []func(section) error{m.readTools, m.readAllow, m.readCeiling} {
 		if err == nil {

@@ -45,6 +45,9 @@ func Settle(req *protocol.Request) (*Policy, error) {
 			return nil, err
 		}
 	}
+	if req.Executor {
+		p.Manifest = withExecutor(p.Manifest)
+	}
 	for _, file := range req.Ceilings {
 		p.Ceilings = append(p.Ceilings, readCeiling(file, req.Dir))
 	}

@@ -123,12 +123,12 @@ type toolCall struct {
 }
 
 type toolCeiling struct {
-	Calls     *int64 `json:"calls"`
-	CallsUsed int    `json:"calls_used"`
-	Cost      *cost  `json:"cost"`
-	CostUsed  cost   `json:"cost_used"`
-	Manifest  string `json:"manifest_sha256"`
-	Unit      string `json:"unit"`
+	Calls     *int64  `json:"calls"`
+	CallsUsed int     `json:"calls_used"`
+	Cost      *cost   `json:"cost"`
+	CostUsed  cost    `json:"cost_used"`
+	Manifest  *string `json:"manifest_sha256"`
+	Unit      string  `json:"unit"`
 }
 
 // A cost is written as a Float is, so 1 is 1.0.
