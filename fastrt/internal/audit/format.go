@@ -129,12 +129,12 @@ type (
 )
 
 type toolCeiling struct {
-	Calls          *int64 `json:"calls"`
-	Cost           *cost  `json:"cost"`
-	Unit           string `json:"unit"`
-	CallsUsed      int64  `json:"calls_used"`
-	CostUsed       cost   `json:"cost_used"`
-	ManifestSHA256 string `json:"manifest_sha256"`
+	Calls          *int64  `json:"calls"`
+	Cost           *cost   `json:"cost"`
+	Unit           string  `json:"unit"`
+	CallsUsed      int64   `json:"calls_used"`
+	CostUsed       cost    `json:"cost_used"`
+	ManifestSHA256 *string `json:"manifest_sha256"`
 }
 
 // A cost is written as json_of would write it.

@@ -59,6 +59,7 @@ func callTool(c *call) (vm.Value, error) {
 	if why != "" {
 		return vm.Value{}, vm.Fault(lang.ExchangeBroken(int(c.calls), why))
 	}
+	r.untrusted = r.untrusted || offer.Untrusted
 	return c.accept(name, r)
 }
 

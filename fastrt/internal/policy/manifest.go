@@ -2,6 +2,7 @@ package policy
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,7 +18,7 @@ var manifestFormat = format{[]string{"sabline.tools/1", "velaris.tools/1"}, []st
 
 // A Manifest says which tools are offered, and on what terms.
 type Manifest struct {
-	SHA256 string
+	SHA256 *string  // nil if there is no file, only the executor
 	Names  []string // sorted
 	Offers map[string]Offer
 	Allow  *budget.Budget
@@ -30,13 +31,16 @@ type Manifest struct {
 
 // An Offer is one tool of a manifest.
 type Offer struct {
-	Secret bool
-	Cost   float64
-	schema *toolschema.Schema
+	Secret    bool
+	Untrusted bool // whatever its replies say
+	Cost      float64
+	schema    *toolschema.Schema
 }
 
+const defaultUnit = "units"
+
 func (p *Policy) readManifest(file *protocol.File) (*Manifest, error) {
-	m := &Manifest{SHA256: digest(file), Offers: map[string]Offer{}, Unit: "units"}
+	m := &Manifest{SHA256: new(digest(file)), Offers: map[string]Offer{}, Unit: defaultUnit}
 	doc, err := manifestFormat.read(file)
 	if err == nil {
 		err = m.readTools(doc.Field("tools"))
@@ -98,6 +102,31 @@ func readOffer(name string, tool jsondoc.Value) (o Offer, err error) {
 		}
 	}
 	return o, nil
+}
+
+// executorArguments is the schema of both of the executor's tools.
+const executorArguments = `{"type": "object", "required": ["path"], "properties": {"path": {"type": "string"}}}`
+
+// offerExecutor adds the executor's tools to the manifest, or to one that sets
+// no terms if there is none.
+func (p *Policy) offerExecutor() error {
+	schema, err := toolschema.Compile(executorArguments)
+	if err != nil {
+		return err
+	}
+	if p.Manifest == nil {
+		anyTool, err := p.Parse("tool")
+		if err != nil {
+			return err
+		}
+		p.Manifest = &Manifest{Offers: map[string]Offer{}, Allow: anyTool, Unit: defaultUnit}
+	}
+	m := p.Manifest
+	for _, name := range reservedTools {
+		m.Offers[name] = Offer{Untrusted: true, schema: schema}
+	}
+	m.Names = slices.Sorted(maps.Keys(m.Offers))
+	return nil
 }
 
 // Cost returns v, which was read strictly, if it is a cost.

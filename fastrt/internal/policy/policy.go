@@ -16,7 +16,7 @@ import (
 type Policy struct {
 	Budget   *budget.Budget
 	Profile  string    // its name, if there is one
-	Manifest *Manifest // nil if there is none
+	Manifest *Manifest // nil if no tool is offered
 	Ceilings []Ceiling
 	MaxRead  int64
 	Dir      *realpath.Resolver
@@ -39,6 +39,9 @@ func Settle(req *protocol.Request) (*Policy, error) {
 	}
 	if err == nil && req.Manifest != nil {
 		p.Manifest, err = p.readManifest(req.Manifest)
+	}
+	if err == nil && req.Executor {
+		err = p.offerExecutor()
 	}
 	if err != nil {
 		return nil, err
@@ -70,8 +73,8 @@ func (p *Policy) settleBudget(req *protocol.Request) (err error) {
 // Parse parses a budget in the request's directory.
 func (p *Policy) Parse(text string) (*budget.Budget, error) { return budget.Parse(text, p.Dir) }
 
-// reservedTools are those that a tainted run may still call.
-var reservedTools = [...]string{"files.read", "files.open"}
+// reservedTools are the executor's, which a tainted run may still call.
+var reservedTools = [...]string{protocol.ReadTool, protocol.OpenTool}
 
 // Taint narrows the budget to what cannot carry an untrusted answer away.
 func (p *Policy) Taint() {
