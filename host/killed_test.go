@@ -146,8 +146,8 @@ func TestARunThatIsAskedToStop(t *testing.T) {
 		grace          time.Duration
 		want, honoured string
 	}{
-		{"print(1) while true { }", false, time.Hour, stopped + " complete=true", "at a call or loop turn"},
-		{"print(1) while true { }", true, time.Hour, stopped + " complete=true", "at a call or loop turn"},
+		{"print(1) while true { }", false, time.Minute, stopped + " complete=true", "at a call or loop turn"},
+		{"print(1) while true { }", true, time.Minute, stopped + " complete=true", "at a call or loop turn"},
 		{"print(1) read_line()", true, time.Millisecond, stopped + " complete=false", "worker killed after the grace period"},
 	}
 	for _, name := range bothRuntimes {
