@@ -31,7 +31,7 @@ func TestTheReleaseScript(t *testing.T) {
 		"protocol/protocol.go": read(testenv.Root(t), "protocol/protocol.go"),
 		"cmd/gate/main.go":     `package main; func main() { print("committed") }`,
 		"go.mod":               "module lockstep",
-		"LICENSE":              "", "README.md": "", "GATE.md": "", "docs/releasing.md": "",
+		"LICENSE":              "", "README.md": "", "GATE.md": "", "docs/releasing.md": "", "scripts/systemd/unit": "",
 	} {
 		c.must(os.MkdirAll(filepath.Join(c.dir, filepath.Dir(name)), 0o777))
 		c.must(os.WriteFile(filepath.Join(c.dir, name), []byte(text), 0o666))
@@ -56,6 +56,7 @@ func TestTheReleaseScript(t *testing.T) {
 		t.Errorf("SHA256SUMS is %q, want %q", got, sums)
 	}
 	says("tar -xzf dist/*.tar.gz && "+name+"/gate", true, "committed")
+	says("test -e "+name+"/systemd/unit", runtime.GOOS == "linux", "")
 	says("sh scripts/release", false, "dist is in the way")
 	says("RELEASE_OUT=again sh scripts/release", true, sums)
 	c.replace("cmd/gate/main.go", "committed", "changed")
