@@ -100,9 +100,11 @@ func (r *Runtime) send(ctx context.Context, req *protocol.Request, reply any, du
 		}
 	}()
 	if req.MemoryCap > 0 {
-		if err := r.process.CapMemory(req.MemoryCap); err != nil {
+		var stop func()
+		if ctx, stop, err = r.process.CapMemory(ctx, req.MemoryCap); err != nil {
 			return untaken{fmt.Errorf("capping the runtime's memory: %w", err)}
 		}
+		defer stop()
 	}
 	var rejection protocol.Rejection
 	var answered bool

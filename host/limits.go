@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"lockstep/internal/client"
+	"lockstep/internal/proc"
 )
 
 // Limits are what the host holds a runtime to from outside. Zero is no limit.
@@ -46,5 +47,5 @@ const lastWords = `out of memory|cannot allocate memory|pthread_create failed|fa
 
 // exhausted reports whether err is that of a runtime that died for want of memory.
 func exhausted(err error) bool {
-	return errors.Is(err, client.ErrExited) && regexp.MustCompile(lastWords).MatchString(err.Error())
+	return errors.Is(err, proc.ErrPastCap) || errors.Is(err, client.ErrExited) && regexp.MustCompile(lastWords).MatchString(err.Error())
 }

@@ -19,6 +19,11 @@ func TestEachRunawayMeetsItsOwnLimit(t *testing.T) {
 	}{
 		{"an endless loop", `fn main() uses io { print("before") while true { } }`, 100 * time.Millisecond, "E610", 124},
 		{"a doubling text", `fn main() uses io { print("before") let t = "x" while true { t = t + t } }`, time.Hour, "E611", 1},
+		{"one huge text", `fn main() uses io {
+			print("before")
+			let t = "x" for i in 0 to 24 { t = t + t }
+			print(length(format("` + strings.Repeat("{}", 48) + `"` + strings.Repeat(", t", 48) + `)))
+		}`, time.Hour, "E611", 1},
 		{"endless recursion", `fn down(n: Int) -> Int { return 1 + down(n + 1) } fn main() uses io { print("before") print(down(0)) }`, time.Hour, "E609", 1},
 		{"much garbage", `fn main() uses io {
 			let t = "x" for i in 0 to 21 { t = t + t }

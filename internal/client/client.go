@@ -155,8 +155,14 @@ func (p *Process) DoEncoded(ctx context.Context, req Encoded, handle Handler) er
 	})
 }
 
-// CapMemory lets the runtime grow by at most this many bytes, for good.
-func (p *Process) CapMemory(growth int64) error { return proc.CapMemory(p.cmd.Process.Pid, growth) }
+// CapMemory lets the runtime grow by at most this many bytes, for good. Requests
+// must then have the context that it returns, as from [proc.WatchMemory].
+func (p *Process) CapMemory(ctx context.Context, growth int64) (_ context.Context, stop func(), err error) {
+	if err := proc.CapMemory(p.cmd.Process.Pid, growth); err != nil {
+		return nil, nil, err
+	}
+	return proc.WatchMemory(ctx, p.cmd.Process.Pid)
+}
 
 // Idle reports whether every frame that has arrived has been handled.
 func (p *Process) Idle() bool { return !p.lines.Buffered() }
