@@ -37,6 +37,7 @@ func newServer(drive driver) *protocol.Server {
 		Budget:   serveBudget,
 		Tables:   serveTables,
 		Run:      drive.serveRun,
+		Test:     serveTest,
 		Bytecode: serveBytecode,
 	}
 }
@@ -104,7 +105,10 @@ func serveBudget(req *protocol.Request) protocol.BudgetReply {
 	if meet != nil {
 		p.Budget = p.Budget.Meet(meet)
 	}
-	reply := protocol.BudgetReply{Canonical: new(p.Budget.String()), Grants: p.Budget.Describe()}
+	reply := protocol.BudgetReply{Canonical: new(p.Budget.String()), Grants: p.Budget.Describe(), OSPolicy: new(p.Budget.OSPolicy(true))}
+	if p.Profile != "" {
+		reply.Profile = &p.Profile
+	}
 	if within != nil {
 		if excess := p.Budget.Excess(within); excess != nil {
 			reply.Outside = excess.String()

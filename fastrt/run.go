@@ -1,14 +1,16 @@
 package fastrt
 
 import (
+	"slices"
+
 	"lockstep/fastrt/internal/audit"
 	"lockstep/fastrt/internal/builtin"
 	"lockstep/fastrt/internal/check"
 	"lockstep/fastrt/internal/compile"
-	"lockstep/fastrt/internal/ir"
 	"lockstep/fastrt/internal/load"
 	"lockstep/fastrt/internal/policy"
 	"lockstep/fastrt/internal/vm"
+	"lockstep/internal/confine"
 	"lockstep/lang"
 	"lockstep/protocol"
 )
@@ -19,74 +21,138 @@ const documentVersion = 2
 // A driver runs a machine to its end. Only tests have one that is not its Run.
 type driver func(*vm.Machine) error
 
-func (drive driver) serveRun(req *protocol.Request, host *protocol.Conn) protocol.RunReply {
-	reply := protocol.RunReply{Document: protocol.Document{Run: documentVersion}}
-	reply.StepsUsed, reply.SizeUsed = used(req.Steps, limit(req.Steps)), used(req.Size, limit(req.Size))
-	doc := &reply.Document
-	settled, err := policy.Settle(req)
-	if err != nil {
-		doc.Raised, reply.Invalid = new("BudgetError"), err.Error()
-		return reply
+func (drive driver) serveRun(req *protocol.Request, host *protocol.Conn) (reply protocol.RunReply) {
+	r := begin(req, host)
+	main, checked := prepare(r, check.Program)
+	if checked && r.confine() {
+		r.boot(compile.Program(main, compilation(req, &r.World)))
+		r.end(drive(r.machine))
 	}
-	log := audit.Start(name, req, host, settled)
-	main := prepare(req, settled, log, doc)
-	if main == nil {
-		doc.Exit = new(1)
-	} else {
-		drive.execute(main, &builtin.World{Request: req, Host: host, Policy: settled, Audit: log}, &reply)
+	if r.invalid == "" {
+		reply.Receipt = r.Audit.End(&r.doc, checked)
 	}
-	reply.Receipt = log.End(doc, main != nil)
+	reply.Document, reply.Invalid = r.doc, r.invalid
+	reply.StepsUsed, reply.SizeUsed = r.spent()
 	return reply
 }
 
-// prepare asks the ceilings, then loads and checks the program. If it cannot
-// run, doc says why.
-func prepare(req *protocol.Request, settled *policy.Policy, log *audit.Log, doc *protocol.Document) (main *ir.Func) {
-	if refusal, effect := settled.AskCeilings(); refusal != nil {
-		log.Subjects(nil)
-		log.Refusal(refusal.Code, effect, 0)
-		doc.Error = refusal
-		return nil
-	}
-	program, problem := load.Load(req)
-	log.Subjects(program.Files)
-	if doc.Error = problem; problem != nil {
-		return nil
-	}
-	main, problems := check.Program(program)
-	if main == nil {
-		doc.Refused = &problems
-	}
-	return main
+// A run is a "run" or a "test" request in progress. Each stage that can end it
+// reports whether it goes on, and otherwise says why in doc.
+type run struct {
+	builtin.World
+	machine *vm.Machine // nil until there is code to run
+	doc     protocol.Document
+	invalid string // why the request has no policy, and so no record
 }
 
-// execute compiles and runs a program, and puts how it ended in reply.
-func (drive driver) execute(main *ir.Func, world *builtin.World, reply *protocol.RunReply) {
-	req, doc := world.Request, &reply.Document
-	code := compile.Program(main, compilation(req, world))
-	machine, err := vm.New(code, limit(req.Steps), limit(req.Size))
-	if err != nil {
+// begin settles the policy of req, and starts its record.
+func begin(req *protocol.Request, host *protocol.Conn) *run {
+	r := &run{World: builtin.World{Request: req, Host: host}, doc: protocol.Document{Run: documentVersion}}
+	var err error
+	if r.Policy, err = policy.Settle(req); err != nil {
+		r.doc.Raised, r.invalid = new("BudgetError"), err.Error()
+		return r
+	}
+	r.Audit = audit.Start(name, req, host, r.Policy)
+	r.doc.Exit = new(1) // unless the program gets to say otherwise
+	return r
+}
+
+// prepare asks the ceilings, then loads the program and has checker find what
+// is to be called. It is the last stage to read a source.
+func prepare[Roots any](r *run, checker func(*load.Program) (Roots, []protocol.Problem)) (roots Roots, ok bool) {
+	if r.invalid != "" {
+		return roots, false
+	}
+	if refusal, effect := r.Policy.AskCeilings(); refusal != nil {
+		r.Audit.Subjects(nil)
+		r.refuse(refusal, effect)
+		return roots, false
+	}
+	program, problem := load.Load(r.Request)
+	r.Audit.Subjects(program.Files)
+	if r.doc.Error = problem; problem != nil {
+		return roots, false
+	}
+	roots, problems := checker(program)
+	if len(problems) > 0 {
+		r.doc.Refused = &problems
+	}
+	return roots, len(problems) == 0
+}
+
+// refuse ends the run before its first step.
+func (r *run) refuse(refusal *protocol.Problem, effect string) {
+	r.Audit.Refusal(refusal.Code, effect, 0)
+	r.doc.Error = refusal
+}
+
+// levels are those of confinement, from the least.
+var levels = []protocol.Level{protocol.LevelNone, protocol.LevelPartial, protocol.LevelFull}
+
+// confine has the kernel hold the process to the budget, if the request asks
+// for that, and demands the level that it requires.
+func (r *run) confine() bool {
+	req := r.Request
+	if req.Confine != nil && *req.Confine {
+		r.Audit.Confined(confine.Apply(r.Policy.Budget.OSPolicy(true)))
+	}
+	got, wanted := r.Audit.Confinement(), req.RequireConfinement
+	if slices.Index(levels, got.Level) < slices.Index(levels, wanted) {
+		r.refuse(load.Problem(lang.UnderConfined(string(wanted), string(got.Level), got.Reason), req.Path, 0), "")
+		return false
+	}
+	return true
+}
+
+// compilation returns how req wants its program compiled.
+func compilation(req *protocol.Request, world *builtin.World) compile.Options {
+	return compile.Options{Steps: req.Steps != nil || req.Runs() && req.StopFile != "", Size: req.Size != nil, Bind: world.Bind}
+}
+
+// boot gives the run a machine for code.
+func (r *run) boot(code *vm.Program) {
+	var err error
+	if r.machine, err = vm.New(code, limit(r.Request.Steps), limit(r.Request.Size)); err != nil {
 		panic(err) // only a bug in the compiler gets here
 	}
-	ending := drive(machine)
-	file, line := machine.Position()
-	switch ending := ending.(type) {
+	if r.Request.StopFile != "" {
+		r.machine.Watch(r.Host.StopAsked)
+	}
+}
+
+// end records what the machine ended with.
+func (r *run) end(ending error) {
+	if ending == vm.ErrStopAsked {
+		ending = vm.Fault(lang.Stopped())
+	}
+	switch doc := &r.doc; ending := ending.(type) {
 	case vm.Fault:
-		doc.Exit, doc.Error = new(1), load.Problem(lang.Message(ending), file, line)
+		doc.Exit, doc.Error = new(1), r.locate(ending)
 	case vm.Stop:
-		doc.Stopped, doc.StoppedBy = new(int(line)), new(string(ending))
+		_, line := r.machine.Position()
+		doc.Exit, doc.Stopped, doc.StoppedBy = nil, new(int(line)), new(string(ending))
 	case builtin.Exit:
 		doc.Exit = new(int(ending))
 	default: // main returned, or the host is gone and the reply will be dropped
 		doc.Exit = new(0)
 	}
-	steps, size := machine.Left()
-	reply.StepsUsed, reply.SizeUsed = used(req.Steps, steps), used(req.Size, size)
 }
 
-// compilation returns how req wants its program compiled.
-func compilation(req *protocol.Request, world *builtin.World) compile.Options {
-	return compile.Options{Steps: req.Steps != nil, Size: req.Size != nil, Bind: world.Bind}
+// locate returns the fault that the machine has just met, with its place.
+func (r *run) locate(fault vm.Fault) *protocol.Problem {
+	file, line := r.machine.Position()
+	return load.Problem(lang.Message(fault), file, line)
+}
+
+// spent returns how much has been spent of each limit that the request has.
+func (r *run) spent() (steps, size *int64) {
+	req := r.Request
+	stepsLeft, room := limit(req.Steps), limit(req.Size)
+	if r.machine != nil {
+		stepsLeft, room = r.machine.Left()
+	}
+	return used(req.Steps, stepsLeft), used(req.Size, room)
 }
 
 func limit(requested *int64) int64 {

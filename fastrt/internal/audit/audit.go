@@ -13,6 +13,7 @@ import (
 
 	"lockstep/fastrt/internal/load"
 	"lockstep/fastrt/internal/policy"
+	"lockstep/lang"
 	"lockstep/protocol"
 )
 
@@ -47,12 +48,15 @@ func Start(runtime string, req *protocol.Request, host *protocol.Conn, p *policy
 			Schema:        "sabline.receipt/1",
 			heading:       head,
 			Specification: "sabline-spec 0.13.0",
-			RunParameters: runParameters{parameters: given, Confinement: "none", ConfinementReason: "not requested", Profile: p.Profile},
+			RunParameters: runParameters{parameters: given, Confinement: unconfined(req), Profile: p.Profile},
 			EffectsUsed:   map[string]int{},
 			Complete:      true,
 		},
 	}
 	receipt := &l.statement.Predicate
+	if req.Confine != nil {
+		receipt.RunParameters.OSPolicySHA256 = new(hexDigest(canonical(p.Budget.OSPolicy(*req.Confine))))
+	}
 	for _, c := range p.Ceilings {
 		receipt.RunParameters.Ceilings = append(receipt.RunParameters.Ceilings, ceiling{c.Path, c.SHA256, c.Allow})
 	}
@@ -62,6 +66,28 @@ func Start(runtime string, req *protocol.Request, host *protocol.Conn, p *policy
 	}
 	host.Event(startEvent{"start", "sabline.audit-stream/1", head, given})
 	return l
+}
+
+// unconfined returns the confinement of a run for which the kernel has not been asked.
+func unconfined(req *protocol.Request) protocol.Confinement {
+	c := protocol.Confinement{Level: protocol.LevelNone, Reason: lang.ConfinementNotReached}
+	if req.Confine == nil {
+		c.Reason = lang.ConfinementNotRequested
+	} else if !*req.Confine {
+		c.Reason = lang.ConfinementTurnedOff
+	}
+	return c
+}
+
+// Confined records what came of the run's OS policy, and tells the host.
+func (l *Log) Confined(c protocol.Confinement) {
+	l.statement.Predicate.RunParameters.Confinement = c
+	l.host.Confined(c)
+}
+
+// Confinement returns how the run is confined.
+func (l *Log) Confinement() protocol.Confinement {
+	return l.statement.Predicate.RunParameters.Confinement
 }
 
 // Subjects records the files that were loaded, the entry file first.
@@ -87,9 +113,20 @@ func (l *Log) Subjects(files []*load.File) {
 	l.host.Event(subjectsEvent{"subjects", subjects})
 }
 
-func subjectOf(name string, data []byte) subject {
+func subjectOf(name string, data []byte) subject { return subject{name, digest{hexDigest(data)}} }
+
+func hexDigest(data []byte) string {
 	sum := sha256.Sum256(data)
-	return subject{name, digest{hex.EncodeToString(sum[:])}}
+	return hex.EncodeToString(sum[:])
+}
+
+// canonical returns a receipt or an OS policy as canonical JSON.
+func canonical(v any) json.RawMessage {
+	encoded, err := protocol.Marshal(v)
+	if err != nil {
+		panic(err) // every value of these types can be encoded
+	}
+	return encoded
 }
 
 // Effect records that a builtin passed the effect check.
@@ -108,10 +145,7 @@ func (l *Log) End(doc *protocol.Document, ran bool) json.RawMessage {
 	p.Exit = exitOf(doc, ran, l.refused)
 	l.list(p)
 	p.WallTimeMS = strconv.AppendFloat(nil, time.Since(l.started).Seconds()*1000, 'f', 1, 64)
-	receipt, err := protocol.Marshal(&l.statement)
-	if err != nil {
-		panic(err) // every value of these types can be encoded
-	}
+	receipt := canonical(&l.statement)
 	l.host.Event(endEvent{"end", receipt})
 	return receipt
 }

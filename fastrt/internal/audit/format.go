@@ -4,7 +4,10 @@ import (
 	"encoding/json"
 	"math/big"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"lockstep/fastrt/internal/scalar"
+	"lockstep/protocol"
 )
 
 // statement is the receipt, sabline.receipt/1.
@@ -64,12 +67,10 @@ type parameters struct {
 
 type runParameters struct {
 	parameters
-	Confinement       string    `json:"confinement"`
-	ConfinementReason string    `json:"confinement_reason"`
-	ConfinementLayers []string  `json:"confinement_layers"`
-	OSPolicySHA256    *string   `json:"os_policy_sha256"`
-	Ceilings          []ceiling `json:"ceilings"`
-	Profile           string    `json:"profile,omitzero"`
+	protocol.Confinement
+	OSPolicySHA256 *string   `json:"os_policy_sha256"`
+	Ceilings       []ceiling `json:"ceilings"`
+	Profile        string    `json:"profile,omitzero"`
 }
 
 type ceiling struct {
@@ -88,11 +89,12 @@ type refusal struct {
 // A nullable is null if it is empty.
 type nullable string
 
-func (s nullable) MarshalJSON() ([]byte, error) {
-	if s == "" {
-		return []byte("null"), nil
+func (s nullable) MarshalJSONTo(out *jsontext.Encoder) error {
+	token := jsontext.Null
+	if len(s) > 0 {
+		token = jsontext.String(string(s))
 	}
-	return json.Marshal(string(s))
+	return out.WriteToken(token)
 }
 
 type declassification struct {

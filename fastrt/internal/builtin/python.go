@@ -35,6 +35,8 @@ func callPython(c *call) (vm.Value, error) {
 	switch answer, err := c.Host.Call(protocol.Call{Python: work}); {
 	case err != nil:
 		return vm.Value{}, err
+	case answer.Unrecorded != "":
+		return vm.Value{}, vm.Fault(lang.Unrecorded(c.Name, answer.Unrecorded))
 	case answer.Fail != "":
 		return vm.Value{}, vm.Failure(lang.PythonFailed(c.Name, answer.Fail))
 	case answer.Reached != "":

@@ -84,15 +84,15 @@ func (c *call) refuse(refusal lang.Message) error {
 	return vm.Fault(refusal)
 }
 
-// count spends one operation of fs or net.
+// count spends one operation of fs or net, unless that would pass its count.
 func (c *call) count() error {
 	if c.operations == nil {
 		c.operations = map[string]int64{}
 	}
-	c.operations[c.Effect]++
-	n := c.operations[c.Effect]
+	n := c.operations[c.Effect] + 1
 	if limit, refuses := c.Policy.Budget.Count(c.Effect).Refuses(n); refuses {
 		return c.refuse(lang.CountSpent(c.Name, c.Effect, n, limit))
 	}
+	c.operations[c.Effect] = n
 	return nil
 }

@@ -1,10 +1,11 @@
 // Package check applies Sabline's static rules to a loaded program, and lowers
-// it to package ir. Call [File], [Functions] or [Program].
+// it to package ir. Call [File], [Functions], [Tests] or [Program].
 package check
 
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"lockstep/fastrt/internal/ir"
 	"lockstep/fastrt/internal/load"
@@ -44,6 +45,32 @@ func Functions(program *load.Program) (funcs []*ir.Func, problems []protocol.Pro
 	return funcs, nil
 }
 
+// A Test is a function that a "test" request calls.
+type Test struct {
+	*ir.Func
+	Returns string // its result's type, spelled in full
+}
+
+// Tests checks as [File] does. It returns the tests of the entry file in source
+// order, or else the problems by file and line.
+func Tests(program *load.Program) (tests []Test, problems []protocol.Problem) {
+	c := checkFile(program)
+	if len(c.problems) > 0 {
+		return nil, c.sortedProblems()
+	}
+	for _, fn := range c.ownFunctions() {
+		if len(fn.params) > 0 || !strings.HasPrefix(fn.Name, "test_") {
+			continue
+		}
+		test := Test{&fn.Func, types.Unit.Name}
+		if fn.result != nil {
+			test.Returns = fn.result.Spelling()
+		}
+		tests = append(tests, test)
+	}
+	return tests, nil
+}
+
 func checkFile(program *load.Program) *checker {
 	c := newChecker(program)
 	c.checkMainParams()
@@ -74,10 +101,14 @@ func Program(program *load.Program) (*ir.Func, []protocol.Problem) {
 	if len(c.problems) == 0 {
 		return &main.Func, nil
 	}
+	return nil, c.sortedProblems()
+}
+
+func (c *checker) sortedProblems() []protocol.Problem {
 	slices.SortStableFunc(c.problems, func(a, b protocol.Problem) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 	})
-	return nil, c.problems
+	return c.problems
 }
 
 type checker struct {

@@ -1,5 +1,5 @@
 // Package compile turns a checked program into code for package vm. Call
-// [Program].
+// [Program] or [Tests].
 package compile
 
 import (
@@ -12,7 +12,7 @@ import (
 
 // Options say what a run needs of its code.
 type Options struct {
-	// Steps and Size say which limits are on. One that is off costs nothing.
+	// Steps and Size say what is counted. What is not costs nothing.
 	Steps, Size bool
 	// Bind gives the code of a native builtin.
 	Bind func(*builtin.Builtin) vm.Native
@@ -20,12 +20,31 @@ type Options struct {
 
 // Program compiles main and whatever it can reach.
 func Program(main *ir.Func, options Options) *vm.Program {
-	c := newCompiler(options)
-	start := c.function(&ir.Func{Name: main.Name, File: main.File})
-	start.into(start.temp(), &ir.Call{Head: ir.At(main.Line, main.Type.Last()), Func: main})
-	start.emit(vm.Instr{Op: vm.OpHalt})
-	start.finish()
-	return c.complete(1)
+	program := newCompiler(options).withStarts([]*ir.Func{main})
+	program.ResultOptional = true
+	return program
+}
+
+// Tests compiles tests, of which there is at least one, and whatever they can
+// reach. [vm.Machine.Restart] finds each by its position.
+func Tests(tests []*ir.Func, options Options) *vm.Program {
+	return newCompiler(options).withStarts(tests)
+}
+
+// withStarts returns a program whose first functions each call one of roots,
+// and halt with its result in their first register.
+func (c *compiler) withStarts(roots []*ir.Func) *vm.Program {
+	for _, root := range roots {
+		c.function(&ir.Func{Name: root.Name, File: root.File})
+	}
+	for i, root := range roots {
+		start := c.funcs[i]
+		start.Entry = start.pc()
+		start.into(start.temp(), &ir.Call{Head: ir.At(root.Line, root.Type.Last()), Func: root})
+		start.emit(vm.Instr{Op: vm.OpHalt})
+		start.finish()
+	}
+	return c.complete(len(roots))
 }
 
 func newCompiler(options Options) *compiler {

@@ -77,7 +77,7 @@ func (f *function) temps(n reg) reg {
 // release frees the registers from top on.
 func (f *function) release(top reg) { f.top = top }
 
-// step counts a step at line, if steps are limited.
+// step counts a step at line, if steps are counted.
 func (f *function) step(line int32) {
 	if f.line = line; f.Steps {
 		f.emit(vm.Instr{Op: vm.OpStep})

@@ -25,6 +25,11 @@ type Failure string
 
 func (f Failure) Error() string { return string(f) }
 
+// An Escape is the reason of a failure that nothing caught.
+type Escape string
+
+func (e Escape) Error() string { return string(e) }
+
 // A Stop is the error with which a limit stops a run, and names that limit.
 type Stop string
 
@@ -36,7 +41,7 @@ const (
 
 func (s Stop) Error() string { return "stopped by the limit on " + string(s) }
 
-// A Machine runs one program once.
+// A Machine runs one program.
 type Machine struct {
 	ip     *Instr
 	frame  frame
@@ -48,7 +53,7 @@ type Machine struct {
 	freeDepth int // below this depth, a call needs no check but that of the banks
 	clauses   int // how many of the calls are evaluating a clause, not a body
 
-	steps    int64 // how many are left
+	steps    int64 // how many dispatch may take
 	room     int64 // what is left of the size limit
 	closures int64 // how many function values have been built
 
@@ -63,6 +68,10 @@ type Machine struct {
 	writer  Writer
 	size    int64 // the whole size limit
 	handles []protocol.Handle
+
+	stepLimit int64
+	heldBack  int64       // the steps that are left besides those in steps
+	watch     func() bool // nil if there is no stop file
 }
 
 // New verifies program and returns a machine for it, with the given limits.
@@ -71,33 +80,48 @@ func New(program *Program, steps, size int64) (*Machine, error) {
 	if err := program.verify(); err != nil {
 		return nil, fmt.Errorf("verifying the compiled program: %w", err)
 	}
-	m := &Machine{Program: *program, ip: &program.Code[0], steps: steps, room: size, size: size}
+	m := &Machine{Program: *program, steps: steps, stepLimit: steps, room: size, size: size}
+	for _, o := range m.Consts {
+		o.shared = true
+	}
+	m.Restart(0)
+	return m, nil
+}
+
+// Restart puts the machine at the start of Funcs[i], which must halt rather than
+// return. Of what has run it keeps only how much of the limits is spent. The
+// constants are as they were, since a shared object never changes its value.
+func (m *Machine) Restart(i int) {
+	*m = Machine{
+		Program: m.Program, ip: m.Funcs[i].start,
+		steps: m.steps, heldBack: m.heldBack, stepLimit: m.stepLimit, watch: m.watch,
+		room: m.room, size: m.size,
+	}
 	for kind := range m.tags {
 		if Kind(kind).Scalar() {
 			m.tags[kind] = Object{kind: Kind(kind), shared: true}
 		}
 	}
-	for _, o := range m.Consts {
-		o.shared = true
-	}
-	m.growBanks(0, int64(m.Funcs[0].Frame))
-	return m, nil
+	m.growBanks(0, int64(m.Funcs[i].Frame))
 }
 
-// Run runs the program. The error is a [Fault], a [Stop], or what
-// a native returned; [Machine.Position] then says where it arose.
+// Run runs the program. The error is a [Fault], an [Escape], a [Stop], [ErrStopAsked],
+// or what a native returned; [Machine.Position] then says where it arose.
 func (m *Machine) Run() error {
 	for m.dispatch(); !m.halted; m.dispatch() {
-		switch err := m.slow().(type) {
-		case nil:
-		case Failure:
-			m.unwind(NewText(string(err)).Ref)
-		default:
+		err := m.slow()
+		if failure, ok := err.(Failure); ok {
+			err = m.unwind(NewText(string(failure)).Ref)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
+
+// Returned returns the number in the first register, once the machine has halted.
+func (m *Machine) Returned() int64 { return m.nums[0] }
 
 // Position returns the place in the source that the machine is at.
 func (m *Machine) Position() (file string, line int32) {
@@ -106,7 +130,7 @@ func (m *Machine) Position() (file string, line int32) {
 }
 
 // Left returns what remains of the step and size limits.
-func (m *Machine) Left() (steps, size int64) { return m.steps, m.room }
+func (m *Machine) Left() (steps, size int64) { return m.stepsLeft(), m.room }
 
 // Redacting reports whether the current instruction's operands are secrets,
 // which its errors must not show.
@@ -142,14 +166,17 @@ func (m *Machine) tooLong() error {
 	return Fault(lang.TextTooLong(MaxText))
 }
 
-// unwind passes a failure to the nearest handler.
-func (m *Machine) unwind(reason *Object) {
+// unwind passes a failure to the nearest handler, or returns it as an [Escape].
+func (m *Machine) unwind(reason *Object) error {
 	m.reason, reason.shared = reason, true
 	for {
 		pc := m.ip.indexIn(m.Code)
 		if handler := m.Sites[pc].Handler; handler != 0 {
 			m.ip = &m.Code[pc+int(handler)]
-			return
+			return nil
+		}
+		if m.depth == 0 {
+			return Escape(reason.text().String())
 		}
 		m.depth--
 		m.ip = m.calls[m.depth]

@@ -13,16 +13,27 @@ const (
 	MemoSize
 )
 
-// memo notes the counters before an evaluation, or what it took from them. If
-// the OpRemember has Sense, the value may hold function values, and it is not
-// reused if any were built, since each has an identity.
-func (m *Machine) memo() {
-	slot := func(offset int32) *int64 { return m.frame.num(m.ip.A + offset) }
-	if m.ip.Op == OpRecall {
-		*slot(memoSteps), *slot(memoRoom), *slot(memoClosures) = m.steps, m.room, m.closures
-		return
+func (m *Machine) memo(offset int32) *int64 { return m.frame.num(m.ip.A + offset) }
+
+// recall pays for the memo's value and reports true, or else notes the counters
+// before an evaluation. A cost that takes in a look for the stop file is paid
+// only if the run is not to stop.
+func (m *Machine) recall() bool {
+	steps, size := *m.memo(memoSteps), *m.memo(memoRoom)
+	if *m.memo(MemoValid) != 0 && steps <= m.stepsLeft() && size <= m.room && !m.stopAsked() {
+		m.setStepsLeft(m.stepsLeft() - steps)
+		m.room -= size
+		return true
 	}
-	*slot(memoSteps) -= m.steps
-	*slot(memoRoom) -= m.room
-	*slot(MemoValid) = Bool(!m.ip.Sense || *slot(memoClosures) == m.closures)
+	*m.memo(memoSteps), *m.memo(memoRoom), *m.memo(memoClosures) = m.stepsLeft(), m.room, m.closures
+	return false
+}
+
+// remember notes what an evaluation took from the counters. If the OpRemember
+// has Sense, the value may hold function values, and it is not reused if any
+// were built, since each has an identity.
+func (m *Machine) remember() {
+	*m.memo(memoSteps) = m.stepsToRepeat(*m.memo(memoSteps) - m.stepsLeft())
+	*m.memo(memoRoom) -= m.room
+	*m.memo(MemoValid) = Bool(!m.ip.Sense || *m.memo(memoClosures) == m.closures)
 }

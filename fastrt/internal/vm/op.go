@@ -10,7 +10,7 @@ type Instr struct {
 	// instruction may take the object for its own.
 	Keep bool
 	// Sense is the outcome of the test on which a jump marked ± is taken. For an
-	// instruction that is no jump, see [Machine.Redacting] and [Machine.memo].
+	// instruction that is no jump, see [Machine.Redacting] and [Machine.remember].
 	Sense   bool
 	A, B, C int32
 	K       int64
@@ -121,7 +121,7 @@ const (
 	OpRemember // record in the memo at A what its value cost; see [MemoSize]
 	OpClauses  // add K to the number of contract clauses being evaluated
 	OpNeedSet  // E402 for the variable named by constant K, if its flag A is 0
-	OpNoResult // E503, except in the run's own call of main
+	OpNoResult // E503, but see [Program.ResultOptional]
 	OpBroken   // report clause K
 
 	// OpHalt ends the run. Its being 255 spares the dispatch a range check.

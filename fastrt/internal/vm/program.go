@@ -8,7 +8,7 @@ import (
 	"lockstep/lang"
 )
 
-// A Program is compiled code with its tables. It is good for one run, which
+// A Program is compiled code with its tables. It is good for one machine, which
 // starts at its first instruction.
 type Program struct {
 	Code    []Instr
@@ -18,6 +18,9 @@ type Program struct {
 	Shapes  []*Shape
 	Natives []Native
 	Clauses []Clause
+
+	// ResultOptional lets the outermost call, as of main, end without its result.
+	ResultOptional bool
 }
 
 // A Site is what is known of an instruction besides its operands.

@@ -47,8 +47,7 @@ func (m *Machine) slow() error {
 	case OpNative:
 		err = m.native()
 	case OpFail:
-		m.unwind(*f.ref(in.A))
-		return nil
+		return m.unwind(*f.ref(in.A))
 
 	case OpConcat:
 		err = m.concat(m.text(in.B), m.text(in.C), !in.Keep)
@@ -84,15 +83,18 @@ func (m *Machine) slow() error {
 		m.build()
 
 	case OpStep:
-		return StopSteps
+		err = m.step()
 	case OpCharge:
 		err = m.Charge(m.value(in.A, KindAny).Size())
-	case OpRecall, OpRemember:
-		m.memo()
+	case OpRecall:
+		m.ip = in.branch(m.recall())
+		return nil
+	case OpRemember:
+		m.remember()
 	case OpNeedSet:
 		return Fault(lang.VariableUnset(m.Consts[in.K].text().String()))
 	case OpNoResult:
-		if m.depth > 1 {
+		if m.depth > 1 || !m.ResultOptional {
 			return Fault(lang.NoResult(m.funcAt(in.indexIn(m.Code)).Name))
 		}
 	case OpBroken:
