@@ -106,5 +106,5 @@ func starCase(id, c string) Case {
 	g.addSource(defaultEntry, `fn main() uses io, tool {
     check tool("send", json_of({"to": get(args(), 0)})) { ok v { print(v) } fail why { print(why) } }
 }`)
-	return g.gateCase(id, g.runTrial())
+	return g.gateCase(id, g.runTrial(), g.budgetTrial())
 }

@@ -62,6 +62,7 @@ func coveringPermits(g Input, wide, other string) trial {
 		g.Allow = new(d.meet(wide, other))
 		narrow, _ := d.run(g)
 		g.Allow = &wide
+		d.valid(g)
 		// The program prints a line for each operation that was permitted.
 		if r, _ := d.run(g); len(r.stdout) < len(narrow.stdout) && r.code() != "E318" {
 			return differText("the operations permitted", narrow.stdout, r.stdout)
@@ -71,8 +72,11 @@ func coveringPermits(g Input, wide, other string) trial {
 }
 
 // ceilingLaws hold a run that has ceilings against the same run with them in
-// the other order, and with none.
+// the other order, and with none. A run that has none has no such laws.
 func ceilingLaws(g Input) []trial {
+	if len(g.Ceilings) == 0 {
+		return nil
+	}
 	reversed, free := g, g
 	reversed.Ceilings, free.Ceilings = slices.Clone(g.Ceilings), nil
 	slices.Reverse(reversed.Ceilings)
@@ -81,13 +85,13 @@ func ceilingLaws(g Input) []trial {
 	trials := []trial{converse("a budget inside every ceiling runs as with none", func(d *dialogue) *gate.Breach {
 		// write_file will not write to a ceiling, which only a run that has one can know.
 		r, under := d.run(g)
-		if refused(r) || r.Invalid != "" || r.code() == "E608" {
+		if refused(r) || r.Invalid != "" || r.met("E608") {
 			return nil
 		}
 		_, without := d.run(free)
 		listed := jsonspan.Value(under[receipts], "predicate", "run_parameters", "ceilings")
 		var breach *gate.Breach
-		for _, stage := range []gate.Stage{runs, calls, files, receipts, streams} {
+		for _, stage := range []gate.Stage{runs, tests, calls, files, receipts, streams} {
 			aside := bytes.ReplaceAll(under[stage], slices.Concat([]byte(`"ceilings":`), listed), []byte(`"ceilings":[]`))
 			breach = cmp.Or(breach, differText("the "+string(stage), without[stage], aside))
 		}

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -118,6 +119,8 @@ func (w *written) readSection(section txtar.File) error {
 		w.tree = data
 	case "receipt":
 		w.receipt, err = canonicalObject(name, data)
+	case "policy":
+		w.policy, err = canonicalObject(name, data)
 	case "audit":
 		w.audit, err = canonicalObject(name, data)
 	default:
@@ -177,14 +180,8 @@ var (
 
 // validate rejects settings that contradict each other or that nothing would test.
 func (w *written) validate() error {
-	endings := 0
-	for _, set := range []bool{w.Refused != "", w.Error != "", w.Stopped != "", w.Exit != 0, w.Invalid, w.Canonical != nil, w.Agree} {
-		if set {
-			endings++
-		}
-	}
 	switch {
-	case endings > 1:
+	case countTrue(w.Refused != "", w.Error != "", w.Stopped != "", w.Exit != 0, w.Invalid, w.Canonical != nil, w.Agree) > 1:
 		return errors.New("only one of refused, error, stopped, exit, canonical, invalid and agree may be set")
 	case !problemForm.MatchString(w.Refused) || !problemForm.MatchString(w.Error):
 		return errors.New(`write refused and error as "E403 main.vel:3"`)
@@ -198,11 +195,19 @@ func (w *written) validate() error {
 		return errors.New("fixes needs refused or error")
 	case w.Profile != "" && w.ProfileFile != "":
 		return errors.New("only one of profile and profile_file may be set")
-	case w.Agree && (w.Outside != "" || !reflect.ValueOf(w.ofProgram).IsZero()):
+	case !slices.Contains([]protocol.Level{"", protocol.LevelPartial, protocol.LevelFull}, w.RequireConfinement):
+		return errors.New(`require_confinement is "partial" or "full"`)
+	case w.RequireConfinement != "" && w.OmitConfine:
+		return errors.New("only one of require_confinement and omit_confine may be set")
+	case !w.Test && (w.Tests != nil || w.Messages != nil):
+		return errors.New("tests and messages need test = true")
+	case w.Test && (w.receipt != nil || w.Events != nil || w.EffectsUsed != nil || w.Subjects != nil):
+		return errors.New("tests have no receipt, events, effects_used or subjects")
+	case w.Agree && (w.Outside != "" || w.policy != nil || w.ProfileName != nil || !reflect.ValueOf(w.ofProgram).IsZero()):
 		return errors.New("a case that has expectations may not set agree")
 	case w.Agree:
 	case w.isBudget() && !reflect.ValueOf(w.ofProgram).IsZero():
-		return errors.New("a budget has no run, so it expects only canonical, outside, invalid and message")
+		return errors.New("a budget has no run, so it expects only canonical, outside, policy, profile_name, invalid and message")
 	case !w.isBudget() && (w.Meet != nil || w.Within != nil || w.Outside != ""):
 		return errors.New("meet, within and outside belong to a budget, which expects canonical")
 	case !w.isBudget() && len(w.Files) == 0:

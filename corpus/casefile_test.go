@@ -75,7 +75,11 @@ func TestABadCaseFileNamesTheCause(t *testing.T) {
 		head + "error='E1'\n" + program:  `"E403 main.vel:3"`,
 		head + "message='x'\n" + program: "message needs",
 
-		head + "exit=1\nstopped='size 1'\n" + program: "only one of",
+		head + "exit=1\nstopped='size 1'\n" + program:                      "only one of",
+		head + "tests=1\n" + program:                                       "need test = true",
+		head + "test=true\nevents=[]\n" + program:                          "tests have no receipt",
+		head + "require_confinement='none'\n" + program:                    `"partial" or "full"`,
+		head + "require_confinement='full'\nomit_confine=true\n" + program: "only one of require_confinement",
 	} {
 		if _, err := parseCaseFile("f.txtar", []byte(text)); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q: got %v, want an error that says %s", text, err, cause)

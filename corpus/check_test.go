@@ -30,7 +30,12 @@ func check(t testing.TB, cases []Case) *gate.Result {
 
 func expectGreen(t testing.TB, cases []Case) {
 	t.Helper()
-	if result := check(t, cases); result.Verdict != gate.Green {
+	expectGreenResult(t, check(t, cases))
+}
+
+func expectGreenResult(t testing.TB, result *gate.Result) {
+	t.Helper()
+	if result.Verdict != gate.Green {
 		var report strings.Builder
 		reports.Terminal(&report, result)
 		t.Error(&report)
@@ -44,6 +49,8 @@ func TestEveryKindOfExpectationCanFail(t *testing.T) {
 		program = "-- main.vel --\nfn main() uses io { print(1) 1 / 0 }\n"
 		ending  = "error = 'E403 main.vel:1'\n"
 		output  = "-- stdout --\n1\n"
+		tested  = "test = true\nexit = 1\n"
+		suite   = "-- main.vel --\nfn test_a() { 1 / 0 }\n-- stdout --\n=> test_a: error E403 main.vel:1\n"
 	)
 	for text, at := range map[string]string{
 		ending + program + output:                                                        "",
@@ -72,6 +79,15 @@ func TestEveryKindOfExpectationCanFail(t *testing.T) {
 		"allow = 'io'\ncanonical = 'rand'\n":                                             "the canonical text",
 		"allow = 'io'\ninvalid = true\n":                                                 "the canonical text",
 		"allow = 'oi'\ninvalid = true\nmessage = 'not that'\n":                           "the message",
+
+		"canonical = 'io'\nprofile_name = 'default'\n":                   "the profile",
+		"canonical = 'io'\n-- policy --\n" + `{"fs_read": null}`:         "the policy.fs_read",
+		ending + program + output + "-- policy --\n" + `{"spawn": true}`: "the policy.spawn",
+		tested + suite:                            "",
+		tested + suite + "=> test_b: passed\n":    "standard output, line 2",
+		tested + "tests = 2\n" + suite:            "the number of tests",
+		tested + "messages = ['no']\n" + suite:    "the messages",
+		tested + "hidden = ['by zero']\n" + suite: "the records",
 	} {
 		w := must(parseCaseFile("wrong.txtar", []byte("lockstep.cases/1\n-- case a --\n"+text)))[0]
 		got := ""

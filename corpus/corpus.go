@@ -29,8 +29,10 @@ const (
 	audits       gate.Stage = "audits"
 	budgets      gate.Stage = "budgets"
 	ceilings     gate.Stage = "ceilings"
+	policies     gate.Stage = "policies"
 	tables       gate.Stage = "tables"
 	runs         gate.Stage = "runs"
+	tests        gate.Stage = "tests"
 	calls        gate.Stage = "calls"
 	files        gate.Stage = "files"
 	receipts     gate.Stage = "receipts"
@@ -41,7 +43,7 @@ const (
 
 // Stages returns every stage, in the order of a report.
 func Stages() []gate.Stage {
-	return []gate.Stage{parsers, checks, audits, budgets, ceilings, tables, runs, calls, files, receipts, streams, expectations, laws}
+	return []gate.Stage{parsers, checks, audits, budgets, ceilings, policies, tables, runs, tests, calls, files, receipts, streams, expectations, laws}
 }
 
 // maskedFields are the only fields that two runtimes may write differently.

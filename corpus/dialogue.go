@@ -45,13 +45,13 @@ func resume(name string, law func(*dialogue) *gate.Breach, answers []*answer) []
 	t := *d.next
 	t.Name, t.Ending = fmt.Sprintf("%s, request %d", name, len(answers)+1), nil
 	t.Then = func(seen gate.Observation) []trial { return resume(name, law, with(seen)) }
-	t.Laws = []gate.Law{{Stage: laws, Name: name, Check: func(seen gate.Observation) *gate.Breach {
+	t.Laws = append(t.Laws, gate.Law{Stage: laws, Name: name, Check: func(seen gate.Observation) *gate.Breach {
 		d := &dialogue{answers: with(seen)}
 		if conclusion := law(d); d.next == nil {
 			return cmp.Or(d.breach, conclusion)
 		}
 		return d.breach
-	}}}
+	}})
 	return []trial{t}
 }
 
@@ -110,7 +110,7 @@ func (d *dialogue) unlike(a, b string) *gate.Breach {
 	return cmp.Or(d.uncovered(a, b), d.uncovered(b, a))
 }
 
-// run runs g's program.
+// run runs g's program, or its tests.
 func (d *dialogue) run(g Input) (*run, gate.Observation) {
 	a := d.ask(g.runTrial)
 	if a == nil {

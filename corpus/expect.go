@@ -45,6 +45,14 @@ func (w *written) expectBudget(reply *protocol.BudgetReply) *gate.Breach {
 	)
 }
 
+func (w *written) expectPolicy(seen gate.Observation) *gate.Breach {
+	return includes("the policy", w.policy, seen[policies])
+}
+
+func (w *written) expectProfile(reply *protocol.BudgetReply) *gate.Breach {
+	return differ("the profile", *w.ProfileName, *cmp.Or(reply.Profile, new("")))
+}
+
 func (w *written) expectTree(reply *protocol.ParseReply) *gate.Breach {
 	var tree []byte
 	for _, n := range reply.Tree {
@@ -88,7 +96,7 @@ func (w *written) expectRun(r *run, seen gate.Observation) *gate.Breach {
 	}
 	return cmp.Or(
 		differ("the ending", w.summary(), r.summary()),
-		differText("standard output", w.stdout, r.stdout),
+		differText("standard output", w.stdout, r.output(position)),
 		differText("standard error", w.stderr, r.stderr),
 		differIfSet("the message", w.Message, problem.Message),
 		differIfSet("the advice", w.Fixes, problem.Fixes),
@@ -98,7 +106,24 @@ func (w *written) expectRun(r *run, seen gate.Observation) *gate.Breach {
 		differIfSet("size_used", w.SizeUsed, *cmp.Or(r.SizeUsed, new(int64(-1)))),
 		w.expectReceipt(cmp.Or(r.receipt, &receipt{}), seen[receipts]),
 		w.expectEvents(seen),
-		w.expectHidden(seen),
+		w.expectTests(r),
+		w.expectHidden(r, seen),
+	)
+}
+
+func (w *written) expectTests(r *run) *gate.Breach {
+	if !w.Test {
+		return nil
+	}
+	var messages []string
+	for _, v := range r.verdicts {
+		if v.Error != nil {
+			messages = append(messages, v.Error.Message)
+		}
+	}
+	return cmp.Or(
+		differ("the number of tests", *cmp.Or(w.Tests, new(len(r.verdicts))), *cmp.Or(r.tests, new(-1))),
+		differIfSet("the messages", w.Messages, messages),
 	)
 }
 
@@ -137,11 +162,10 @@ func (w *written) expectEvents(seen gate.Observation) *gate.Breach {
 }
 
 // expectHidden looks for planted texts everywhere but in the program's own output.
-func (w *written) expectHidden(seen gate.Observation) *gate.Breach {
-	document := seen[runs][bytes.LastIndexByte(bytes.TrimSpace(seen[runs]), '\n')+1:]
+func (w *written) expectHidden(r *run, seen gate.Observation) *gate.Breach {
 	for _, text := range w.Hidden {
 		encoded, _ := protocol.Marshal(text) // a string always can be
-		for _, record := range [][]byte{document, seen[receipts], seen[streams]} {
+		for _, record := range [][]byte{r.accounts, seen[receipts], seen[streams]} {
 			if i := bytes.Index(record, encoded[1:len(encoded)-1]); i >= 0 {
 				return &gate.Breach{At: "the records", Want: "no " + text, Got: string(record[max(0, i-60) : i+len(encoded)-2])}
 			}

@@ -14,7 +14,8 @@ import (
 
 // Generated returns the case that has the given index in the campaign of seed.
 //
-// Every one is run, which parses and checks it too. The other requests and laws
+// Every one is run or has its tests run, which parses and checks it too, and a
+// budget of its own is settled. The other requests and laws
 // take turns, because a new program finds more than another look at an old one.
 func Generated(id string, seed, index uint64) Case { return generated(id, seed, index, Stages()) }
 
@@ -22,30 +23,33 @@ func Generated(id string, seed, index uint64) Case { return generated(id, seed, 
 func generated(id string, seed, index uint64, wanted []gate.Stage) Case {
 	r := seeded(fmt.Sprint(seed, index))
 	turn := r.IntN(16)
-	spoiled, checked := turn < 2, turn < 3
-	possible := []gate.Stage{runs, calls, files, receipts, streams, laws}
-	if checked {
-		possible = append(possible, parsers, checks, audits, ceilings)
+	spoiled, checked, tested := turn < 2, turn < 3, r.IntN(12) == 0
+	generate, possible := gen.Generate, []gate.Stage{runs, calls, receipts, streams}
+	if tested {
+		generate, possible = gen.GenerateTests, []gate.Stage{tests}
+	}
+	if possible = append(possible, files, budgets, ceilings, policies, laws); checked {
+		possible = append(possible, parsers, checks, audits)
 	}
 	if !slices.ContainsFunc(wanted, func(s gate.Stage) bool { return slices.Contains(possible, s) }) {
 		return Case{ID: id}
 	}
 	choices := gen.FromSeed(seed, index)
-	sample := gen.Generate(choices)
+	sample := generate(choices)
 	if spoiled {
 		gen.Spoil(choices, sample)
 	}
 	g := FromSample(sample)
-	run := g.runTrial()
-	switch {
+	trials := []trial{g.runTrial()}
+	switch run := trials[0]; {
 	case checked:
-		return g.gateCase(id, append([]trial{g.parseTrial(), g.checkTrial(), run}, g.ceilingTrials()...)...)
+		trials = append([]trial{g.parseTrial(), g.checkTrial(), run}, ceilingLaws(*g)...)
 	case turn == 3:
-		return g.gateCase(id, withReruns(run))
+		trials[0] = withReruns(run)
 	case turn == 4:
-		return g.gateCase(id, g.withRewrites(run, pick(r, gen.Rewrites())))
+		trials[0] = g.withRewrites(run, pick(r, gen.Rewrites()))
 	}
-	return g.gateCase(id, run)
+	return g.gateCase(id, append(trials, g.budgetTrials()...)...)
 }
 
 // FromSample returns the input of a generator's sample.
@@ -53,7 +57,7 @@ func FromSample(s *gen.Sample) *Input {
 	g := defaults()
 	g.Entry, g.Allow, g.Deny, g.Profile = gen.Entry, s.Allow, s.Deny, s.Profile
 	g.Args, g.Stdin, g.Env, g.Seed = s.Args, s.Input, s.Env, new(big.Int).SetUint64(s.Seed)
-	g.Size = gen.SizeLimit
+	g.Size, g.Test = gen.SizeLimit, s.Test
 	for _, f := range s.Sources {
 		g.addSource(f.Name, f.Text)
 	}

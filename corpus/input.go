@@ -19,6 +19,7 @@ type Input struct {
 	Entry      string `toml:"entry"`
 	ImportRoot string `toml:"import_root"`
 	Strict     bool   `toml:"strict"`
+	Test       bool   `toml:"test"`
 
 	Allow       *string  `toml:"allow"`
 	Deny        string   `toml:"deny"`
@@ -38,6 +39,10 @@ type Input struct {
 	Steps   int64  `toml:"steps"`
 	Size    int64  `toml:"size"`
 	MaxRead *int64 `toml:"max_read"`
+
+	StopFile           string         `toml:"stop_file"`
+	OmitConfine        bool           `toml:"omit_confine"`
+	RequireConfinement protocol.Level `toml:"require_confinement"`
 
 	// Files are laid out on disk, and Sources travel in the request alone.
 	Files   []gate.File     `toml:"-"`
@@ -82,8 +87,8 @@ func (g *Input) file(name string) protocol.File {
 // program returns the entry file's text.
 func (g *Input) program() []byte { return g.file(g.Entry).Data }
 
-// policy returns a request that has the budget and all that bounds it.
-func (g *Input) policy(op protocol.Op) Request {
+// budgeted returns a request that has the budget and all that bounds it.
+func (g *Input) budgeted(op protocol.Op) Request {
 	req := protocol.Request{Op: op, Allow: g.Allow, Deny: g.Deny, Profile: g.Profile, Home: gate.RootMark + "/home"}
 	if g.ProfileFile != "" {
 		req.ProfileFile = new(g.file(g.ProfileFile))
@@ -108,24 +113,38 @@ func (g *Input) checkTrial() trial {
 }
 
 func (g *Input) budgetTrial() trial {
-	req := g.policy(protocol.OpBudget)
+	req := g.budgeted(protocol.OpBudget)
 	req.Meet, req.Within = g.Meet, g.Within
-	return trial{Name: "budget", Request: req, Stages: []gate.Stage{replyStage(&req.Request)}}
+	stage := replyStage(&req.Request)
+	return trial{Name: "budget", Request: req, Stages: []gate.Stage{stage, policies}, Laws: []gate.Law{policyFollowsGrants(stage)}}
 }
 
-// runTrial is the run that says how a program ends.
+// runTrial is the run, or the test request, that says how a program ends.
+// Confinement is turned off, so nothing in it depends on the kernel.
 func (g *Input) runTrial() trial {
-	req := g.policy(protocol.OpRun)
+	req := g.budgeted(protocol.OpRun)
 	req.Path, req.Sources, req.ImportRoot = g.Entry, g.Sources, g.ImportRoot
 	req.Args, req.Input, req.Env, req.Answers = g.Args, new(g.Stdin), g.Env, g.Answers
 	req.Seed, req.FreezeTime = g.Seed, new(int64(frozenTime))
 	req.Steps, req.Size, req.MaxRead, req.Stream = new(g.Steps), new(g.Size), g.MaxRead, true
-	return trial{
+	req.StopFile, req.RequireConfinement = g.StopFile, g.RequireConfinement
+	if !g.OmitConfine {
+		req.Confine = new(false)
+	}
+	if g.Test {
+		req.Op = protocol.OpTest
+		return trial{Name: "test", Request: req, Stages: []gate.Stage{tests, files}, Laws: []gate.Law{verdictsTally()}, Ending: testsEnding}
+	}
+	t := trial{
 		Name: "run", Request: req,
 		Stages: []gate.Stage{runs, calls, files, receipts, streams},
 		Laws:   []gate.Law{recordsTally()},
 		Ending: ending,
 	}
+	if !g.OmitConfine {
+		t.Laws = append(t.Laws, digestFollowsBudget())
+	}
+	return t
 }
 
 // gateCase returns the case of g's program and files.
@@ -159,13 +178,14 @@ func (g *Input) Case(id string) Case {
 		return g.gateCase(id, roundTrip(*g))
 	}
 	trials := []trial{g.parseTrial(), g.checkTrial(), g.withRewrites(withReruns(g.runTrial()), gen.Rewrites()...)}
-	return g.gateCase(id, append(trials, g.ceilingTrials()...)...)
+	return g.gateCase(id, slices.Concat(trials, ceilingLaws(*g), g.budgetTrials())...)
 }
 
-// ceilingTrials are those of a program that has ceilings.
-func (g *Input) ceilingTrials() []trial {
-	if len(g.Ceilings) == 0 {
+// budgetTrials asks about a program's budget, unless it is the usual one and has
+// no ceiling.
+func (g *Input) budgetTrials() []trial {
+	if !g.ownBudget() && len(g.Ceilings) == 0 {
 		return nil
 	}
-	return append(ceilingLaws(*g), g.budgetTrial())
+	return []trial{g.budgetTrial()}
 }

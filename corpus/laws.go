@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"maps"
-	"slices"
 	"strings"
 
 	"lockstep/gate"
@@ -118,29 +117,29 @@ func reruns(t trial, seen gate.Observation) []trial {
 		exactSize = req.Size
 	}
 	trials := []trial{
-		rerun("run with the limits off", nil, nil, sameRun(first)),
-		rerun("run at exactly its limits", &steps, exactSize, sameRun(first)),
-		rerun("run one step short", new(steps-1), nil, stoppedBy("steps", first)),
+		rerun(t.Name+" with the limits off", nil, nil, sameRun(first)),
+		rerun(t.Name+" at exactly its limits", &steps, exactSize, sameRun(first)),
+		rerun(t.Name+" one step short", new(steps-1), nil, stoppedBy("steps", first)),
 	}
 	if size > 0 {
-		trials = append(trials, rerun("run one short of its size", nil, new(size-1), stoppedBy("size", first)))
+		trials = append(trials, rerun(t.Name+" one short of its size", nil, new(size-1), stoppedBy("size", first)))
 	}
 	return trials
 }
 
 // mayHaveMeasured reports whether r may have needed room under the size limit
 // without spending it: for a file's text, a broken contract's values, or a value
-// that turned out too deep, too long or impossible to write.
+// that turned out too deep, too long or impossible to write. Tests leave no
+// receipt to say that they read no file.
 func mayHaveMeasured(r *run) bool {
-	return r.receipt != nil && r.receipt.Predicate.EffectsUsed["fs"] > 0 ||
-		slices.Contains([]string{"E501", "E600", "E601", "E609", "E611", "E704"}, r.code())
+	return r.receipt == nil || r.receipt.Predicate.EffectsUsed["fs"] > 0 || r.met("E501", "E600", "E601", "E609", "E611", "E704")
 }
 
 func sameRun(first *run) gate.Law {
 	return runLaw(laws, "limits that are not passed change nothing", func(r *run, _ gate.Observation) *gate.Breach {
 		return cmp.Or(
 			differ("the ending", first.summary(), r.summary()),
-			differText("standard output", first.stdout, r.stdout),
+			differText("standard output", first.output(position), r.output(position)),
 			differText("standard error", first.stderr, r.stderr),
 		)
 	})
@@ -148,9 +147,10 @@ func sameRun(first *run) gate.Law {
 
 func stoppedBy(limit string, first *run) gate.Law {
 	return runLaw(laws, "a limit below what a run spends stops it", func(r *run, _ gate.Observation) *gate.Breach {
+		whole, part := first.output(position), r.output(position)
 		return cmp.Or(
 			differ("document.stopped_by", limit, orNull(r.Document.StoppedBy)),
-			differText("standard output so far", first.stdout[:min(len(r.stdout), len(first.stdout))], r.stdout),
+			differText("standard output so far", whole[:min(len(part), len(whole))], part),
 		)
 	})
 }

@@ -35,9 +35,9 @@ func (g *Input) withRewrites(t trial, rewrites ...gen.Rewrite) trial {
 }
 
 // clearOfLimits reports whether the program ran, and met no limit on its steps,
-// its size or its depth.
+// its size or its depth, and no stop file.
 func (r *run) clearOfLimits() bool {
-	return r.StepsUsed != nil && *r.StepsUsed > 0 && r.Document.Stopped == nil && r.code() != "E609" && r.code() != "E611"
+	return r.StepsUsed != nil && *r.StepsUsed > 0 && r.Document.Stopped == nil && !r.met("E609", "E611", "E615")
 }
 
 // treeTrial parses the entry file, and goes on with its tree if it has one.
@@ -92,16 +92,17 @@ func (g *Input) rewritten(rewrite gen.Rewrite, file *gen.Node, first *run) trial
 	other := *g
 	other.Sources = slices.Insert(slices.Clone(g.Sources), 0, protocol.File{Path: g.Entry, Data: []byte(source)})
 	other.Steps = min(g.Steps, math.MaxInt64/headroom) * headroom
+	other.StopFile = "" // its extra steps might reach a look for it
 	t := other.runTrial()
-	t.Name, t.Ending = "run after "+rewrite.Name, nil
+	t.Name, t.Ending = t.Name+" after "+rewrite.Name, nil
 	t.Laws = []gate.Law{runLaw(laws, rewrite.Name+" changes nothing", func(r *run, _ gate.Observation) *gate.Breach {
-		if r.code() == "E609" && first.code() != "E609" && *first.StepsUsed >= maxDepth {
+		if r.met("E609") && *first.StepsUsed >= maxDepth {
 			return nil // an extra call was the one too deep
 		}
 		breach := cmp.Or(
 			differ("the error's code", first.code(), r.code()),
 			differ("the exit status", orNull(first.Document.Exit), orNull(r.Document.Exit)),
-			differText("standard output", first.stdout, r.stdout),
+			differText("standard output", first.output(codeOnly), r.output(codeOnly)),
 		)
 		if breach != nil {
 			breach.Want += "\nof the program as rewritten:\n" + printable.Clip(source, 4<<10)

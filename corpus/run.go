@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"net"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,13 +17,19 @@ import (
 	"lockstep/protocol"
 )
 
-// A run is the observation of a run, decoded for laws and expectations.
+// A run is the observation of a run or a test request, decoded for laws and expectations.
 // Agreement never depends on it.
 type run struct {
 	protocol.RunReply
 	stdout, stderr []byte
 	calls          []string // as case files spell them
 	receipt        *receipt // nil if the side wrote none
+	accounts       []byte   // the frames that say how a test, or the whole, ended
+
+	// Of a test request.
+	verdicts []verdict
+	tests    *int // how many there are; nil for a run
+	events   int
 }
 
 // A receipt holds the fields that laws and expectations read.
@@ -80,7 +87,26 @@ func unmarshal(text []byte, v any) error {
 
 func decodeRun(seen gate.Observation) (*run, error) {
 	r := new(run)
-	for line := range bytes.Lines(seen[runs]) {
+	frames := seen[runs]
+	if frames == nil {
+		frames = seen[tests]
+	}
+	if err := cmp.Or(r.take(frames), r.take(seen[calls])); err != nil || r.tests != nil {
+		return r, err
+	}
+	if err := unmarshal(seen[receipts], &r.receipt); err != nil {
+		return nil, fmt.Errorf("the receipt: %w", err)
+	}
+	return r, nil
+}
+
+// take adds what some frames say to r.
+func (r *run) take(frames []byte) error {
+	type reply struct {
+		protocol.RunReply
+		Tests *int `json:"tests"`
+	}
+	for line := range bytes.Lines(frames) {
 		if bytes.HasPrefix(line, []byte(`{"out":"`)) && bytes.HasSuffix(line, []byte("\"}\n")) {
 			// Most lines are these.
 			if more, err := jsontext.AppendUnquote(r.stdout, line[len(`{"out":`):len(line)-len("}\n")]); err == nil {
@@ -88,33 +114,33 @@ func decodeRun(seen gate.Observation) (*run, error) {
 				continue
 			}
 		}
-		frame := struct {
-			Out string             `json:"out"`
-			Err string             `json:"err"`
-			Ask *string            `json:"ask"`
-			End *protocol.RunReply `json:"end"`
-		}{End: &r.RunReply}
+		var frame struct {
+			Out   string            `json:"out"`
+			Err   string            `json:"err"`
+			Ask   *string           `json:"ask"`
+			Call  *protocol.Call    `json:"call"`
+			Test  *protocol.Verdict `json:"test"`
+			Event *struct{}         `json:"event"`
+			End   *reply            `json:"end"`
+		}
 		if err := unmarshal(line, &frame); err != nil {
-			return nil, err
+			return err
 		}
 		r.stdout, r.stderr = append(r.stdout, frame.Out...), append(r.stderr, frame.Err...)
-		if frame.Ask != nil {
+		switch {
+		case frame.Ask != nil:
 			r.stdout = append(r.stdout, *frame.Ask+" "...)
+		case frame.Call != nil:
+			r.calls = append(r.calls, spell(*frame.Call))
+		case frame.Event != nil:
+			r.events++
+		case frame.Test != nil:
+			r.verdicts, r.accounts = append(r.verdicts, verdict{*frame.Test, len(r.stdout)}), append(r.accounts, line...)
+		case frame.End != nil:
+			r.RunReply, r.tests, r.accounts = frame.End.RunReply, frame.End.Tests, append(r.accounts, line...)
 		}
 	}
-	for line := range bytes.Lines(seen[calls]) {
-		var frame struct {
-			Call protocol.Call `json:"call"`
-		}
-		if err := unmarshal(line, &frame); err != nil {
-			return nil, err
-		}
-		r.calls = append(r.calls, spell(frame.Call))
-	}
-	if err := unmarshal(seen[receipts], &r.receipt); err != nil {
-		return nil, fmt.Errorf("the receipt: %w", err)
-	}
-	return r, nil
+	return nil
 }
 
 // spell says what a call asks for, in the words of a case file.
@@ -162,11 +188,12 @@ func decodeReply[Reply any](stage []byte) (*Reply, error) {
 	return &frame.End, unmarshal(stage, &frame)
 }
 
-func (r *run) outcome() string {
-	if r.receipt == nil {
-		return ""
+// didNotCompile reports whether the problem that ended r came of loading or checking.
+func (r *run) didNotCompile() bool {
+	if r.tests != nil { // any error that a test meets is in its verdict
+		return !slices.Contains([]string{"E325", "E326", "E615"}, r.code())
 	}
-	return r.receipt.Predicate.Exit.Outcome
+	return r.receipt != nil && r.receipt.Predicate.Exit.Outcome == outcomeDidNotCompile
 }
 
 // code returns that of the problem which ended the run, or "none".
@@ -185,7 +212,7 @@ func (r *run) summary() string {
 		return "raised " + *d.Raised
 	case d.Stopped != nil && d.StoppedBy != nil:
 		return fmt.Sprintf("stopped %s %d", *d.StoppedBy, *d.Stopped)
-	case len(problems) > 0 && r.outcome() == outcomeDidNotCompile:
+	case len(problems) > 0 && r.didNotCompile():
 		return "refused " + position(problems[0])
 	case len(problems) > 0:
 		return "error " + position(problems[0])

@@ -82,6 +82,7 @@ var stageOf = map[protocol.Op]gate.Stage{
 	protocol.OpBudget: budgets,
 	protocol.OpTables: tables,
 	protocol.OpRun:    runs,
+	protocol.OpTest:   tests,
 }
 
 func replyStage(req *protocol.Request) gate.Stage {
@@ -152,7 +153,7 @@ func (s *session) Observe(ctx context.Context, dir string, request Request) (gat
 		return nil, err
 	}
 	seen := s.reply.seen()
-	if request.Op == protocol.OpRun {
+	if request.Runs() {
 		seen[files], err = s.files.list(dir)
 	}
 	return seen, err

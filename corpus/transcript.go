@@ -45,17 +45,19 @@ func (t *transcript) seen() gate.Observation {
 }
 
 func (t *transcript) take(f client.Frame) error {
-	switch f.Kind {
-	case client.End:
+	switch {
+	case f.Kind == client.End:
 		return t.end(f)
-	case client.Event:
+	case t.req.Op == protocol.OpTest: // which has no stream to keep the frames' order
+		t.write(tests, f.Raw)
+	case f.Kind == client.Event:
 		t.write(streams, f.Raw)
-	case client.Call:
+	case f.Kind == client.Call:
 		t.write(calls, f.Raw)
 	default:
 		t.write(runs, f.Raw)
 	}
-	if f.Kind != client.Event {
+	if t.req.Op == protocol.OpRun && f.Kind != client.Event {
 		// The stream keeps the frame's place, so that their order is compared too.
 		t.write(streams, []byte(`"`), []byte(f.Kind), []byte(`"`))
 	}
@@ -70,8 +72,9 @@ var lifted = map[protocol.Op]struct {
 	field string
 	stage gate.Stage
 }{
-	protocol.OpCheck: {"audit", audits},
-	protocol.OpRun:   {"receipt", receipts},
+	protocol.OpCheck:  {"audit", audits},
+	protocol.OpBudget: {"os_policy", policies},
+	protocol.OpRun:    {"receipt", receipts},
 }
 
 func (t *transcript) end(f client.Frame) error {

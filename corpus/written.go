@@ -32,6 +32,10 @@ type written struct {
 	Canonical *string `toml:"canonical"`
 	Outside   string  `toml:"outside"`
 
+	// Of a budget, or of a program's.
+	ProfileName *string `toml:"profile_name"`
+	policy      []byte
+
 	ofProgram
 }
 
@@ -46,6 +50,8 @@ type ofProgram struct {
 	Calls       []string       `toml:"calls"`
 	Events      *[]string      `toml:"events"`
 	Hidden      []string       `toml:"hidden"`
+	Tests       *int           `toml:"tests"`
+	Messages    *[]string      `toml:"messages"`
 
 	stdout, stderr       []byte
 	tree, receipt, audit []byte
@@ -70,8 +76,8 @@ func (w *written) asCase() Case {
 		return w.Case(w.id)
 	}
 	if w.isBudget() {
-		budget := w.budgetTrial()
-		budget.Laws = []gate.Law{replyLaw(budget.Stages[0], "the budget reads as the case expects", w.expectBudget)}
+		budget := w.expectedBudgetTrial()
+		budget.Laws = append(budget.Laws, replyLaw(budget.Stages[0], "the budget reads as the case expects", w.expectBudget))
 		return w.gateCase(w.id, budget, roundTrip(w.Input))
 	}
 	isBuilt := w.Sources != nil
@@ -97,7 +103,7 @@ func (w *written) asRun() Case { return w.gateCase(w.id, w.runTrials()...) }
 // offDisk returns w with its files in the request, if that is only a program
 // which cannot tell. Laying a file out costs more than a small run does.
 func (w *written) offDisk() *written {
-	if len(w.Files) != 1 || w.Files[0].Name != w.Entry || w.Files[0].Type != 0 || bytes.Contains(w.program(), []byte("file")) {
+	if len(w.Files) != 1 || w.Files[0].Name != w.Entry || w.Files[0].Type != 0 || w.StopFile != "" || bytes.Contains(w.program(), []byte("file")) {
 		return w
 	}
 	moved := *w
@@ -109,7 +115,23 @@ func (w *written) offDisk() *written {
 func (w *written) runTrials() []trial {
 	run := withReruns(w.runTrial())
 	run.Laws = append(run.Laws, runLaw(expectations, "the run goes as the case expects", w.expectRun))
-	return append([]trial{run}, w.ceilingTrials()...)
+	budget := w.budgetTrials()
+	if w.policy != nil || w.ProfileName != nil {
+		budget = []trial{w.expectedBudgetTrial()}
+	}
+	return slices.Concat([]trial{run}, ceilingLaws(w.Input), budget)
+}
+
+// expectedBudgetTrial is the budget request, with what any kind of case may expect of it.
+func (w *written) expectedBudgetTrial() trial {
+	t := w.budgetTrial()
+	if w.policy != nil {
+		t.Laws = append(t.Laws, gate.Law{Stage: expectations, Name: "the OS policy is as the case expects", Check: w.expectPolicy})
+	}
+	if w.ProfileName != nil {
+		t.Laws = append(t.Laws, replyLaw(t.Stages[0], "the profile is named as the case expects", w.expectProfile))
+	}
+	return t
 }
 
 // summary is the ending that w expects, as run.summary would put it.

@@ -46,7 +46,7 @@ func codes(f gate.Finding) []string {
 // recordField matches a field that only a fault in the code which writes it can
 // reach. Whatever a program computes can show in its output, its ending, what it
 // spends, and the calls and files that it makes.
-var recordField = regexp.MustCompile(`^(receipts|streams|budgets|audits): (\w+(\.\w+)?)?`)
+var recordField = regexp.MustCompile(`^(receipts|streams|budgets|policies|audits): (\w+(\.\w+)?)?`)
 
 // causeOf guesses at the cause of a finding whose case cannot be made smaller.
 func causeOf(s sablineSpecimen) *gate.Cause {
@@ -94,6 +94,7 @@ func features(in *corpus.Input) []string {
 	found := map[string]bool{
 		"deny": in.Deny != "", "profile": in.Profile+in.ProfileFile != "", "ceilings": len(in.Ceilings) > 0,
 		"meet": in.Meet != nil, "within": in.Within != nil,
+		"test": in.Test, "stop_file": in.StopFile != "", "require_confinement": in.RequireConfinement != "",
 	}
 	own := strings.Fields("print if return fail try check")
 	for _, t := range texts(in) {

@@ -169,6 +169,7 @@ func (w *reduction) run() {
 	for before := -1; w.gains > before && !w.exhausted(); {
 		before = w.gains
 		w.shrinkSettings()
+		w.leaveTests()
 		for _, t := range texts(w.input) {
 			if !t.isSource() || !w.shrinkProgram(t.name) {
 				w.shrinkText(t.name)

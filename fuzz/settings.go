@@ -33,6 +33,8 @@ func (w *reduction) shrinkSettings() {
 		func(in *corpus.Input) { in.Within = nil },
 		func(in *corpus.Input) { in.Manifest = "" },
 		func(in *corpus.Input) { in.Strict = false },
+		func(in *corpus.Input) { in.StopFile = "" },
+		func(in *corpus.Input) { in.OmitConfine, in.RequireConfinement = false, "" },
 		func(in *corpus.Input) { in.Args = usual.Args },
 		func(in *corpus.Input) { in.Stdin = usual.Stdin },
 		func(in *corpus.Input) { in.Seed = usual.Seed },

@@ -129,6 +129,15 @@ type Session[R any] interface {
 	Close() error
 }
 
+// A Marker is a [Session] whose side writes things that depend on the directory
+// without spelling it, such as the digest of a path.
+type Marker interface {
+	// Mark makes them the same in any directory, for laws and findings; what is
+	// compared is not changed. seen already has RootMark for dir. Mark may replace
+	// its texts, but not write in them.
+	Mark(seen Observation, dir string)
+}
+
 // ErrGarbled marks the breakdown of a side that wrote something unreadable, as
 // opposed to one that crashed.
 var ErrGarbled = errors.New("wrote something unreadable")

@@ -32,6 +32,12 @@ allow = "net"
 calls = ["GET https://a.test:443/"]
 -- main.vel --
 fn main() uses net { check fetch("a.test") { ok body { } fail why { } } }
+-- case tests --
+test = true
+-- main.vel --
+fn test_a() -> Bool { return true }
+-- stdout --
+=> test_a: passed
 -- case budget --
 allow = "rand"
 canonical = "rand"
@@ -111,6 +117,9 @@ func TestAMisbehavingSideIsNeverGreen(t *testing.T) {
 		{"a byte of an audit", saboteur("change", `"ok":true`, `"oh":true`), 1, "audits (check)"},
 		{"a byte of a call", saboteur("change", `"port":443`, `"port":444`), 1, "call.http.port"},
 		{"a byte of a budget", saboteur("change", `"rand"`, `"band"`), 1, "end.canonical"},
+		{"a byte of a policy", saboteur("change", `"net":"none"`, `"net":"some"`), 1, "policies (budget)"},
+		{"a byte of a verdict", saboteur("change", `"name":"test_a"`, `"name":"test_b"`), 1, "tests (test)"},
+		{"no test op", saboteur("change", `,"test"]`, `]`), 2, `does not offer the op "test"`},
 		{"a byte of a document", saboteur("change", `"exit":0`, `"exit":1`), 1, "end.document.exit"},
 		{"a byte of a receipt", saboteur("change", `"complete":true,"d`, `"complete":true,"e`), 1, "receipts (run)"},
 		{"a byte beside a masked field", saboteur("change", "pkg:golang", "pkg:bolang"), 1, "predicate.producer.uri"},

@@ -1,7 +1,7 @@
 // Package gen makes Sabline programs, and changes them.
 //
 // [Generate] turns a stream of [Choices] into a well-typed program with all that
-// it needs to run, and [Spoil] makes such a [Sample] ill-formed. The syntax tree,
+// it needs to run, [GenerateTests] into one with tests, and [Spoil] makes such a [Sample] ill-formed. The syntax tree,
 // [Node], and its printer also serve the [Rewrites] of the gate's laws and the
 // reducer.
 //
@@ -24,6 +24,8 @@ type Sample struct {
 	Sources []File
 	// Data are the files that must be on disk. A name that ends in "/" is a directory.
 	Data []File
+	// Test says that the program's test functions are to be run, in place of main.
+	Test bool
 
 	Allow   *string // nil for the default budget
 	Deny    string

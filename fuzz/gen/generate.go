@@ -33,8 +33,14 @@ type generator struct {
 
 // Generate makes a well-typed program, with all that it needs to run. Most such
 // programs run to their end in a few hundred steps, printing what they compute.
-func Generate(c *Choices) *Sample {
-	g := &generator{Choices: c, features: chooseFeatures(c), sample: &Sample{}, file: node("file", ""), fuel: 400}
+func Generate(c *Choices) *Sample { return generate(c, &Sample{}) }
+
+// GenerateTests is [Generate] with test functions added, which call main and the
+// program's other functions. They end in every way that a test can.
+func GenerateTests(c *Choices) *Sample { return generate(c, &Sample{Test: true}) }
+
+func generate(c *Choices, sample *Sample) *Sample {
+	g := &generator{Choices: c, features: chooseFeatures(c), sample: sample, file: node("file", ""), fuel: 400}
 	g.sample.Sources = []File{{Name: Entry}}
 	g.sample.trees = []*Node{g.file}
 	g.network = networkBuiltins
@@ -57,9 +63,13 @@ func Generate(c *Choices) *Sample {
 	}
 	g.declareFunctions()
 	main := g.function("main", nil, unitType, g.ambient(), false, g.mainBody)
+	used := main.effects
+	if sample.Test {
+		used |= g.declareTests(main)
+	}
 
 	g.provide()
-	g.grant(main.effects)
+	g.grant(used)
 	for i, tree := range g.sample.trees {
 		g.sample.Sources[i].Text = Print(tree)
 	}

@@ -39,7 +39,7 @@ const (
 	frozenTime = 1799051400
 )
 
-// FuzzProgram runs the sample that [Program] makes of data.
+// FuzzProgram runs the sample that [Program] makes of data, or its tests.
 func FuzzProgram(data []byte) int {
 	s := Program(data)
 	agreed(trial{request: runRequest(s), files: s.Data, answers: s.Answers})
@@ -79,10 +79,15 @@ func FuzzBudget(data []byte) int {
 const spoilBytes = 32
 
 // Program returns the sample that data stands for. If its first byte is in the top
-// quarter, the sample is spoiled as the next 31 choose. The rest steer the generator.
+// quarter, the sample is spoiled as the next 31 choose. If it is from 0xB0 to 0xC3, the
+// sample is one of tests. The rest steer the generator.
 func Program(data []byte) *gen.Sample {
 	head := data[:min(len(data), spoilBytes)]
-	s := gen.Generate(gen.FromBytes(data[len(head):]))
+	generate := gen.Generate
+	if len(head) > 0 && 0xB0 <= head[0] && head[0] <= 0xC3 {
+		generate = gen.GenerateTests
+	}
+	s := generate(gen.FromBytes(data[len(head):]))
 	if len(head) > 0 && head[0] >= 0xC0 {
 		gen.Spoil(gen.FromBytes(head[1:]), s)
 	}
@@ -111,6 +116,10 @@ func runRequest(s *gen.Sample) protocol.Request {
 		Args: s.Args, Env: s.Env, Input: &s.Input,
 		Seed: new(big.Int).SetUint64(s.Seed), FreezeTime: new(int64(frozenTime)),
 		Steps: new(int64(maxSteps)), Size: new(int64(gen.SizeLimit)), Stream: true,
+		Confine: new(false), // true would confine the fuzzer itself
+	}
+	if s.Test {
+		req.Op = protocol.OpTest
 	}
 	for _, f := range s.Sources {
 		req.Sources = append(req.Sources, protocol.File{Path: f.Name, Data: []byte(f.Text)})

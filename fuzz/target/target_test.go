@@ -91,7 +91,7 @@ func TestEachSideGetsFreshFilesAndTheAnswers(t *testing.T) {
 	}
 }
 
-func TestTheFirstByteSaysWhetherToSpoil(t *testing.T) {
+func TestTheFirstByteSaysWhetherToSpoilOrTest(t *testing.T) {
 	data := bytes.Repeat([]byte{0x90}, 200)
 	whole := gen.Generate(gen.FromBytes(data[spoilBytes:]))
 	if !reflect.DeepEqual(Program(data), whole) {
@@ -99,6 +99,9 @@ func TestTheFirstByteSaysWhetherToSpoil(t *testing.T) {
 	}
 	if data[0] = 0xFF; reflect.DeepEqual(Program(data), whole) {
 		t.Error("a high first byte left the sample as it was")
+	}
+	if data[0] = 0xB0; runRequest(Program(data)).Op != protocol.OpTest {
+		t.Error("a first byte of 0xB0 did not ask for tests")
 	}
 }
 

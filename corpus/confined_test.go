@@ -1,0 +1,116 @@
+package corpus
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	landlock "github.com/landlock-lsm/go-landlock/landlock/syscall"
+
+	"lockstep/gate"
+	"lockstep/internal/client"
+	"lockstep/internal/jsonspan"
+	"lockstep/protocol"
+	"lockstep/runtimes"
+)
+
+// A confinedSide is a side whose every run is confined. What it says of that is
+// checked, and left out of what is compared.
+type confinedSide struct {
+	Side
+	landlock bool // the kernel has it
+}
+
+func (s confinedSide) Start(ctx context.Context) (gate.Session[Request], error) {
+	started, err := s.Side.Start(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return confinedSession{started.(*session), s}, nil
+}
+
+type confinedSession struct {
+	*session
+	side confinedSide
+}
+
+func (s confinedSession) Observe(ctx context.Context, dir string, request Request) (gate.Observation, error) {
+	request.Confine, request.prepared = new(true), nil
+	seen, err := s.session.Observe(ctx, dir, request)
+	if err != nil {
+		return nil, err
+	}
+	// That run was the process's last.
+	if err := s.process.Close(); err != nil {
+		return nil, err
+	}
+	next, err := client.Start(ctx, s.side.Command)
+	if err != nil {
+		return nil, err
+	}
+	s.process = next
+
+	stage := stageOf[request.Op]
+	first, rest, _ := bytes.Cut(seen[stage], []byte("\n"))
+	frame := jsonspan.Value(first, "confined")
+	if frame != nil {
+		seen[stage] = rest
+	}
+	return seen, s.side.verify(frame, seen)
+}
+
+// verify holds a run to the body of its confined frame, which is nil if it sent none.
+func (s confinedSide) verify(frame []byte, seen gate.Observation) error {
+	r, err := decodeRun(seen)
+	if err != nil {
+		return err
+	}
+	said := protocol.Confinement{Level: protocol.LevelNone, Reason: "the run ended before its first statement"}
+	if frame != nil {
+		err = unmarshal(frame, &said)
+	}
+	recorded := said
+	if r.receipt != nil {
+		recorded = protocol.Confinement{}
+		err = cmp.Or(err, unmarshal(jsonspan.Value(seen[receipts], "predicate", "run_parameters"), &recorded))
+	}
+	isLandlock := func(layer string) bool { return strings.HasPrefix(layer, "landlock-abi") }
+	switch {
+	case err != nil:
+		return err
+	case frame == nil && r.StepsUsed != nil && *r.StepsUsed > 0:
+		return errors.New("it ran without first saying how it was confined")
+	case fmt.Sprint(recorded) != fmt.Sprint(said):
+		return fmt.Errorf("its receipt has %v, and not %v", recorded, said)
+	case frame != nil && s.landlock && (said.Level == protocol.LevelNone || !slices.ContainsFunc(said.Layers, isLandlock)):
+		return fmt.Errorf("this kernel has Landlock, and the run had %v", said)
+	}
+	return nil
+}
+
+func TestConfinementChangesNoWrittenCase(t *testing.T) {
+	var cases []Case
+	for _, w := range must(embeddedCases()) {
+		if w.isBudget() || strings.HasPrefix(w.Error, "E326") {
+			continue
+		}
+		w = w.offDisk()
+		run := w.runTrial()
+		run.Stages, run.Laws = []gate.Stage{stageOf[run.Request.Op], calls, files}, nil
+		cases = append(cases, w.gateCase(w.id, run))
+	}
+	abi, err := landlock.LandlockGetABIVersion()
+	t.Logf("%d cases; Landlock's version is %d (%v)", len(cases), abi, err)
+	for _, name := range []string{runtimes.Reference, runtimes.Fast} {
+		t.Run(name, func(t *testing.T) {
+			cfg, side := builtinPair(), Side{Command: must(runtimes.Command(name))}
+			cfg.Left, cfg.Right = side, confinedSide{side, err == nil}
+			expectGreenResult(t, gate.Check(t.Context(), cfg, cases))
+		})
+	}
+}
