@@ -40,7 +40,11 @@ func TestASavedCaseReadsBackTheSame(t *testing.T) {
 	}
 	for i := range uint64(500) {
 		choices := gen.FromSeed(99, i)
-		sample := gen.Generate(choices)
+		generate := gen.Generate
+		if i%4 == 0 {
+			generate = gen.GenerateTests
+		}
+		sample := generate(choices)
 		gen.Spoil(choices, sample)
 		inputs = append(inputs, FromSample(sample))
 	}

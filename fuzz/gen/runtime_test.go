@@ -24,6 +24,7 @@ type oracle struct {
 	*testing.T
 	requests *json.Encoder
 	frames   *json.Decoder
+	verdicts []protocol.Verdict // of every test so far
 }
 
 func startOracle(t *testing.T) *oracle {
@@ -34,7 +35,7 @@ func startOracle(t *testing.T) *oracle {
 		toRuntime.Close()
 		fromRuntime.Close()
 	})
-	o := &oracle{t, json.NewEncoder(toRuntime), json.NewDecoder(bufio.NewReader(fromRuntime))}
+	o := &oracle{T: t, requests: json.NewEncoder(toRuntime), frames: json.NewDecoder(bufio.NewReader(fromRuntime))}
 	o.must(o.frames.Decode(new(json.RawMessage)))
 	return o
 }
@@ -56,6 +57,7 @@ func (o *oracle) ask(request protocol.Request, answers []Answer, reply any) stri
 		var frame struct {
 			Out  string
 			Call *protocol.Call
+			Test *protocol.Verdict
 			End  json.RawMessage
 		}
 		o.must(o.frames.Decode(&frame))
@@ -66,6 +68,9 @@ func (o *oracle) ask(request protocol.Request, answers []Answer, reply any) stri
 		if frame.End != nil {
 			o.must(json.Unmarshal(frame.End, reply))
 			return stdout.String()
+		}
+		if frame.Test != nil {
+			o.verdicts = append(o.verdicts, *frame.Test)
 		}
 		if frame.Call == nil {
 			continue
@@ -114,10 +119,10 @@ type outcome struct {
 	steps  int64
 }
 
-func (o *oracle) run(s *Sample) outcome {
-	o.Helper()
+// request returns the request that runs s, or its tests.
+func (o *oracle) request(op protocol.Op, s *Sample) protocol.Request {
 	request := protocol.Request{
-		Op: protocol.OpRun, Dir: nowhere, Path: Entry, Allow: s.Allow, Deny: s.Deny, Profile: s.Profile,
+		Op: op, Dir: nowhere, Path: Entry, Allow: s.Allow, Deny: s.Deny, Profile: s.Profile,
 		Args: s.Args, Env: s.Env, Input: &s.Input, Seed: new(big.Int).SetUint64(s.Seed), FreezeTime: new(int64(1799051400)),
 		Steps: new(int64(20_000)), Size: new(int64(SizeLimit)),
 	}
@@ -133,9 +138,13 @@ func (o *oracle) run(s *Sample) outcome {
 	if s.Manifest != "" {
 		request.Manifest = &protocol.File{Path: "tools.json", Data: []byte(s.Manifest)}
 	}
+	return request
+}
 
+func (o *oracle) run(s *Sample) outcome {
+	o.Helper()
 	var reply protocol.RunReply
-	got := outcome{stdout: o.ask(request, s.Answers, &reply), detail: reply.Invalid}
+	got := outcome{stdout: o.ask(o.request(protocol.OpRun, s), s.Answers, &reply), detail: reply.Invalid}
 	if reply.StepsUsed != nil {
 		got.steps = *reply.StepsUsed
 	}
