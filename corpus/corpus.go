@@ -73,7 +73,7 @@ var embedded embed.FS
 // The built-in corpus has the first cases of this fuzzing campaign.
 const (
 	corpusSeed     = 0
-	generatedCases = 5400
+	generatedCases = 5900
 )
 
 // Builtin returns the built-in corpus: the written cases, those built from

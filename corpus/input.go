@@ -26,6 +26,7 @@ type Input struct {
 	Profile     string   `toml:"profile"`
 	ProfileFile string   `toml:"profile_file"`
 	Manifest    string   `toml:"manifest"`
+	Executor    bool     `toml:"executor"`
 	Ceilings    []string `toml:"ceilings"`
 	Meet        *string  `toml:"meet"`
 	Within      *string  `toml:"within"`
@@ -89,7 +90,7 @@ func (g *Input) program() []byte { return g.file(g.Entry).Data }
 
 // budgeted returns a request that has the budget and all that bounds it.
 func (g *Input) budgeted(op protocol.Op) Request {
-	req := protocol.Request{Op: op, Allow: g.Allow, Deny: g.Deny, Profile: g.Profile, Home: gate.RootMark + "/home"}
+	req := protocol.Request{Op: op, Allow: g.Allow, Deny: g.Deny, Profile: g.Profile, Executor: g.Executor, Home: gate.RootMark + "/home"}
 	if g.ProfileFile != "" {
 		req.ProfileFile = new(g.file(g.ProfileFile))
 	}

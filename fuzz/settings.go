@@ -32,6 +32,7 @@ func (w *reduction) shrinkSettings() {
 		func(in *corpus.Input) { in.Meet = nil },
 		func(in *corpus.Input) { in.Within = nil },
 		func(in *corpus.Input) { in.Manifest = "" },
+		func(in *corpus.Input) { in.Executor = false },
 		func(in *corpus.Input) { in.Strict = false },
 		func(in *corpus.Input) { in.StopFile = "" },
 		func(in *corpus.Input) { in.OmitConfine, in.RequireConfinement = false, "" },
