@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -15,8 +17,8 @@ import (
 	"lockstep/gate"
 	"lockstep/internal/client"
 	"lockstep/internal/jsonspan"
+	"lockstep/internal/testenv"
 	"lockstep/protocol"
-	"lockstep/runtimes"
 )
 
 // A confinedSide is a side whose every run is confined. What it says of that is
@@ -104,12 +106,19 @@ func TestConfinementChangesNoWrittenCase(t *testing.T) {
 		run.Stages, run.Laws = []gate.Stage{stageOf[run.Request.Op], calls, files}, nil
 		cases = append(cases, w.gateCase(w.id, run))
 	}
-	abi, err := landlock.LandlockGetABIVersion()
-	t.Logf("%d cases; Landlock's version is %d (%v)", len(cases), abi, err)
-	for _, name := range []string{runtimes.Reference, runtimes.Fast} {
+	abi, _ := landlock.LandlockGetABIVersion() // not positive if there is none
+	t.Logf("%d cases; Landlock's version is %d", len(cases), abi)
+
+	// The bare runtimes start sooner than this binary does, and each case starts one.
+	bin := t.TempDir()
+	if said, err := exec.Command(testenv.Program(t, "go"), "build", "-o", bin, "../cmd/reference", "../cmd/fastrt").CombinedOutput(); err != nil {
+		t.Fatalf("building the runtimes: %v\n%s", err, said)
+	}
+	for _, name := range []string{"reference", "fastrt"} {
 		t.Run(name, func(t *testing.T) {
-			cfg, side := builtinPair(), Side{Command: must(runtimes.Command(name))}
-			cfg.Left, cfg.Right = side, confinedSide{side, err == nil}
+			t.Parallel()
+			cfg, side := builtinPair(), Side{Command: []string{filepath.Join(bin, name)}}
+			cfg.Left, cfg.Right = side, confinedSide{side, abi > 0}
 			expectGreenResult(t, gate.Check(t.Context(), cfg, cases))
 		})
 	}
