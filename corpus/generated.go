@@ -15,8 +15,8 @@ import (
 // Generated returns the case that has the given index in the campaign of seed.
 //
 // Every one is run or has its tests run, which parses and checks it too, and a
-// budget of its own is settled. The other requests and laws
-// take turns, because a new program finds more than another look at an old one.
+// budget of its own is settled. The other requests and laws take turns, because a
+// new program finds more than another look at an old one.
 func Generated(id string, seed, index uint64) Case { return generated(id, seed, index, Stages()) }
 
 // generated is [Generated], or an empty case if that can have none of the wanted stages.
@@ -40,6 +40,9 @@ func generated(id string, seed, index uint64, wanted []gate.Stage) Case {
 		gen.Spoil(choices, sample)
 	}
 	g := FromSample(sample)
+	if turn == 5 {
+		g.StopFile = "." // which exists, so a long run is stopped
+	}
 	trials := []trial{g.runTrial()}
 	switch run := trials[0]; {
 	case checked:
