@@ -214,6 +214,30 @@ func TestExecutorIsActivatedBySocket(t *testing.T) {
 	}
 }
 
+func TestTheOwnersToolsAreOfferedAtEachDoorAndBesideAManifest(t *testing.T) {
+	testenv.Landlock(t)
+	p := newHousehold(t)
+	defer p.listening(p.command("executor", "--socket", "sockets/ann.sock", "--home", "home"), "vel: ")()
+	const notes = "io,tool:files.read:path=~/notes/*"
+	for name, open := range bothDoors {
+		ask := open(p, "--owner", "ann", "--executors", "sockets", "--max-allow", notes)
+		r := ask("run", request{"source": asksExecutor, "allow": notes, "args": []string{"~/notes/a.txt", "~/diary"}})
+		if r.String() != "lockstep.run/1 a note E321 main.vel receipt main.vel refused" || r.Receipt.Predicate.Tainted == nil {
+			t.Errorf("%s: got %s", name, r)
+		}
+		if r := ask("run", request{"source": asksExecutor, "allow": "io,tool:files.read"}); r.Reason != "past_max_allow" {
+			t.Errorf("%s: a wider grant got %s", name, r)
+		}
+	}
+
+	p.write("tools.json", `{"schema": "sabline.tools/1", "tools": {"where": {}}}`)
+	p.write("both.vel", `fn note() -> Text or fail uses tool { return try tool("files.read", json_of({"path": try tool("where", "")})) }
+		fn main() uses io, tool { check note() { ok text { print(text) } fail why { print(why) } } }`)
+	cmd := p.command("run", "both.vel", "--allow=io,tool", "--tools=tools.json", "--owner=ann", "--executors=sockets")
+	cmd.Stdin = strings.NewReader(`{"id": 1, "result": "notes/a.txt"}`)
+	p.says(cmd, 0, `["files.open","files.read","where"]`, `"tool":"where"`, `"text":"a note"`, `"calls_used":2`)
+}
+
 func TestExecutorUnits(t *testing.T) {
 	analyze := testenv.Program(t, "systemd-analyze")
 	p := newHousehold(t)
