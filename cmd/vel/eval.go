@@ -51,6 +51,7 @@ func setUpEval(flags *pflag.FlagSet) cli.Action {
 		}
 		req.Program, req.Args, req.Stdin, req.Stdout, req.Stderr = l.program, operands[1:], s.In, s.Out, s.Err
 		req.Stop = ctx.Done()
+		outliveReaders()
 		result, err := eval.Run(context.WithoutCancel(ctx), s.Runtime, req)
 		if errors.Is(err, eval.ErrUndelivered) {
 			l.report(s.Err, result, nil, *asJSON)

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -25,6 +27,9 @@ type records struct {
 // openRecords opens the files whose paths are not empty. An old receipt stays
 // whole until there is a new one.
 func openRecords(receiptPath, streamPath string) (*records, error) {
+	if receiptPath != "" || streamPath != "" {
+		outliveReaders()
+	}
 	r := new(records)
 	if streamPath != "" {
 		var err error
@@ -39,6 +44,10 @@ func openRecords(receiptPath, streamPath string) (*records, error) {
 	}
 	return r, nil
 }
+
+// outliveReaders makes a closed pipe on standard output or error a failed write.
+// Otherwise it ends the process there and then, before any record is finished.
+func outliveReaders() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
 
 // An output is a file that a flag asks for, or none if its path is empty.
 type output struct{ flag, path string }

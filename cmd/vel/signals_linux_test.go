@@ -47,6 +47,22 @@ func TestASignalAsksAnEvalToStop(t *testing.T) {
 	}
 }
 
+func TestARunWhoseReaderLeavesHasAReceipt(t *testing.T) {
+	testenv.Landlock(t)
+	for _, command := range []string{"run", "eval"} {
+		p := newPlace(t, "flood.vel", `fn main() uses io { while true { print(1) } }`)
+		cmd := p.command(command, "flood.vel", "--receipt", "receipt.json")
+		stdout, err := cmd.StdoutPipe()
+		p.must(err)
+		p.must(cmd.Start())
+		stdout.Close()
+		cmd.Wait()
+		if r := p.receipt("receipt.json"); cmd.ProcessState.ExitCode() != 2 || r.Complete || *r.Exit.Code != "E000" {
+			t.Errorf("%s: %v, with the receipt %+v", command, cmd.ProcessState, r)
+		}
+	}
+}
+
 func TestARunEndsWithItsParent(t *testing.T) {
 	for _, runtime := range bothRuntimes {
 		p, cmd := spinning(t, "run", "--runtime", runtime)
