@@ -40,11 +40,9 @@ func generated(id string, seed, index uint64, wanted []gate.Stage) Case {
 		gen.Spoil(choices, sample)
 	}
 	g := FromSample(sample)
-	if turn == 5 {
-		g.StopFile = "." // which exists, so a long run is stopped
-	}
-	trials := []trial{g.runTrial()}
-	switch run := trials[0]; {
+	run := g.runTrial()
+	trials := []trial{withStop(run)}
+	switch {
 	case checked:
 		trials = append([]trial{g.parseTrial(), g.checkTrial(), run}, ceilingLaws(*g)...)
 	case turn == 3:

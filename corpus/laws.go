@@ -5,9 +5,12 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"strconv"
 	"strings"
 
 	"lockstep/gate"
+	"lockstep/internal/jsonspan"
+	"lockstep/protocol"
 )
 
 // recordsTally is the law that a run's three records tell one story.
@@ -92,10 +95,41 @@ func streamTallies(r *run, seen gate.Observation) *gate.Breach {
 	)
 }
 
-// withReruns makes a run that the limits did not stop go on to its [reruns].
+// withReruns makes a run go on to its [reruns], and to being [stopped].
 func withReruns(t trial) trial {
-	t.Then = func(seen gate.Observation) []trial { return reruns(t, seen) }
+	t.Then = func(seen gate.Observation) []trial { return append(reruns(t, seen), stopped(t, seen)...) }
 	return t
+}
+
+// withStop makes a run go on to being [stopped].
+func withStop(t trial) trial {
+	t.Then = func(seen gate.Observation) []trial { return stopped(t, seen) }
+	return t
+}
+
+// stopped returns what follows from a run that was long enough to look for a
+// stop file: given one, it must end at its first look.
+func stopped(t trial, seen gate.Observation) []trial {
+	// Most runs are too short, and are not worth decoding.
+	frames := bytes.TrimSpace(seen[stageOf[t.Request.Op]])
+	end := frames[bytes.LastIndexByte(frames, '\n')+1:]
+	if steps, _ := strconv.Atoi(string(jsonspan.Value(end, "end", "steps_used"))); steps < protocol.StopInterval {
+		return nil
+	}
+	first, err := decodeRun(seen)
+	if err != nil {
+		return nil
+	}
+	req := t.Request
+	req.StopFile = "." // which always exists
+	law := runLaw(laws, "a stop file ends a run at its first look", func(r *run, _ gate.Observation) *gate.Breach {
+		return cmp.Or(
+			differ("the error's code", "E615", r.code()),
+			differ("steps_used", strconv.Itoa(protocol.StopInterval), orNull(r.StepsUsed)),
+			wroteStartOf(first, r),
+		)
+	})
+	return []trial{{Name: t.Name + " with a stop file", Request: req, Stages: t.Stages, Laws: []gate.Law{law}}}
 }
 
 // reruns returns what follows from a run that stayed inside its limits. It
@@ -147,10 +181,12 @@ func sameRun(first *run) gate.Law {
 
 func stoppedBy(limit string, first *run) gate.Law {
 	return runLaw(laws, "a limit below what a run spends stops it", func(r *run, _ gate.Observation) *gate.Breach {
-		whole, part := first.output(position), r.output(position)
-		return cmp.Or(
-			differ("document.stopped_by", limit, orNull(r.Document.StoppedBy)),
-			differText("standard output so far", whole[:min(len(part), len(whole))], part),
-		)
+		return cmp.Or(differ("document.stopped_by", limit, orNull(r.Document.StoppedBy)), wroteStartOf(first, r))
 	})
+}
+
+// wroteStartOf returns a breach unless the output of r is how that of first began.
+func wroteStartOf(first, r *run) *gate.Breach {
+	whole, part := first.output(position), r.output(position)
+	return differText("standard output so far", whole[:min(len(part), len(whole))], part)
 }
