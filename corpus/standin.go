@@ -52,7 +52,7 @@ func (h *scriptedHost) answer(ctx context.Context, call protocol.Call) (answer p
 	case call.Tool != nil:
 		return protocol.Answer{Text: fmt.Sprintf(`{"id":%d,"result":%s}`, call.Tool.ID, call.Tool.Arguments)}
 	}
-	return relay.NoPython()
+	return protocol.Answer{Fail: "no Python is available"}
 }
 
 // A standIn is the whole network, as a case sees it: a server on loopback, and

@@ -27,9 +27,6 @@ import (
 // maxBody is how many bytes of a reply's body are kept.
 const maxBody = 1 << 20
 
-// NoPython answers a Python call.
-func NoPython() protocol.Answer { return protocol.Answer{Fail: "no Python is available"} }
-
 // An HTTP makes the exchanges of one run, one at a time.
 type HTTP struct {
 	transport *http.Transport
