@@ -138,7 +138,7 @@ func grantsOf(canonical string) *protocol.Grants {
 
 // Mark implements [gate.Marker]. The right digest of a policy that has dir in it
 // becomes that of the policy with the mark. A wrong one is left as it is.
-func (*session) Mark(seen gate.Observation, dir string) {
+func (*Request) Mark(seen gate.Observation, dir string) {
 	if !bytes.Contains(seen[receipts], []byte(gate.RootMark)) {
 		return
 	}

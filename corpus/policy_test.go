@@ -43,7 +43,7 @@ func TestOnlyTheRightDigestIsMarked(t *testing.T) {
 	for digested, holds := range map[string]bool{"fs:read:" + dir + "/in": true, "fs:read:" + dir: false, "fs:write:" + dir + "/in": false} {
 		receipt := fmt.Appendf(nil, `{"predicate":{"budget":"fs:read:{ROOT}/in@2,io","run_parameters":{"os_policy_sha256":%s}}}`, policyDigest(digested))
 		seen := gate.Observation{receipts: receipt}
-		new(session).Mark(seen, dir)
+		new(Request).Mark(seen, dir)
 		if breach := digestFollowsBudget().Check(seen); (breach == nil) != holds {
 			t.Errorf("with the digest of %s, the breach is %v", digested, breach)
 		}

@@ -81,6 +81,15 @@ type Preparer interface {
 	Prepare(dir string)
 }
 
+// A Marker is a pointer to a request whose reply has things that depend on the
+// directory without spelling it, such as the digest of a path.
+type Marker interface {
+	// Mark makes them the same in any directory, for laws and findings; what is
+	// compared is not changed. seen already has RootMark for dir. Mark may replace
+	// its texts, but not write in them.
+	Mark(seen Observation, dir string)
+}
+
 // A Law is something that must be true of one side's observation, whatever the
 // other side did. It catches a mistake that the two share.
 type Law struct {
@@ -127,15 +136,6 @@ type Session[R any] interface {
 	// Close ends the session and every process of it. An error means that the
 	// side misbehaved outside any trial.
 	Close() error
-}
-
-// A Marker is a [Session] whose side writes things that depend on the directory
-// without spelling it, such as the digest of a path.
-type Marker interface {
-	// Mark makes them the same in any directory, for laws and findings; what is
-	// compared is not changed. seen already has RootMark for dir. Mark may replace
-	// its texts, but not write in them.
-	Mark(seen Observation, dir string)
 }
 
 // ErrGarbled marks the breakdown of a side that wrote something unreadable, as

@@ -232,7 +232,7 @@ func (p *Pair[R]) observe(ctx context.Context, side int, c *Case[R], trial Trial
 	}
 	p.masks.apply(seen, p.dir, uses)
 	a := attempt{exact: seen, whole: markRoot(seen, p.dir)}
-	if marker, ok := p.sessions[side].(Marker); ok {
+	if marker, ok := any(&trial.Request).(Marker); ok {
 		marker.Mark(a.whole, p.dir)
 	}
 	if a.seen = a.whole; len(p.cfg.Policies) > 0 {

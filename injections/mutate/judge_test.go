@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"lockstep/corpus"
 	"lockstep/gate"
+	"lockstep/internal/testenv"
 )
 
 // A puppet is a side that takes some time over each request, and then answers.
@@ -32,6 +35,23 @@ func (p puppet) Observe(ctx context.Context, _ string, _ corpus.Request) (gate.O
 	}
 	text, err := p.answer()
 	return gate.Observation{"runs": []byte(text)}, err
+}
+
+// A mutant's side is wrapped and the other is not, which must make no difference.
+func TestARuntimeThatIsUnchangedSurvives(t *testing.T) {
+	cases, err := corpus.Outline(corpus.Stages())
+	if err != nil {
+		t.Fatal(err)
+	}
+	cases = slices.DeleteFunc(cases, func(c corpus.Case) bool { return !strings.HasPrefix(c.ID, "policies/") || strings.Contains(c.ID, "~") })
+	side := corpus.Side{Command: []string{testenv.Build(t, "./cmd/fastrt")}}
+	trial := &trial{
+		run:   &run{Options: Options{Cases: cases, Timeout: time.Minute}},
+		clean: [2]gate.Side[corpus.Request]{side, side}, suspect: &watched{Side: side},
+	}
+	if err := trial.search(t.Context(), slices.Repeat([]bool{true}, len(cases))); err != nil || trial.Fate != gate.Survived || len(cases) == 0 {
+		t.Errorf("in %d cases: %s (%s, %v)", len(cases), trial.Fate, trial.Detail, err)
+	}
 }
 
 func TestFates(t *testing.T) {
