@@ -43,7 +43,10 @@ func TestARuntimeThatIsUnchangedSurvives(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	cases = slices.DeleteFunc(cases, func(c corpus.Case) bool { return !strings.HasPrefix(c.ID, "policies/") || strings.Contains(c.ID, "~") })
+	cases = slices.DeleteFunc(cases, func(c corpus.Case) bool { return !strings.HasPrefix(c.ID, "paths/") || strings.Contains(c.ID, "~") })
+	for i, c := range cases {
+		cases[i] = c.Made()
+	}
 	side := corpus.Side{Command: []string{testenv.Build(t, "./cmd/fastrt")}}
 	trial := &trial{
 		run:   &run{Options: Options{Cases: cases, Timeout: time.Minute}},
