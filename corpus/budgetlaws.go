@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"lockstep/gate"
-	"lockstep/internal/jsonspan"
+	"lockstep/internal/sys/jsonspan"
 	"lockstep/protocol"
 )
 

@@ -16,7 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"lockstep/gate"
-	"lockstep/internal/userfile"
+	"lockstep/internal/sys/userfile"
 	"lockstep/protocol"
 )
 

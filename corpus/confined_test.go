@@ -15,9 +15,9 @@ import (
 	landlock "github.com/landlock-lsm/go-landlock/landlock/syscall"
 
 	"lockstep/gate"
-	"lockstep/internal/client"
-	"lockstep/internal/jsonspan"
-	"lockstep/internal/testenv"
+	"lockstep/internal/sabline/client"
+	"lockstep/internal/sys/jsonspan"
+	"lockstep/internal/testing/testenv"
 	"lockstep/protocol"
 )
 

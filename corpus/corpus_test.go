@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"lockstep/gate"
-	"lockstep/internal/testenv"
+	"lockstep/internal/testing/testenv"
 )
 
 func must[T any](v T, err error) T {

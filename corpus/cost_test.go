@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"lockstep/gate"
-	"lockstep/internal/ballast"
-	"lockstep/internal/proc"
+	"lockstep/internal/sys/ballast"
+	"lockstep/internal/sys/proc"
 )
 
 // cpuTime returns what this process has used, and what its ended children have.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"lockstep/gate"
-	"lockstep/internal/jsonspan"
+	"lockstep/internal/sys/jsonspan"
 	"lockstep/protocol"
 )
 

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"testing"
 
-	"lockstep/fuzz/gen"
 	"lockstep/gate"
+	"lockstep/internal/sabline/gen"
 	"lockstep/protocol"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"lockstep/fuzz/gen"
 	"lockstep/gate"
+	"lockstep/internal/sabline/gen"
 	"lockstep/protocol"
 )
 

@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"lockstep/fuzz/gen"
 	"lockstep/gate"
-	"lockstep/internal/printable"
+	"lockstep/internal/sabline/gen"
+	"lockstep/internal/sys/printable"
 	"lockstep/protocol"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"lockstep/gate"
-	"lockstep/internal/jsonspan"
+	"lockstep/internal/sys/jsonspan"
 	"lockstep/protocol"
 )
 

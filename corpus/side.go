@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"lockstep/gate"
-	"lockstep/internal/client"
+	"lockstep/internal/sabline/client"
 	"lockstep/protocol"
 )
 

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"syscall"
 
-	"lockstep/internal/client"
-	"lockstep/internal/relay"
+	"lockstep/internal/sabline/client"
+	"lockstep/internal/sabline/relay"
 	"lockstep/protocol"
 )
 

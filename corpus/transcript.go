@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"lockstep/gate"
-	"lockstep/internal/client"
-	"lockstep/internal/jsonspan"
+	"lockstep/internal/sabline/client"
+	"lockstep/internal/sys/jsonspan"
 	"lockstep/protocol"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"lockstep/fuzz/gen"
 	"lockstep/gate"
+	"lockstep/internal/sabline/gen"
 	"lockstep/protocol"
 )
 

@@ -43,7 +43,7 @@ func TestGeneratorReachesEveryOperation(t *testing.T) {
 			return
 		}
 	}
-	t.Errorf("none of %d programs from fuzz/gen executes %v", programs, missing(executed))
+	t.Errorf("none of %d programs from internal/sabline/gen executes %v", programs, missing(executed))
 }
 
 func missing(executed map[vm.Op]bool) []vm.Op {

@@ -10,7 +10,7 @@ import (
 	"lockstep/fastrt/internal/load"
 	"lockstep/fastrt/internal/policy"
 	"lockstep/fastrt/internal/vm"
-	"lockstep/internal/confine"
+	"lockstep/internal/sys/confine"
 	"lockstep/lang"
 	"lockstep/protocol"
 )

@@ -23,7 +23,7 @@ import (
 	"time"
 
 	"lockstep/gate"
-	"lockstep/internal/printable"
+	"lockstep/internal/sys/printable"
 )
 
 // A Campaign collects findings. It is for one goroutine at a time.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"lockstep/fuzz/gen"
+	"lockstep/internal/sabline/gen"
 )
 
 // inline does away with a variable, a function or a library, by putting what it

@@ -7,8 +7,8 @@ import (
 	"path"
 	"sync"
 
-	"lockstep/fuzz/lexical"
 	"lockstep/gate"
+	"lockstep/internal/workbench/lexical"
 	"lockstep/plain"
 )
 

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"lockstep/fuzz/lexical"
 	"lockstep/gate"
+	"lockstep/internal/workbench/lexical"
 	"lockstep/plain"
 )
 

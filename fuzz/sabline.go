@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"lockstep/corpus"
-	"lockstep/fuzz/gen"
-	"lockstep/fuzz/lexical"
 	"lockstep/gate"
-	"lockstep/internal/atomicfile"
+	"lockstep/internal/sabline/gen"
+	"lockstep/internal/sys/atomicfile"
+	"lockstep/internal/workbench/lexical"
 )
 
 // Generated is the [Maker] of well-typed Sabline programs.

@@ -11,8 +11,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"lockstep/corpus"
-	"lockstep/fuzz/lexical"
 	"lockstep/gate"
+	"lockstep/internal/workbench/lexical"
 	"lockstep/protocol"
 )
 

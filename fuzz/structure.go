@@ -5,8 +5,8 @@ import (
 	"cmp"
 	"slices"
 
-	"lockstep/fuzz/gen"
-	"lockstep/fuzz/lexical"
+	"lockstep/internal/sabline/gen"
+	"lockstep/internal/workbench/lexical"
 )
 
 // A pruning is the structural reduction of one source file.

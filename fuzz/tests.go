@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"lockstep/corpus"
-	"lockstep/fuzz/gen"
+	"lockstep/internal/sabline/gen"
 )
 
 // leaveTests tries a case of tests as an ordinary run: of its main, and then of

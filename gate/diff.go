@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"unicode/utf8"
 
-	"lockstep/internal/jsonspan"
-	"lockstep/internal/printable"
+	"lockstep/internal/sys/jsonspan"
+	"lockstep/internal/sys/printable"
 )
 
 // How many bytes of a long value are shown before and after the first

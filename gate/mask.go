@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"slices"
 
-	"lockstep/internal/jsonspan"
+	"lockstep/internal/sys/jsonspan"
 )
 
 // A Mask hides something that may rightly differ, such as a time. It has either

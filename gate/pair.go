@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"lockstep/internal/printable"
+	"lockstep/internal/sys/printable"
 )
 
 // The sides, as indexes.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"lockstep/internal/client"
-	"lockstep/internal/python"
-	"lockstep/internal/relay"
+	"lockstep/internal/sabline/client"
+	"lockstep/internal/sabline/relay"
+	"lockstep/internal/vel/python"
 	"lockstep/protocol"
 )
 

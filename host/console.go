@@ -8,7 +8,7 @@ import (
 	"io"
 	"strings"
 
-	"lockstep/internal/client"
+	"lockstep/internal/sabline/client"
 	"lockstep/protocol"
 )
 

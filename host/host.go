@@ -18,7 +18,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"lockstep/internal/client"
+	"lockstep/internal/sabline/client"
 	"lockstep/protocol"
 )
 

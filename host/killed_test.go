@@ -15,8 +15,8 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"lockstep/host"
-	"lockstep/internal/jsonspan"
-	"lockstep/internal/receipt"
+	"lockstep/internal/sys/jsonspan"
+	"lockstep/internal/vel/receipt"
 	"lockstep/protocol"
 	"lockstep/runtimes"
 )

@@ -7,8 +7,8 @@ import (
 	"regexp"
 	"time"
 
-	"lockstep/internal/client"
-	"lockstep/internal/proc"
+	"lockstep/internal/sabline/client"
+	"lockstep/internal/sys/proc"
 )
 
 // Limits are what the host holds a runtime to from outside. Zero is no limit.

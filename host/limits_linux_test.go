@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"lockstep/host"
-	"lockstep/internal/testenv"
+	"lockstep/internal/testing/testenv"
 )
 
 func TestEachRunawayMeetsItsOwnLimit(t *testing.T) {

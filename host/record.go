@@ -11,8 +11,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"lockstep/internal/jsonspan"
-	"lockstep/internal/receipt"
+	"lockstep/internal/sys/jsonspan"
+	"lockstep/internal/vel/receipt"
 	"lockstep/lang"
 	"lockstep/protocol"
 )

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"lockstep/host"
-	"lockstep/internal/testenv"
+	"lockstep/internal/testing/testenv"
 	"lockstep/protocol"
 	"lockstep/runtimes"
 )

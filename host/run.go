@@ -7,7 +7,7 @@ import (
 	"errors"
 	"fmt"
 
-	"lockstep/internal/client"
+	"lockstep/internal/sabline/client"
 	"lockstep/lang"
 	"lockstep/protocol"
 )

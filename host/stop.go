@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"lockstep/internal/receipt"
+	"lockstep/internal/vel/receipt"
 	"lockstep/lang"
 	"lockstep/protocol"
 )

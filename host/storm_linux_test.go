@@ -16,9 +16,9 @@ import (
 	"time"
 
 	"lockstep/host"
-	"lockstep/internal/client"
-	"lockstep/internal/jsonspan"
-	"lockstep/internal/testenv"
+	"lockstep/internal/sabline/client"
+	"lockstep/internal/sys/jsonspan"
+	"lockstep/internal/testing/testenv"
 )
 
 var stormRuns = flag.Int64("storm", 1000, "how many runs to put through the pool whose children are killed")

@@ -11,8 +11,8 @@ import (
 	"lockstep/corpus"
 	"lockstep/gate"
 	"lockstep/injections/internal/scratch"
-	"lockstep/internal/project"
-	"lockstep/internal/testenv"
+	"lockstep/internal/testing/testenv"
+	"lockstep/internal/workbench/project"
 )
 
 // The fates that do not depend on how a pair is built are in cmd/gate's scripts.

@@ -7,7 +7,7 @@ import (
 
 	"lockstep/corpus"
 	"lockstep/gate"
-	"lockstep/internal/project"
+	"lockstep/internal/workbench/project"
 )
 
 // The places that a fault can be in.

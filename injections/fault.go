@@ -17,8 +17,8 @@ import (
 	"strings"
 
 	"lockstep/gate"
-	"lockstep/internal/project"
-	"lockstep/internal/userfile"
+	"lockstep/internal/sys/userfile"
+	"lockstep/internal/workbench/project"
 )
 
 const (

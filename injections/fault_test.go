@@ -8,7 +8,7 @@ import (
 
 	"lockstep/corpus"
 	"lockstep/gate"
-	"lockstep/internal/project"
+	"lockstep/internal/workbench/project"
 )
 
 func TestEveryFaultStillApplies(t *testing.T) {

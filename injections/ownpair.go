@@ -9,7 +9,7 @@ import (
 	"lockstep/corpus"
 	"lockstep/gate"
 	"lockstep/injections/internal/scratch"
-	"lockstep/internal/project"
+	"lockstep/internal/workbench/project"
 )
 
 // A configure gives the gate's terms for a project's kind of side.

@@ -11,8 +11,8 @@ import (
 
 	"lockstep/gate"
 	"lockstep/injections/internal/scratch"
-	"lockstep/internal/printable"
-	"lockstep/internal/project"
+	"lockstep/internal/sys/printable"
+	"lockstep/internal/workbench/project"
 )
 
 // Options say how faults are looked for.

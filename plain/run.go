@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"lockstep/gate"
-	"lockstep/internal/proc"
+	"lockstep/internal/sys/proc"
 )
 
 // grace is how long a stream is read after the command's process group has

@@ -5,7 +5,7 @@ import (
 	"io/fs"
 	"os"
 
-	"lockstep/internal/atomicfile"
+	"lockstep/internal/sys/atomicfile"
 )
 
 // Save writes a case so that [Load] finds it at path. Its input goes in

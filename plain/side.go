@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"lockstep/gate"
-	"lockstep/internal/printable"
-	"lockstep/internal/proc"
+	"lockstep/internal/sys/printable"
+	"lockstep/internal/sys/proc"
 )
 
 // A Side's limits, unless it says.

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"lockstep/gate"
-	"lockstep/internal/testenv"
+	"lockstep/internal/testing/testenv"
 )
 
 // observe puts a script to a side, and returns what it saw or how it broke down.

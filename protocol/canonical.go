@@ -9,7 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"lockstep/internal/jsonspan"
+	"lockstep/internal/sys/jsonspan"
 )
 
 // Marshal returns v as canonical JSON: keys sorted, no white space, ASCII only.

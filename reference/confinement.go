@@ -1,7 +1,7 @@
 package reference
 
 import (
-	"lockstep/internal/confine"
+	"lockstep/internal/sys/confine"
 	"lockstep/lang"
 	"lockstep/protocol"
 	"lockstep/reference/internal/interp"

@@ -15,8 +15,8 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"lockstep/gate"
-	"lockstep/internal/proc"
-	"lockstep/internal/testenv"
+	"lockstep/internal/sys/proc"
+	"lockstep/internal/testing/testenv"
 )
 
 // crowdedResult has 5,000 findings, in 80 places.

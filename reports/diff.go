@@ -9,7 +9,7 @@ import (
 	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"lockstep/gate"
-	"lockstep/internal/printable"
+	"lockstep/internal/sys/printable"
 )
 
 // How much that is the same on both sides a diff keeps next to a change.

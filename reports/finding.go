@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"lockstep/gate"
-	"lockstep/internal/printable"
+	"lockstep/internal/sys/printable"
 )
 
 // How much of a text the formats of limited room show.

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"lockstep/gate"
-	"lockstep/internal/printable"
+	"lockstep/internal/sys/printable"
 )
 
 var (

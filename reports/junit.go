@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"lockstep/gate"
-	"lockstep/internal/printable"
+	"lockstep/internal/sys/printable"
 )
 
 // JUnit writes the XML that CI servers read. The verdict is a test, and so is

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"lockstep/gate"
-	"lockstep/internal/printable"
+	"lockstep/internal/sys/printable"
 )
 
 // The room of each list, in bytes. Five small lists, three medium and one large

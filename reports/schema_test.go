@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"lockstep/gate"
-	"lockstep/internal/schematest"
+	"lockstep/internal/testing/schematest"
 )
 
 // The tests of the commands hold the reports of real runs to the schema.

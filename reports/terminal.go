@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"lockstep/gate"
-	"lockstep/internal/printable"
+	"lockstep/internal/sys/printable"
 )
 
 // How much a terminal report shows. The JSON report has the rest.

@@ -9,7 +9,7 @@ import (
 	"runtime"
 
 	"lockstep/fastrt"
-	"lockstep/internal/server"
+	"lockstep/internal/sabline/server"
 	"lockstep/reference"
 )
 

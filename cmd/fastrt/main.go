@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"lockstep/fastrt"
-	"lockstep/internal/server"
+	"lockstep/internal/sabline/server"
 )
 
 func main() { os.Exit(server.Main(fastrt.Serve)) }

@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"lockstep/gate"
-	"lockstep/internal/accepted"
-	"lockstep/internal/cli"
-	"lockstep/internal/printable"
-	"lockstep/internal/project"
+	"lockstep/internal/sys/cli"
+	"lockstep/internal/sys/printable"
+	"lockstep/internal/workbench/accepted"
+	"lockstep/internal/workbench/project"
 	"lockstep/reports"
 )
 

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"lockstep/gate"
-	"lockstep/internal/cli"
-	"lockstep/internal/printable"
-	"lockstep/internal/release"
+	"lockstep/internal/sys/cli"
+	"lockstep/internal/sys/printable"
+	"lockstep/internal/workbench/release"
 	"lockstep/reports"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"lockstep/corpus"
 	"lockstep/gate"
-	"lockstep/internal/cli"
+	"lockstep/internal/sys/cli"
 	"lockstep/plain"
 )
 

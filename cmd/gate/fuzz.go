@@ -13,9 +13,9 @@ import (
 	"lockstep/corpus"
 	"lockstep/fuzz"
 	"lockstep/gate"
-	"lockstep/internal/campaign"
-	"lockstep/internal/cli"
-	"lockstep/internal/printable"
+	"lockstep/internal/sys/cli"
+	"lockstep/internal/sys/printable"
+	"lockstep/internal/workbench/campaign"
 )
 
 func fuzzCommand() cli.Command {

@@ -13,11 +13,11 @@ import (
 
 	"lockstep/corpus"
 	"lockstep/fuzz"
-	"lockstep/fuzz/gen"
 	"lockstep/fuzz/guided"
 	"lockstep/fuzz/target"
 	"lockstep/gate"
 	"lockstep/injections"
+	"lockstep/internal/sabline/gen"
 )
 
 // runGuided lets go-fuzz look for crashers, and puts each to the ordinary gate.

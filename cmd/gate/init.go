@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"lockstep/internal/cli"
-	"lockstep/internal/project"
+	"lockstep/internal/sys/cli"
+	"lockstep/internal/workbench/project"
 )
 
 func initCommand() cli.Command {

@@ -12,8 +12,8 @@ import (
 
 	"lockstep/gate"
 	"lockstep/injections"
-	"lockstep/internal/cli"
-	"lockstep/internal/printable"
+	"lockstep/internal/sys/cli"
+	"lockstep/internal/sys/printable"
 )
 
 func injectCommand() cli.Command {

@@ -5,9 +5,9 @@ package main
 import (
 	"os"
 
-	"lockstep/internal/ballast"
-	"lockstep/internal/cli"
-	"lockstep/internal/proc"
+	"lockstep/internal/sys/ballast"
+	"lockstep/internal/sys/cli"
+	"lockstep/internal/sys/proc"
 	"lockstep/runtimes"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"lockstep/gate"
-	"lockstep/internal/cli"
+	"lockstep/internal/sys/cli"
 	"lockstep/reports"
 )
 

@@ -11,8 +11,8 @@ import (
 	"lockstep/gate"
 	"lockstep/injections"
 	"lockstep/injections/mutate"
-	"lockstep/internal/cli"
-	"lockstep/internal/printable"
+	"lockstep/internal/sys/cli"
+	"lockstep/internal/sys/printable"
 )
 
 func mutateCommand() cli.Command {

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"lockstep/gate"
-	"lockstep/internal/testenv"
+	"lockstep/internal/testing/testenv"
 	"lockstep/reports"
 )
 

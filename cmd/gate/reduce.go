@@ -14,10 +14,10 @@ import (
 	"lockstep/corpus"
 	"lockstep/fuzz"
 	"lockstep/gate"
-	"lockstep/internal/atomicfile"
-	"lockstep/internal/cli"
-	"lockstep/internal/printable"
-	"lockstep/internal/project"
+	"lockstep/internal/sys/atomicfile"
+	"lockstep/internal/sys/cli"
+	"lockstep/internal/sys/printable"
+	"lockstep/internal/workbench/project"
 	"lockstep/plain"
 )
 

@@ -11,11 +11,11 @@ import (
 
 	"lockstep/gate"
 	"lockstep/injections"
-	"lockstep/internal/accepted"
-	"lockstep/internal/cli"
-	"lockstep/internal/printable"
-	"lockstep/internal/project"
-	"lockstep/internal/release"
+	"lockstep/internal/sys/cli"
+	"lockstep/internal/sys/printable"
+	"lockstep/internal/workbench/accepted"
+	"lockstep/internal/workbench/project"
+	"lockstep/internal/workbench/release"
 )
 
 func releaseCommand() cli.Command {

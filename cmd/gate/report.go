@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"lockstep/gate"
-	"lockstep/internal/atomicfile"
+	"lockstep/internal/sys/atomicfile"
 	"lockstep/reports"
 )
 

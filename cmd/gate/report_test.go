@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"lockstep/gate"
-	"lockstep/internal/schematest"
+	"lockstep/internal/testing/schematest"
 	"lockstep/reports"
 )
 

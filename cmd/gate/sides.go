@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"lockstep/gate"
-	"lockstep/internal/accepted"
-	"lockstep/internal/cli"
-	"lockstep/internal/project"
+	"lockstep/internal/sys/cli"
+	"lockstep/internal/workbench/accepted"
+	"lockstep/internal/workbench/project"
 )
 
 // maxJobs keeps a slip of the finger from starting a process for every case.

@@ -5,7 +5,7 @@ package main
 import (
 	"os"
 
-	"lockstep/internal/server"
+	"lockstep/internal/sabline/server"
 	"lockstep/reference"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"lockstep/host"
-	"lockstep/internal/printable"
+	"lockstep/internal/sys/printable"
 )
 
 // bytecodeFlags declares --bytecode and --limits. The function that it returns

@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"lockstep/host"
-	"lockstep/internal/cli"
-	"lockstep/internal/documents"
-	"lockstep/internal/printable"
+	"lockstep/internal/sys/cli"
+	"lockstep/internal/sys/printable"
+	"lockstep/internal/vel/documents"
 )
 
 func checkCommand() cli.Command {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"lockstep/internal/receipt"
+	"lockstep/internal/vel/receipt"
 	"lockstep/runtimes"
 )
 

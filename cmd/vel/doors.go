@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"lockstep/host"
-	"lockstep/internal/cli"
-	"lockstep/internal/doors"
-	"lockstep/internal/doors/httpdoor"
-	"lockstep/internal/doors/mcpdoor"
+	"lockstep/internal/sys/cli"
+	"lockstep/internal/vel/doors"
+	"lockstep/internal/vel/doors/httpdoor"
+	"lockstep/internal/vel/doors/mcpdoor"
 )
 
 func serveCommand() cli.Command {

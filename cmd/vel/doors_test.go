@@ -9,8 +9,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"lockstep/internal/receipt"
-	"lockstep/internal/testenv"
+	"lockstep/internal/testing/testenv"
+	"lockstep/internal/vel/receipt"
 	"lockstep/protocol"
 )
 

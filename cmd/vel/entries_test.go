@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"lockstep/host"
-	"lockstep/internal/testenv"
+	"lockstep/internal/testing/testenv"
 	"lockstep/runtimes"
 )
 

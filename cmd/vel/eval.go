@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"lockstep/host"
-	"lockstep/internal/cli"
-	"lockstep/internal/eval"
+	"lockstep/internal/sys/cli"
+	"lockstep/internal/vel/eval"
 )
 
 // undelivered is the exit status of an eval whose receipt did not arrive.

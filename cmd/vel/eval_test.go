@@ -9,8 +9,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"lockstep/internal/receipt"
-	"lockstep/internal/testenv"
+	"lockstep/internal/testing/testenv"
+	"lockstep/internal/vel/receipt"
 )
 
 func TestEvalPostsItsStreamAndReceipt(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"lockstep/internal/cli"
-	"lockstep/internal/executor"
+	"lockstep/internal/sys/cli"
+	"lockstep/internal/vel/executor"
 )
 
 func executorCommand() cli.Command {

@@ -17,8 +17,8 @@ import (
 	"syscall"
 	"testing"
 
-	"lockstep/internal/executor"
-	"lockstep/internal/testenv"
+	"lockstep/internal/testing/testenv"
+	"lockstep/internal/vel/executor"
 )
 
 // With this variable the test binary is a peer that checks nothing: it sends its

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"lockstep/internal/testenv"
+	"lockstep/internal/testing/testenv"
 	"lockstep/protocol"
 )
 

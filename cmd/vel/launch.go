@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"lockstep/host"
-	"lockstep/internal/cli"
+	"lockstep/internal/sys/cli"
 	"lockstep/protocol"
 )
 

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"lockstep/host"
-	"lockstep/internal/cli"
-	"lockstep/internal/executor/archive"
-	"lockstep/internal/printable"
+	"lockstep/internal/sys/cli"
+	"lockstep/internal/sys/printable"
+	"lockstep/internal/vel/executor/archive"
 	"lockstep/runtimes"
 )
 

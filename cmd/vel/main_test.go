@@ -5,7 +5,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"lockstep/internal/testenv"
+	"lockstep/internal/testing/testenv"
 	"lockstep/runtimes"
 )
 

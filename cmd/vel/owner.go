@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"lockstep/internal/executor"
+	"lockstep/internal/vel/executor"
 	"lockstep/protocol"
 )
 

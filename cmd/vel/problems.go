@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"lockstep/host"
-	"lockstep/internal/printable"
+	"lockstep/internal/sys/printable"
 	"lockstep/lang"
 	"lockstep/protocol"
 )

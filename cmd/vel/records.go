@@ -11,7 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"lockstep/internal/receipt"
+	"lockstep/internal/vel/receipt"
 )
 
 // records are the files that a run's receipt and audit stream go to. Both are

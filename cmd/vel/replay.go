@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"lockstep/host"
-	"lockstep/internal/cli"
-	"lockstep/internal/printable"
-	"lockstep/internal/replay"
+	"lockstep/internal/sys/cli"
+	"lockstep/internal/sys/printable"
+	"lockstep/internal/vel/replay"
 )
 
 func replayCommand() cli.Command {

@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"lockstep/host"
-	"lockstep/internal/atomicfile"
-	"lockstep/internal/cli"
-	"lockstep/internal/responses"
-	"lockstep/internal/toolsdoor"
+	"lockstep/internal/sys/atomicfile"
+	"lockstep/internal/sys/cli"
+	"lockstep/internal/vel/responses"
+	"lockstep/internal/vel/toolsdoor"
 )
 
 func runCommand() cli.Command {

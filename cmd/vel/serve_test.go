@@ -17,7 +17,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"lockstep/internal/testenv"
+	"lockstep/internal/testing/testenv"
 )
 
 const token = "open-sesame"

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"lockstep/internal/testenv"
+	"lockstep/internal/testing/testenv"
 )
 
 // spinning starts vel on a program that never ends, and returns once it is running.

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"lockstep/internal/testenv"
+	"lockstep/internal/testing/testenv"
 )
 
 // BenchmarkHello times the least "vel run" as a whole process, its runtime

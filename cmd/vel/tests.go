@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"lockstep/host"
-	"lockstep/internal/cli"
-	"lockstep/internal/printable"
+	"lockstep/internal/sys/cli"
+	"lockstep/internal/sys/printable"
 	"lockstep/protocol"
 )
 

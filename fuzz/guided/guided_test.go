@@ -17,7 +17,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"lockstep/internal/testenv"
+	"lockstep/internal/testing/testenv"
 )
 
 func must(t *testing.T, err error) {

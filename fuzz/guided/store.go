@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"lockstep/internal/atomicfile"
+	"lockstep/internal/sys/atomicfile"
 )
 
 // A store is what one target keeps between campaigns: a file for each input of its

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"lockstep/internal/proc"
+	"lockstep/internal/sys/proc"
 )
 
 const (

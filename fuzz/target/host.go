@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"lockstep/fuzz/gen"
+	"lockstep/internal/sabline/gen"
 	"lockstep/protocol"
 )
 

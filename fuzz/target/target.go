@@ -18,7 +18,7 @@ import (
 	"math/big"
 	"strings"
 
-	"lockstep/fuzz/gen"
+	"lockstep/internal/sabline/gen"
 	"lockstep/protocol"
 )
 

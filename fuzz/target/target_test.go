@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"lockstep/fuzz/gen"
+	"lockstep/internal/sabline/gen"
 	"lockstep/protocol"
 	"lockstep/reference"
 )

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"lockstep/fastrt"
-	"lockstep/fuzz/gen"
+	"lockstep/internal/sabline/gen"
 	"lockstep/protocol"
 	"lockstep/reference"
 )

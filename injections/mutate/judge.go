@@ -11,7 +11,7 @@ import (
 	"lockstep/corpus"
 	"lockstep/gate"
 	"lockstep/injections/internal/scratch"
-	"lockstep/internal/printable"
+	"lockstep/internal/sys/printable"
 )
 
 // margin is how many times over the unchanged runtimes must be able to finish a

@@ -12,7 +12,7 @@ import (
 
 	"lockstep/corpus"
 	"lockstep/gate"
-	"lockstep/internal/testenv"
+	"lockstep/internal/testing/testenv"
 )
 
 // A puppet is a side that takes some time over each request, and then answers.

@@ -12,8 +12,8 @@ import (
 	"lockstep/corpus"
 	"lockstep/gate"
 	"lockstep/injections/internal/scratch"
-	"lockstep/internal/schematest"
-	"lockstep/internal/testenv"
+	"lockstep/internal/testing/schematest"
+	"lockstep/internal/testing/testenv"
 	"lockstep/reports"
 )
 

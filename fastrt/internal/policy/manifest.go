@@ -9,7 +9,7 @@ import (
 	"lockstep/fastrt/internal/budget"
 	"lockstep/fastrt/internal/jsondoc"
 	"lockstep/fastrt/internal/scalar"
-	"lockstep/internal/toolschema"
+	"lockstep/internal/sabline/toolschema"
 	"lockstep/lang"
 	"lockstep/protocol"
 )

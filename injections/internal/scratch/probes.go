@@ -27,7 +27,7 @@ import (
 
 	runtime "lockstep/%s"
 	"lockstep/internal/probe"
-	"lockstep/internal/server"
+	"lockstep/internal/sabline/server"
 )
 
 func main() { os.Exit(server.Main(probe.Serve(runtime.Serve))) }

@@ -12,7 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"lockstep/internal/proc"
+	"lockstep/internal/sys/proc"
 )
 
 // A Patch is the new content of some files, by their slash-separated names.

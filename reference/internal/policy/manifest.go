@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"lockstep/internal/toolschema"
+	"lockstep/internal/sabline/toolschema"
 	"lockstep/lang"
 	"lockstep/protocol"
 	"lockstep/reference/internal/budget"

@@ -1,0 +1,177 @@
+// Package eval runs a program that nobody vouches for, under a profile that no
+// option can loosen, and sees that its receipt is delivered.
+package eval
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"lockstep/host"
+	"lockstep/internal/sys/atomicfile"
+	"lockstep/internal/vel/receipt"
+	"lockstep/protocol"
+)
+
+// The limits that a run has unless it is given others.
+const (
+	DefaultTimeout  = 30 * time.Second
+	DefaultMemoryMB = 512
+)
+
+// The most that it may be given.
+const (
+	maxTimeout  = 10 * time.Minute
+	maxMemoryMB = 4096
+	maxGrace    = time.Minute
+	maxInput    = 16 << 20
+)
+
+// A Request is a run, and where its receipt goes: a file, a URL or both.
+type Request struct {
+	Program host.Program
+	host.Options
+	ReceiptFile, ReceiptURL string
+}
+
+// ErrUndelivered is wrapped by the error of a run whose receipt did not arrive.
+var ErrUndelivered = errors.New("the receipt was not delivered")
+
+// Run runs req if it fits the profile. It returns as [host.Runtime.Run] does, so
+// an error with no Result means that nothing ran and that there is no receipt.
+func Run(ctx context.Context, runtime *host.Runtime, req Request) (*host.Result, error) {
+	if err := cmp.Or(req.checkLimits(), req.checkDestination()); err != nil {
+		return nil, err
+	}
+	if err := req.bind(ctx, runtime); err != nil {
+		return nil, err
+	}
+	var post *poster
+	if req.ReceiptURL != "" {
+		post = startPosting(ctx, req.ReceiptURL)
+		defer post.close()
+		req.Event = post.event
+	}
+	result, err := runtime.Run(ctx, req.Program, req.Options)
+	if result == nil {
+		return nil, err
+	}
+	var fileErr, postErr error
+	if req.ReceiptFile != "" {
+		fileErr = atomicfile.Write(req.ReceiptFile, receipt.Indent(result.Receipt))
+	}
+	if post != nil {
+		postErr = post.receipt(result.Receipt)
+	}
+	if lost := errors.Join(fileErr, postErr); lost != nil {
+		err = errors.Join(err, fmt.Errorf("%w: %w", ErrUndelivered, lost))
+	}
+	return result, err
+}
+
+func (req *Request) checkLimits() error {
+	switch {
+	case req.Timeout <= 0 || req.Timeout > maxTimeout:
+		return fmt.Errorf("--timeout may be at most %g seconds", maxTimeout.Seconds())
+	case req.MaxMemoryMB <= 0 || req.MaxMemoryMB > maxMemoryMB:
+		return fmt.Errorf("--max-memory-mb may be at most %d", maxMemoryMB)
+	case req.Grace > maxGrace:
+		return fmt.Errorf("--grace may be at most %g seconds", maxGrace.Seconds())
+	}
+	return nil
+}
+
+func (req *Request) checkDestination() error {
+	if req.ReceiptFile == "" && req.ReceiptURL == "" {
+		return errors.New("eval needs --receipt or --receipt-url")
+	}
+	if req.ReceiptFile != "" {
+		if err := atomicfile.Probe(req.ReceiptFile); err != nil {
+			return fmt.Errorf("cannot write the receipt: %w", err)
+		}
+	}
+	if req.ReceiptURL != "" {
+		return checkURL(req.ReceiptURL)
+	}
+	return nil
+}
+
+// bind holds the budget to the profile, and makes the options those of the profile.
+func (req *Request) bind(ctx context.Context, runtime *host.Runtime) error {
+	settled, err := runtime.Settle(ctx, host.Query{Dir: req.Program.Dir, Budget: req.Budget})
+	if err != nil {
+		return err
+	}
+	grants := settled.Grants
+	for _, effect := range []string{"env", "ffi", "net"} {
+		if slices.Contains(grants.Effects, effect) {
+			return fmt.Errorf("eval never grants %s", effect)
+		}
+	}
+	if grants.FS != nil {
+		if err := req.checkPaths(ctx, runtime, *grants.FS); err != nil {
+			return err
+		}
+	}
+	profile, err := receipt.Profile("eval", *settled.Canonical)
+	if err != nil {
+		return err
+	}
+	req.Budget, req.Env, req.MaxRead = host.Budget{ProfileFile: profile}, nil, nil
+	req.NoConfine, req.RequireConfinement, req.NoReceipt = false, protocol.LevelPartial, false
+	req.Program.ImportRoot = cmp.Or(req.Program.ImportRoot, filepath.Dir(req.Program.Entry.Path))
+	if req.Stdin != nil {
+		req.Stdin = input{http.MaxBytesReader(nil, io.NopCloser(req.Stdin), maxInput)}
+	}
+
+	// Only a run can show what the kernel takes, and this one leaves no receipt.
+	empty := host.Program{Dir: req.Program.Dir, Entry: protocol.File{Path: "main.vel", Data: []byte("fn main() { }")}}
+	trial, err := runtime.Run(ctx, empty, host.Options{NoReceipt: true})
+	if err == nil && trial.Status == 0 && trial.Confinement.Level == protocol.LevelNone {
+		return fmt.Errorf("eval needs confinement, and has none here: %s", trial.Confinement.Reason)
+	}
+	return err
+}
+
+// escapes spell a path as a budget needs it.
+var escapes = []string{"%", "%25", ",", "%2C", "@", "%40", "[", "%5B", "]", "%5D"}
+
+// checkPaths demands that each fs grant has a path, and that none holds the receipt.
+func (req *Request) checkPaths(ctx context.Context, runtime *host.Runtime, grants []protocol.PathGrant) error {
+	if len(grants) == 0 || slices.ContainsFunc(grants, func(g protocol.PathGrant) bool { return g.Path == nil }) {
+		return errors.New("under eval every fs grant needs a path")
+	}
+	if req.ReceiptFile == "" {
+		return nil
+	}
+	// The runtime is asked, so that links are followed just as they are for a program.
+	grant := func(path string) *string { return new("fs:read:" + strings.NewReplacer(escapes...).Replace(path)) }
+	for _, g := range grants {
+		reply, err := runtime.Settle(ctx, host.Query{Dir: req.Program.Dir, Budget: host.Budget{Allow: grant(req.ReceiptFile)}, Within: grant(*g.Path)})
+		if err != nil {
+			return err
+		}
+		if reply.Outside == "" {
+			return fmt.Errorf("the receipt %s is inside the grant fs:%s:%s; put it where the program cannot reach", req.ReceiptFile, g.Direction, *g.Path)
+		}
+	}
+	return nil
+}
+
+// An input words the error of a reader that has a limit.
+type input struct{ io.Reader }
+
+func (in input) Read(p []byte) (int, error) {
+	n, err := in.Reader.Read(p)
+	if errors.As(err, new(*http.MaxBytesError)) {
+		err = fmt.Errorf("it is longer than eval's limit of %d MiB", maxInput>>20)
+	}
+	return n, err
+}

@@ -1,0 +1,100 @@
+// Package accepted keeps known differences in files that can be reviewed.
+package accepted
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"lockstep/gate"
+	"lockstep/internal/sys/atomicfile"
+	"lockstep/internal/sys/userfile"
+)
+
+const schema = "lockstep.accepted/1"
+
+const header = "# Known differences, written by 'gate accept'. Each holds only while the sides\n# write exactly this. Reasons may be edited by hand.\n"
+
+// Check is the name of the acceptances of "gate check".
+const Check = "check"
+
+// Since returns the name of the acceptances of a release against a commit.
+func Since(commit string) string { return fmt.Sprintf("since-%.12s", commit) }
+
+// Path returns where the project in dir keeps the acceptances of a name.
+func Path(dir, name string) string { return filepath.Join(dir, "accepted", name+".toml") }
+
+type file struct {
+	Schema  string  `toml:"schema"`
+	Entries []entry `toml:"difference,omitempty"`
+}
+
+type entry struct {
+	Case    string     `toml:"case"`
+	Trial   string     `toml:"trial"`
+	Stage   gate.Stage `toml:"stage"`
+	Reason  string     `toml:"reason"`
+	Skipped int        `toml:"skipped,omitempty"`
+	Left    string     `toml:"left,multiline"`
+	Right   string     `toml:"right,multiline"`
+	Digest  string     `toml:"digest,omitempty"`
+}
+
+// Read returns the acceptances in a file. A missing file has none.
+func Read(path string) ([]gate.Acceptance, error) {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	var f file
+	if err := userfile.DecodeVersioned(data, schema, &f); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	var all []gate.Acceptance
+	for i, e := range f.Entries {
+		if e.Case == "" || e.Trial == "" || e.Stage == "" || strings.TrimSpace(e.Reason) == "" {
+			return nil, fmt.Errorf("%s: difference %d (%q) needs a case, a trial, a stage and a reason", path, i+1, e.Case)
+		}
+		all = append(all, gate.Acceptance{Case: e.Case, Trial: e.Trial, Reason: e.Reason, Output: gate.Output{
+			Stage: e.Stage, Skipped: e.Skipped, Left: e.Left, Right: e.Right, Digest: e.Digest,
+		}})
+	}
+	return all, nil
+}
+
+// Write replaces a file's acceptances, which it keeps in order of case.
+func Write(path string, all []gate.Acceptance) error {
+	f := file{Schema: schema}
+	for _, a := range all {
+		f.Entries = append(f.Entries, entry{a.Case, a.Trial, a.Stage, a.Reason, a.Skipped, a.Left, a.Right, a.Digest})
+	}
+	slices.SortStableFunc(f.Entries, func(a, b entry) int {
+		return cmp.Or(cmp.Compare(a.Case, b.Case), cmp.Compare(a.Trial, b.Trial), cmp.Compare(a.Stage, b.Stage))
+	})
+	data, err := toml.Marshal(f)
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(path), 0o777)
+	}
+	if err != nil {
+		return fmt.Errorf("writing %s: %w", path, err)
+	}
+	return atomicfile.Write(path, append([]byte(header), data...))
+}
+
+// ByCase arranges acceptances as a gate.Config holds them.
+func ByCase(all []gate.Acceptance) map[string][]gate.Acceptance {
+	byCase := map[string][]gate.Acceptance{}
+	for _, a := range all {
+		byCase[a.Case] = append(byCase[a.Case], a)
+	}
+	return byCase
+}

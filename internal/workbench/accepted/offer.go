@@ -1,0 +1,95 @@
+package accepted
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"lockstep/gate"
+	"lockstep/internal/sys/atomicfile"
+)
+
+// An Offer is findings that may be accepted, and the file that would hold them.
+type Offer struct {
+	Path     string
+	Findings []gate.Finding
+}
+
+// OfferOf returns the offer that a result makes to the project in dir. A
+// release's is its own findings, which are the changes since the earlier commit.
+func OfferOf(dir string, result *gate.Result) Offer {
+	name := Check
+	if result.Release != nil {
+		name = Since(result.Release.AgainstCommit)
+	}
+	return Offer{Path(dir, name), result.Findings}
+}
+
+// Choose returns the findings that have one of these ids, or whose case does.
+func (o Offer) Choose(names []string) (chosen []gate.Finding, err error) {
+	unused := slices.Clone(names)
+	for _, f := range o.Findings {
+		if slices.Contains(names, f.ID) || slices.Contains(names, f.Case) {
+			chosen = append(chosen, f)
+			unused = slices.DeleteFunc(unused, func(name string) bool { return name == f.ID || name == f.Case })
+		}
+	}
+	if len(unused) > 0 {
+		return nil, fmt.Errorf("%q is neither the id nor the case of any of the %d findings", unused[0], len(o.Findings))
+	}
+	return chosen, nil
+}
+
+// Remember keeps o in the user's cache, as the working directory's latest.
+func (o Offer) Remember() error {
+	path, err := memo()
+	if err != nil {
+		return err
+	}
+	if len(o.Findings) == 0 {
+		return os.RemoveAll(path)
+	}
+	data, err := json.Marshal(o)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return atomicfile.Write(path, data)
+}
+
+// Recall returns the offer that was last remembered in the working directory.
+func Recall() (o Offer, err error) {
+	path, err := memo()
+	var data []byte
+	if err == nil {
+		data, err = os.ReadFile(path)
+	}
+	if err == nil {
+		err = json.Unmarshal(data, &o)
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return o, errors.New("no findings are remembered for this directory; run 'gate check' here first, or give --report")
+	case err != nil:
+		return o, fmt.Errorf("recalling the last findings: %w; give --report instead", err)
+	}
+	return o, nil
+}
+
+// memo returns the file that holds the working directory's offer. Its directory
+// is named for the version of the format.
+func memo() (string, error) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", err
+	}
+	here, err := os.Getwd()
+	return filepath.Join(cache, "lockstep", "findings-1", fmt.Sprintf("%x.json", sha256.Sum256([]byte(here)))), err
+}

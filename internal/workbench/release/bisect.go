@@ -1,0 +1,147 @@
+package release
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"lockstep/gate"
+	"lockstep/internal/workbench/history"
+	"lockstep/internal/workbench/project"
+)
+
+// A Culprit is what a bisection found.
+type Culprit struct {
+	// Commits holds the first commit at which the case differs. If commits that
+	// could not be judged hide which that is, it holds all it may be, oldest first.
+	Commits []history.Commit
+	// Finding is the difference at the last of them.
+	Finding gate.Finding
+	// Shared says that the sides agree at HEAD, and that the difference is from
+	// what they did at the good commit.
+	Shared bool
+}
+
+// Bisect finds the first commit after good at which a case differs. The case is
+// the file of that name, or else today's case of that id. A difference that o
+// accepts does not count. say is told of each commit.
+func Bisect(ctx context.Context, p *project.Project, name, good string, o project.Options, say func(string)) (*Culprit, error) {
+	w, err := openWorkshop(ctx, p, good)
+	if err != nil {
+		return nil, err
+	}
+	defer w.close()
+	if w.former == w.head {
+		return nil, fmt.Errorf("%s is HEAD; --good must name an earlier commit", good)
+	}
+	if info, err := os.Stat(name); err == nil && !info.IsDir() {
+		o.Paths = []string{name}
+	} else {
+		o.Only = name
+	}
+	b := &bisection{workshop: w, options: o, findings: map[history.Commit]gate.Finding{}}
+	if b.suite, err = w.load(p, o); err != nil {
+		return nil, err
+	}
+	if ids := b.suite.ids(); o.Paths == nil && len(ids) > 1 {
+		return nil, fmt.Errorf("%d cases have %q in their id, such as %s and %s; name one", len(ids), name, ids[0], ids[1])
+	}
+	if b.good, b.bad, err = w.buildEnds(ctx, say); err != nil {
+		return nil, err
+	}
+	if err := b.judgeEnds(ctx, good); err != nil {
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("%s %w", name, err))
+	}
+	commits, err := w.clones[formerClone].Bisect(ctx, w.former, w.head, func(commit history.Commit) (history.Mark, error) {
+		mark, why, err := b.try(ctx, commit)
+		if err = cmp.Or(ctx.Err(), err); err == nil {
+			say(fmt.Sprintf("%-4s %s%s", mark, commit, why))
+		}
+		return mark, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Culprit{commits, b.findings[commits[len(commits)-1]], b.shared}, nil
+}
+
+type bisection struct {
+	*workshop
+	suite   suite
+	options project.Options
+	// good stays in its clone. bad is HEAD's build, which other commits displace.
+	good, bad *build
+	shared    bool
+	// waived is the most comparisons that a good commit may leave out.
+	waived   int
+	findings map[history.Commit]gate.Finding
+}
+
+// judgeEnds settles what is looked for, and sees that HEAD has it and the good
+// commit has not. Its error follows the name of the case.
+func (b *bisection) judgeEnds(ctx context.Context, good string) error {
+	b.waived = b.suite.compare(ctx, b.bad.sides[0], b.bad.sides[1], "", b.options).Totals.NotCompared
+	atHead, why := b.judge(ctx, b.bad)
+	if atHead == history.Skip {
+		return fmt.Errorf("cannot be judged at HEAD: %s", why)
+	}
+	switch atGood, why := b.judge(ctx, b.good); {
+	case atGood == history.Skip:
+		return fmt.Errorf("cannot be judged at %s: %s", good, why)
+	case atGood == history.Bad && atHead == history.Bad:
+		return fmt.Errorf("already differs at %s; give an earlier commit as --good", good)
+	case atHead == history.Bad:
+		return nil
+	case atGood == history.Bad:
+		return fmt.Errorf("differs at %s, and does not differ at HEAD", good)
+	}
+	b.shared, b.options.Accepted = true, nil
+	if mark, _ := b.judge(ctx, b.bad); mark != history.Bad {
+		return fmt.Errorf("does not differ at HEAD, between the sides or from %s; changes that are not committed do not count", good)
+	}
+	return nil
+}
+
+// try builds a commit and judges it. why is a remark for the log.
+func (b *bisection) try(ctx context.Context, commit history.Commit) (mark history.Mark, why string, err error) {
+	built, err := b.build(ctx, currentClone, commit, b.bad)
+	if errors.Is(err, errUnbuilt) {
+		return history.Skip, " (" + errUnbuilt.Error() + ")", nil
+	} else if err != nil {
+		return "", "", err
+	}
+	if mark, why = b.judge(ctx, built); why != "" {
+		why = " (" + why + ")"
+	}
+	return mark, why, nil
+}
+
+// judge marks a build, and says why if the mark is Skip.
+func (b *bisection) judge(ctx context.Context, at *build) (mark history.Mark, why string) {
+	pairs := [][2]side{at.sides}
+	if b.shared {
+		pairs = [][2]side{{b.good.sides[0], at.sides[0]}, {b.good.sides[1], at.sides[1]}}
+	}
+	for _, pair := range pairs {
+		result := b.suite.compare(ctx, pair[0], pair[1], "", b.options)
+		differs := func(f gate.Finding) bool { return f.Kind != gate.Stale && f.Kind != gate.Inconclusive }
+		switch i := slices.IndexFunc(result.Findings, differs); {
+		case i >= 0:
+			b.findings[at.commit] = result.Findings[i]
+			return history.Bad, ""
+		case result.Verdict == gate.Broken:
+			why = result.Reason
+		case result.Totals.Inconclusive > 0:
+			why = "neither side answered"
+		case result.Totals.NotCompared > b.waived:
+			why = "a side lacks an op that the case needs"
+		}
+	}
+	if why != "" {
+		return history.Skip, why
+	}
+	return history.Good, ""
+}

@@ -1,0 +1,223 @@
+package release
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"lockstep/corpus"
+	"lockstep/internal/workbench/history"
+	"lockstep/internal/workbench/project"
+)
+
+// The scratch clones of a workshop, by what they hold.
+const (
+	formerClone  = "former"
+	currentClone = "current"
+)
+
+// A workshop builds a project's sides as they were at any commit, in scratch clones.
+type workshop struct {
+	today        *project.Project // in the user's checkout
+	repository   *history.Repository
+	head, former history.Commit
+	scratch      string
+	clones       map[string]*history.Clone
+}
+
+// openWorkshop returns a workshop for the commits from ref to HEAD. Close it.
+func openWorkshop(ctx context.Context, p *project.Project, ref string) (w *workshop, err error) {
+	w = &workshop{today: p, clones: map[string]*history.Clone{}}
+	if w.repository, err = history.Open(ctx, p.Dir); err != nil {
+		return nil, err
+	}
+	if w.head, err = w.repository.Resolve(ctx, "HEAD"); err != nil {
+		return nil, fmt.Errorf("the sides are built from commits, and %s has none", w.repository.Root)
+	}
+	if w.former, err = w.repository.Resolve(ctx, ref); err != nil {
+		return nil, err
+	}
+	if w.scratch, err = os.MkdirTemp("", "lockstep-history-"); err != nil {
+		return nil, err
+	}
+	// As the sides will see it, so that it can be masked in what they write.
+	real, err := filepath.Abs(w.scratch)
+	if err == nil {
+		real, err = filepath.EvalSymlinks(real)
+	}
+	if err != nil {
+		w.close()
+		return nil, err
+	}
+	w.scratch = real
+	return w, nil
+}
+
+func (w *workshop) close() { os.RemoveAll(w.scratch) }
+
+// checkOut puts a commit in the clone of a name, which it makes if need be.
+func (w *workshop) checkOut(ctx context.Context, name string, commit history.Commit) (_ *history.Clone, err error) {
+	if w.clones[name] == nil {
+		if w.clones[name], err = w.repository.Clone(ctx, filepath.Join(w.scratch, name)); err != nil {
+			return nil, err
+		}
+	}
+	return w.clones[name], w.clones[name].CheckOut(ctx, commit)
+}
+
+// A build is today's project, but with the sides of some commit, in a clone.
+type build struct {
+	*project.Project
+	commit history.Commit
+	sides  [2]side
+}
+
+// A side is one side of a build.
+type side struct {
+	*project.Side
+	build *build
+	index int // 0 for the left
+	name  string
+	// words is the command, and parts are those of its words that are files of the
+	// clone, as paths from the project's directory.
+	words, parts []string
+}
+
+// errUnbuilt marks a commit whose sides cannot be had, where another's may.
+var errUnbuilt = errors.New("the sides do not build")
+
+// buildEnds builds the sides at the former commit and at HEAD.
+func (w *workshop) buildEnds(ctx context.Context, say func(string)) (former, current *build, err error) {
+	say("building the sides at " + w.head.String())
+	if current, err = w.build(ctx, currentClone, w.head, nil); err != nil {
+		return nil, nil, err
+	}
+	say("building the sides at " + w.former.String())
+	if former, err = w.build(ctx, formerClone, w.former, current); err != nil {
+		return nil, nil, err
+	}
+	if !former.sides[0].hasPast(current) && !former.sides[1].hasPast(current) {
+		return nil, nil, errors.New("neither side's command names a file of this repository, so every commit has the same sides")
+	}
+	return former, current, nil
+}
+
+// build builds a commit's sides in a clone. Unless it is HEAD's build itself,
+// head says which files to expect, and the sides may lack any op.
+func (w *workshop) build(ctx context.Context, cloneName string, commit history.Commit, head *build) (*build, error) {
+	clone, err := w.checkOut(ctx, cloneName, commit)
+	if err != nil {
+		return nil, err
+	}
+	b := &build{Project: new(*w.today), commit: commit}
+	b.Dir = clone.Dir()
+	var log bytes.Buffer
+	if err = b.adoptSides(isLockstep(w.today.Dir)); err == nil {
+		err = b.Build(ctx, &log)
+	}
+	for i := 0; i < len(b.sides) && err == nil; i++ {
+		err = b.survey(i, clone.Root, head)
+	}
+	if err != nil {
+		why := strings.ReplaceAll(strings.TrimSpace(err.Error()+"\n"+lastLines(log.String())), clone.Root+string(filepath.Separator), "")
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("%w at %s: %s", errUnbuilt, commit.Short(), why))
+	}
+	if b.sides[0].name == b.sides[1].name {
+		b.sides[0].name, b.sides[1].name = "the left side", "the right side"
+	}
+	for _, s := range b.sides {
+		if i := slices.IndexFunc(s.words, w.inCheckout); i >= 0 {
+			return nil, fmt.Errorf("%s is the same file at every commit; name it by a relative path", s.words[i])
+		}
+		if head != nil && !b.Plain() {
+			for _, op := range corpus.Ops() {
+				s.Waive = append(slices.Clip(s.Waive), string(op))
+			}
+		}
+	}
+	return b, nil
+}
+
+// inCheckout reports whether a word of a command reaches into the user's checkout.
+func (w *workshop) inCheckout(word string) bool {
+	return !strings.HasPrefix(word, w.scratch) && strings.HasPrefix(word, w.repository.Root+string(filepath.Separator))
+}
+
+// lastLines returns the end of a build's output, where its complaint is.
+func lastLines(log string) string {
+	lines := slices.Collect(strings.Lines(log))
+	return strings.Join(lines[max(0, len(lines)-20):], "")
+}
+
+// isLockstep reports whether dir holds the source of the built-in runtimes.
+func isLockstep(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, "cmd", "fastrt"))
+	return err == nil
+}
+
+// adoptSides takes the sides from the commit's own gate.toml, if it has one,
+// since that knows how they were built then.
+func (b *build) adoptSides(lockstep bool) error {
+	if _, err := os.Stat(b.Dir); err != nil {
+		return err
+	}
+	if b.Path != "" {
+		switch then, err := project.Load(filepath.Join(b.Dir, filepath.Base(b.Path))); {
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			return err
+		case then.Plain() != b.Plain():
+			return errors.New("plain commands cannot be compared with sides that speak the exec protocol")
+		default:
+			b.Left, b.Right = then.Left, then.Right
+		}
+	}
+	for name, s := range map[string]*project.Side{"reference": &b.Left, "fastrt": &b.Right} {
+		if s.Command == "" && lockstep {
+			// With -trimpath the build cache serves every clone alike, and a commit has one digest.
+			s.Command, s.Build = "bin/"+name, "go build -trimpath -buildvcs=false -o bin/ ./cmd/reference ./cmd/fastrt"
+		}
+	}
+	return b.Validate()
+}
+
+// survey fills in one of b.sides, and sees that its files are there.
+func (b *build) survey(index int, root string, head *build) (err error) {
+	s := &b.sides[index]
+	*s = side{Side: [...]*project.Side{&b.Left, &b.Right}[index], build: b, index: index, name: "the built-in runtime"}
+	if s.Command == "" {
+		return nil
+	}
+	if s.words, err = b.Command(s.Command); err != nil {
+		return err
+	}
+	for _, word := range s.words {
+		if part, err := filepath.Rel(b.Dir, word); err == nil && strings.HasPrefix(word, root+string(filepath.Separator)) {
+			s.parts = append(s.parts, part)
+		}
+	}
+	s.name = cmp.Or(s.Name, filepath.Base(slices.Concat(s.parts, s.words)[0]))
+	if head != nil && head.sides[index].Command == s.Command {
+		// An interpreter that is given a missing script starts all the same.
+		for _, part := range head.sides[index].parts {
+			if !slices.Contains(s.parts, part) {
+				return fmt.Errorf("there is no %s", part)
+			}
+		}
+	}
+	_, err = exec.LookPath(s.words[0])
+	return err
+}
+
+// hasPast reports whether s can be anything but its counterpart in another build.
+func (s side) hasPast(other *build) bool {
+	return len(s.parts) > 0 || !slices.Equal(s.words, other.sides[s.index].words)
+}
