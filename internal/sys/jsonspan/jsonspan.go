@@ -76,8 +76,11 @@ func Sole(text []byte) (key, value []byte, ok bool) {
 		key, value = k, text[start:s.pos]
 		return true
 	})
+	if !ok || value == nil || !s.atEnd() {
+		return key, value, false
+	}
 	// Keys that are sorted are distinct.
-	return key, value, ok && value != nil && s.peek() == 0 && s.pos == len(text) && (!s.unsorted || jsontext.Value(value).IsValid())
+	return key, value, !s.unsorted || jsontext.Value(value).IsValid()
 }
 
 // At describes the place of the byte at offset in text. path is like
@@ -98,7 +101,8 @@ func At(text []byte, offset int) (path string, span Span, ok bool) {
 			continue
 		}
 		start = min(offset, end-len(bytes.TrimLeft(text[start:end], ",: \t\r")))
-		switch in, n := dec.StackIndex(dec.StackDepth()); {
+		in, n := dec.StackIndex(dec.StackDepth())
+		switch {
 		case kind == '}' || kind == ']':
 			return pathTo(dec, depth-1), Span{start, len(text)}, true
 		case kind == '{' || kind == '[':
@@ -115,7 +119,8 @@ func pathTo(dec *jsontext.Decoder, depth int) string {
 	var path strings.Builder
 	level := 0
 	for step := range dec.StackPointer().Tokens() {
-		if level++; level > depth {
+		level++
+		if level > depth {
 			break
 		}
 		if in, _ := dec.StackIndex(level); in == '[' {
@@ -146,7 +151,11 @@ func Value(text []byte, path ...string) []byte {
 func Parts(text []byte) (keys []string, values [][]byte) {
 	dec := jsontext.NewDecoder(bytes.NewBuffer(text))
 	open, _ := dec.ReadToken() // on an error it is of no kind
-	for kind := open.Kind(); kind == '{' || kind == '['; {
+	kind := open.Kind()
+	if kind != '{' && kind != '[' {
+		return nil, nil
+	}
+	for {
 		var key jsontext.Token
 		if kind == '{' {
 			if key, _ = dec.ReadToken(); key.Kind() != '"' {
@@ -158,7 +167,8 @@ func Parts(text []byte) (keys []string, values [][]byte) {
 		if err != nil {
 			break
 		}
-		if values = append(values, value.Clone()); kind == '{' {
+		values = append(values, value.Clone())
+		if kind == '{' {
 			keys = append(keys, key.String())
 		}
 	}

@@ -1,9 +1,10 @@
 package jsonspan
 
 import (
-	"slices"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 )
 
 func TestFind(t *testing.T) {
@@ -28,8 +29,8 @@ func TestFind(t *testing.T) {
 		for _, span := range Find([]byte(tt.text), paths...) {
 			got = append(got, tt.text[span.Start:span.End])
 		}
-		if !slices.Equal(got, tt.want) {
-			t.Errorf("Find(%s, %s) = %q, want %q", tt.text, tt.paths, got, tt.want)
+		if diff := cmp.Diff(tt.want, got); diff != "" {
+			t.Errorf("Find(%s, %s) (-want +got):\n%s", tt.text, tt.paths, diff)
 		}
 	}
 }

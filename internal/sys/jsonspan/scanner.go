@@ -32,6 +32,12 @@ func (s *scanner) peek() byte {
 	return 0
 }
 
+// atEnd skips white space and reports whether nothing follows it.
+func (s *scanner) atEnd() bool {
+	s.peek()
+	return s.pos == len(s.text)
+}
+
 // take consumes c, if that is next.
 func (s *scanner) take(c byte) bool {
 	if s.peek() != c {
@@ -57,7 +63,8 @@ func (s *scanner) value() bool {
 // list consumes the bracket that is next, and items up to the closing one.
 func (s *scanner) list(closing byte, item func() bool) bool {
 	s.pos++
-	if s.depth++; s.depth > maxDepth {
+	s.depth++
+	if s.depth > maxDepth {
 		return false
 	}
 	for first := true; !s.take(closing); first = false {
@@ -95,18 +102,20 @@ func (s *scanner) object(member func(key []byte) bool) bool {
 // string consumes the string that is next. A plain one is ASCII with no escapes.
 func (s *scanner) string() (plain, ok bool) {
 	text, start := s.text, s.pos
-	plain, familiar := true, true
+	plain = true
+	valid := true // known to be, without asking jsontext
 	for i := start + 1; i < len(text); i++ {
 		switch c := text[i]; {
-		case c-' ' < 0x80-' ' && c != '"' && c != '\\':
+		case c-' ' < 0x80-' ' && c != '"' && c != '\\': // printable ASCII
 		case c == '"':
 			s.pos = i + 1
-			return plain, familiar || jsontext.Value(text[start:s.pos]).IsValid()
+			return plain, valid || jsontext.Value(text[start:s.pos]).IsValid()
 		case c == '\\':
 			i++
-			plain, familiar = false, familiar && i < len(text) && (text[i] == 'n' || text[i] == '"' || text[i] == '\\')
+			plain = false
+			valid = valid && i < len(text) && (text[i] == 'n' || text[i] == '"' || text[i] == '\\')
 		default:
-			plain, familiar = false, false
+			plain, valid = false, false
 		}
 	}
 	return false, false
@@ -114,7 +123,8 @@ func (s *scanner) string() (plain, ok bool) {
 
 // word consumes a number, true, false or null.
 func (s *scanner) word() bool {
-	rest, n, digits := s.text[s.pos:], 0, 0
+	rest := s.text[s.pos:]
+	n, digits := 0, 0
 	for ; n < len(rest); n++ {
 		if c := rest[n]; '0' <= c && c <= '9' {
 			digits++

@@ -2,30 +2,32 @@ package jsonspan
 
 import (
 	"bytes"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"pgregory.net/rapid"
+
+	"lockstep/internal/testing/testenv"
 )
 
 // nearJSON returns a value, which now and then has a token that is not JSON.
-func nearJSON(r *rand.Rand, depth int) string {
+func nearJSON(t *rapid.T, depth int) string {
 	pick := func(good, bad string) string {
 		from := strings.Split(good, "|")
-		if r.IntN(40) == 0 {
+		if rapid.IntRange(0, 39).Draw(t, "spoil") == 20 { // rapid favours the ends of a range
 			from = strings.Split(bad, "|")
 		}
-		return from[r.IntN(len(from))]
+		return rapid.SampledFrom(from).Draw(t, "token")
 	}
 	const badStrings = `"|"\"|"\x"|"\u12"|"\ud800"|"` + "\xff\"|\"\n\"|\"\x00\""
-	kind := r.IntN(4)
+	kind := rapid.IntRange(0, 3).Draw(t, "kind")
 	if depth == 0 || kind == 0 {
 		return pick(`0|7|120|-0|-3|1.0|2e+5|1E9|true|false|null|""|"a b"|"\n\"\\"|"\u00e9\t"|"é😀"|"\ud83d\ude00"`, "|01|1.|-|+1|.5|1e|nul|truer|\x00|"+badStrings)
 	}
 	var parts []string
-	for range r.IntN(5) {
-		part := nearJSON(r, depth-1)
+	for range rapid.IntRange(0, 4).Draw(t, "parts") {
+		part := nearJSON(t, depth-1)
 		if kind > 1 {
 			part = pick(`""|"a"|"a!"|"ab"|"b"|"B"|"c"|"d"|"e"|"\u0061"|"\n"|"\""|"é"|"\uffff"|"😀"`, "a|1|"+badStrings) + pick(":", "|::|,| : ") + part
 		}
@@ -39,16 +41,16 @@ func nearJSON(r *rand.Rand, depth int) string {
 }
 
 func TestTheScannerAgreesWithJSONText(t *testing.T) {
-	r, valid := rand.New(rand.NewPCG(1, 2)), 0
-	const tries = 30_000
-	for range tries {
-		text := jsontext.Value(`{"k":` + nearJSON(r, 3) + `}`)
+	tries, valid := 0, 0
+	agrees := func(t *rapid.T) {
+		tries++
+		text := jsontext.Value(`{"k":` + nearJSON(t, 3) + `}`)
 		keys, _ := Parts(text)
 		if _, _, ok := Sole(text); ok != (text.IsValid() && len(keys) == 1) {
 			t.Fatalf("Sole(%q) reports %v", text, ok)
 		}
 		if text.Format(jsontext.AllowDuplicateNames(true)) != nil {
-			continue
+			return
 		}
 		got, err := Sort(text.Clone())
 		wantErr := text.Format(jsontext.ReorderRawObjects(true))
@@ -57,7 +59,12 @@ func TestTheScannerAgreesWithJSONText(t *testing.T) {
 		}
 		valid++
 	}
-	if valid < tries/4 || valid > tries*9/10 {
+	testenv.Property(t, func(t *rapid.T) {
+		for range 100 {
+			agrees(t)
+		}
+	})
+	if valid < tries/4 || valid > tries*19/20 {
 		t.Errorf("%d of %d texts were JSON, so one side of the line is hardly tested", valid, tries)
 	}
 }

@@ -53,7 +53,8 @@ func (s *sorter) sortObject() bool {
 		if slices.ContainsFunc(key, func(c byte) bool { return c >= utf8.RuneSelf }) || !s.value() {
 			return false
 		}
-		s.members, next = append(s.members, member{key, s.text[next:s.pos]}), s.pos+1
+		s.members = append(s.members, member{key, s.text[next:s.pos]})
+		next = s.pos + 1
 		return true
 	})
 	members := s.members[outer:]

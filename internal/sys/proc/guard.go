@@ -16,12 +16,12 @@ type Guard struct {
 	pipe  io.WriteCloser
 }
 
-// guarding kills the last group that it was told of, once its input ends.
-const guarding = `while read -r line; do group=$line; done; [ -z "$group" ] || kill -s KILL -- "-$group"`
+// guardScript kills the last group that it was told of, once its input ends.
+const guardScript = `while read -r line; do group=$line; done; [ -z "$group" ] || kill -s KILL -- "-$group"`
 
 // NewGuard returns a Guard, which must be closed.
 func NewGuard() *Guard {
-	shell := exec.Command("/bin/sh", "-c", guarding)
+	shell := exec.Command("/bin/sh", "-c", guardScript)
 	Isolate(shell)
 	pipe, err := shell.StdinPipe()
 	if err != nil || shell.Start() != nil {

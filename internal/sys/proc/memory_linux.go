@@ -34,8 +34,9 @@ func CapMemory(pid int, growth int64) error {
 const memoryPoll = 5 * time.Millisecond
 
 // WatchMemory returns a context that also ends, with [ErrPastCap], once the
-// process pid has passed its cap. The kernel lets one mapping of any size do
-// that if it replaces a reservation, as each of Go's does.
+// process pid has passed its cap. The cap alone is not enough: the kernel allows
+// a mapping of any size if it replaces address space that was reserved earlier,
+// and that is how Go's heap grows.
 func WatchMemory(ctx context.Context, pid int) (_ context.Context, stop func(), err error) {
 	g, err := openGauge(pid)
 	if err != nil {
@@ -46,7 +47,8 @@ func WatchMemory(ctx context.Context, pid int) (_ context.Context, stop func(), 
 	go func() {
 		defer close(done)
 		defer g.statm.Close()
-		for ticks := time.Tick(memoryPoll); ; {
+		ticks := time.Tick(memoryPoll)
+		for {
 			select {
 			case <-ctx.Done():
 				return
@@ -57,7 +59,11 @@ func WatchMemory(ctx context.Context, pid int) (_ context.Context, stop func(), 
 			}
 		}
 	}()
-	return ctx, func() { cancel(nil); <-done }, nil
+	stop = func() {
+		cancel(nil)
+		<-done
+	}
+	return ctx, stop, nil
 }
 
 // A gauge measures a process as RLIMIT_DATA does.
