@@ -16,20 +16,20 @@ var (
 	returns   = regexp.MustCompile(`\breturn\b *`)
 )
 
-// variables puts the value of a variable in the place of its uses.
-func (s *shrinking) variables() {
+// inlineVariables puts the value of a variable in the place of its uses.
+func (s *shrinker) inlineVariables() {
 	text := s.text
 	for _, m := range slices.Backward(assignment.FindAllSubmatchIndex(text, -1)) {
 		rest := slices.Concat(text[:m[2]], text[m[3]:])
-		name, value := string(text[m[4]:m[5]]), string(bytes.TrimSpace(text[m[6]:m[7]]))
+		name, value := string(text[m[4]:m[5]]), trimmed(text[m[6]:m[7]])
 		if s.giveUp() || s.try(Substitute(rest, name, value)) || s.try(Substitute(rest, name, "("+value+")")) {
 			return
 		}
 	}
 }
 
-// functions puts the body of a function in the place of its one call.
-func (s *shrinking) functions() {
+// inlineFunctions puts the body of a function in the place of its one call.
+func (s *shrinker) inlineFunctions() {
 	for _, f := range slices.Concat(byBrackets(s.text).inside, byIndentation(s.text).inside) {
 		whole := f.appendTo(nil)
 		m := signature.FindSubmatch(whole)
@@ -37,7 +37,7 @@ func (s *shrinking) functions() {
 			continue
 		}
 		block := f
-		if f.statement { // it ends with its braces
+		if f.statement { // the body is the last pair of brackets
 			block = f.inside[len(f.inside)-1]
 		}
 		before, arguments, after, ok := cutCall(bytes.Replace(s.text, whole, nil, 1), string(m[1]))
@@ -60,7 +60,7 @@ func (s *shrinking) functions() {
 // cutCall cuts text around the call of name, if that is its only use.
 func cutCall(text []byte, name string) (before []byte, arguments []string, after []byte, ok bool) {
 	all := lexemes(text)
-	named := func(l []byte) bool { return string(bytes.TrimSpace(l)) == name }
+	named := func(l []byte) bool { return trimmed(l) == name }
 	at := slices.IndexFunc(all, named)
 	if at < 0 || at+1 == len(all) || all[at+1][0] != '(' || slices.ContainsFunc(all[at+1:], named) {
 		return nil, nil, nil, false
@@ -69,7 +69,8 @@ func cutCall(text []byte, name string) (before []byte, arguments []string, after
 	for i := from; i < len(all); i++ {
 		class := classOf(all[i])
 		if depth == 0 && (class == closer || all[i][0] == ',') && i > from {
-			arguments, from = append(arguments, string(bytes.TrimSpace(join(all[from:i])))), i+1
+			arguments = append(arguments, trimmed(join(all[from:i])))
+			from = i + 1
 		}
 		switch {
 		case class == opener:

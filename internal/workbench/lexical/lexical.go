@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // A lexeme is a quoted text within one line, a number, a word, an operator of
@@ -18,7 +19,7 @@ var lexeme = regexp.MustCompile(`(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\d+(
 // A token is a word, a run of blanks, or any other character.
 var token = regexp.MustCompile(`(?s)\w+|[ \t]+|.`)
 
-// These cut text into pieces that join back into it.
+// Each of these cuts text into pieces, which join puts together again.
 
 func lines(text []byte) [][]byte   { return slices.Collect(bytes.Lines(text)) }
 func lexemes(text []byte) [][]byte { return lexeme.FindAll(text, -1) }
@@ -40,8 +41,8 @@ const (
 )
 
 func classOf(lexeme []byte) class {
-	switch text := bytes.TrimSpace(lexeme); {
-	case len(text) == 0 || string(text) == "=":
+	switch text := trimmed(lexeme); {
+	case text == "" || text == "=":
 		return other
 	case oneOf("([{", text[0]):
 		return opener
@@ -59,7 +60,9 @@ func classOf(lexeme []byte) class {
 	return other
 }
 
-func oneOf(set string, c byte) bool { return bytes.IndexByte([]byte(set), c) >= 0 }
+func oneOf(set string, c byte) bool { return strings.IndexByte(set, c) >= 0 }
+
+func trimmed(text []byte) string { return string(bytes.TrimSpace(text)) }
 
 // Vocabulary returns the words and operators of a program, sorted. A quotation
 // mark stands for all its quoted texts.
@@ -70,7 +73,7 @@ func Vocabulary(program []byte) []string {
 		case quoted:
 			found = append(found, `"`)
 		case word, operator:
-			found = append(found, string(bytes.TrimSpace(l)))
+			found = append(found, trimmed(l))
 		}
 	}
 	slices.Sort(found)
@@ -82,7 +85,7 @@ func Vocabulary(program []byte) []string {
 func Substitute(program []byte, old, new string) []byte {
 	all := lexemes(program)
 	for i, l := range all {
-		if classOf(l) == word && string(bytes.TrimSpace(l)) == old {
+		if classOf(l) == word && trimmed(l) == old {
 			all[i] = respell(l, new)
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// A Mutator makes small changes to programs. Most keep the syntax: a lexeme gives
-// way to another of its class, and a statement or a pair of brackets to another.
+// A Mutator makes small changes to programs. Most keep the syntax: a lexeme is
+// replaced by another of its class, and a statement or a pair of brackets by another.
 type Mutator struct {
 	Rand *rand.Rand
 	// Donor is a program of the same language, to take pieces from.
@@ -20,21 +20,22 @@ var (
 	edgeNumbers = strings.Fields(`0 1 2 3 10 0.0 0.1 0.5 1.5 255 256 65536 2147483647 2147483648 4294967296
 		9007199254740993 9223372036854775807 9223372036854775808 1e6 1e15 1e100 1e308 1e-7 010 (-1) (-0.5) (-2147483649)`)
 	edgeTexts = []string{"", " ", "a", "A", "0", "-0", "010", "0x1A", "1e3", " 1 ", ".5", "+1", "inf", "nan", "é", "ß", "😀", `\n`, `\t`, `\\`, "%", "%d", "%5s", ".", "a,b"}
-	// An operator gives way to another of its family.
+	// An operator is replaced by another of its family.
 	families = [][]string{{"+", "-", "*", "/", "%"}, {"<", "<=", "==", ">=", ">"}, {"+=", "-=", "*=", "/="}, {"&&", "||"}}
 )
 
 // Mutate returns program with from one to three changes.
 func (m Mutator) Mutate(program []byte) []byte {
-	edits := []func([]byte) []byte{m.respell, m.respell, m.respell, m.respell, m.graft, m.restate}
+	edits := []func([]byte) []byte{m.changeLexeme, m.changeLexeme, m.changeLexeme, m.changeLexeme, m.graftBrackets, m.changeLine}
 	if len(m.Donor) > maxDetailed {
 		m.Donor = nil
 	}
 	if len(program) > maxDetailed {
 		return m.MutateInput(program)
 	}
-	// An edit may find nothing to change, so there are tries to spare.
-	for changes, tries := 1+m.Rand.IntN(2)*m.Rand.IntN(3), 20; changes > 0 && tries > 0; tries-- {
+	changes := 1 + m.Rand.IntN(2)*m.Rand.IntN(3)
+	// An edit may find nothing to change, so more are tried than are needed.
+	for tries := 20; changes > 0 && tries > 0; tries-- {
 		if next := pick(m.Rand, edits)(program); !bytes.Equal(next, program) {
 			program = next
 			changes--
@@ -50,7 +51,8 @@ func (m Mutator) MutateInput(text []byte) []byte {
 	if len(all) == 0 {
 		return []byte(pick(m.Rand, edgeTexts) + "\n")
 	}
-	switch i := m.Rand.IntN(len(all)); m.Rand.IntN(6) {
+	i := m.Rand.IntN(len(all))
+	switch m.Rand.IntN(6) {
 	case 0:
 		all[i] = nil
 	case 1:
@@ -65,17 +67,19 @@ func (m Mutator) MutateInput(text []byte) []byte {
 
 func pick[T any](r *rand.Rand, from []T) T { return from[r.IntN(len(from))] }
 
-// respell changes a number, a quoted text, an operator or a word.
-func (m Mutator) respell(program []byte) []byte {
-	all, wanted := lexemes(program), pick(m.Rand, []class{number, number, number, quoted, quoted, operator, operator, word})
+// changeLexeme changes a number, a quoted text, an operator or a word.
+func (m Mutator) changeLexeme(program []byte) []byte {
+	all := lexemes(program)
+	wanted := pick(m.Rand, []class{number, number, number, quoted, quoted, operator, operator, word})
 	places := indexes(all, wanted)
 	if len(places) == 0 {
 		return program
 	}
 	i := pick(m.Rand, places)
-	old := string(bytes.TrimSpace(all[i]))
+	old := trimmed(all[i])
 	family := slices.IndexFunc(families, func(family []string) bool { return slices.Contains(family, old) })
-	switch borrow := m.Rand.IntN(4) == 0; {
+	borrow := m.Rand.IntN(4) == 0
+	switch {
 	case wanted == number && !borrow:
 		all[i] = respell(all[i], pick(m.Rand, edgeNumbers))
 	case wanted == quoted && !borrow:
@@ -84,7 +88,7 @@ func (m Mutator) respell(program []byte) []byte {
 		all[i] = respell(all[i], pick(m.Rand, families[family]))
 	default:
 		pool := slices.Concat(all, lexemes(m.Donor))
-		all[i] = respell(all[i], string(bytes.TrimSpace(pool[pick(m.Rand, indexes(pool, wanted))])))
+		all[i] = respell(all[i], trimmed(pool[pick(m.Rand, indexes(pool, wanted))]))
 	}
 	return join(all)
 }
@@ -98,8 +102,9 @@ func indexes(lexemes [][]byte, wanted class) (found []int) {
 	return found
 }
 
-// graft puts in a pair of brackets what the donor has in a pair of the same kind.
-func (m Mutator) graft(program []byte) []byte {
+// graftBrackets replaces the contents of a pair of brackets with those of one of
+// the donor's pairs of the same kind.
+func (m Mutator) graftBrackets(program []byte) []byte {
 	root := byBrackets(program)
 	pairs := root.collect(func(p *part) bool { return p.head != nil && p.tail != nil })
 	if len(pairs) == 0 {
@@ -112,8 +117,8 @@ func (m Mutator) graft(program []byte) []byte {
 	return root.appendTo(nil)
 }
 
-// restate drops, doubles or moves a line with its block, or adds one of the donor's.
-func (m Mutator) restate(program []byte) []byte {
+// changeLine drops, doubles or moves a line with its block, or adds one of the donor's.
+func (m Mutator) changeLine(program []byte) []byte {
 	root := byIndentation(program)
 	blocks := root.collect(func(p *part) bool { return len(p.inside) > 0 })
 	if len(blocks) == 0 {
@@ -121,7 +126,8 @@ func (m Mutator) restate(program []byte) []byte {
 	}
 	block := pick(m.Rand, blocks)
 	all := block.inside
-	switch i, j := m.Rand.IntN(len(all)), m.Rand.IntN(len(all)); m.Rand.IntN(4) {
+	i, j := m.Rand.IntN(len(all)), m.Rand.IntN(len(all))
+	switch m.Rand.IntN(4) {
 	case 0:
 		block.inside = slices.Delete(all, i, i+1)
 	case 1:

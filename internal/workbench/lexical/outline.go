@@ -16,7 +16,7 @@ type part struct {
 	statement bool
 }
 
-// maxDepth is how deeply parts nest. What is deeper lies flat.
+// maxDepth is how deeply parts nest. Anything deeper is not nested further.
 const maxDepth = 100
 
 func (p *part) appendTo(text []byte) []byte {
@@ -33,8 +33,9 @@ func (p *part) unwrapped() []*part {
 }
 
 func outdented(parts []*part, by int) (moved []*part) {
+	outdent := func(line []byte) []byte { return line[min(by, indent(line)):] }
 	for _, p := range parts {
-		moved = append(moved, &part{p.head[min(by, indent(p.head)):], outdented(p.inside, by), p.tail[min(by, indent(p.tail)):], p.statement})
+		moved = append(moved, &part{head: outdent(p.head), inside: outdented(p.inside, by), tail: outdent(p.tail), statement: p.statement})
 	}
 	return moved
 }
@@ -60,7 +61,8 @@ func byIndentation(text []byte) *part {
 			continue
 		}
 		p, parent := &part{head: line}, open[len(open)-1]
-		if parent.inside = append(parent.inside, p); !blank && len(open) < maxDepth {
+		parent.inside = append(parent.inside, p)
+		if !blank && len(open) < maxDepth {
 			open = append(open, p)
 		}
 	}
@@ -80,7 +82,8 @@ func (p *part) fill(rest [][]byte, depth int) [][]byte {
 	var statement *part
 	for len(rest) > 0 {
 		item := &part{head: rest[0]}
-		switch rest = rest[1:]; classOf(item.head) {
+		rest = rest[1:]
+		switch classOf(item.head) {
 		case closer:
 			if depth > 0 {
 				p.tail = item.head
@@ -96,7 +99,8 @@ func (p *part) fill(rest [][]byte, depth int) [][]byte {
 			p.inside = append(p.inside, statement)
 		}
 		if oneOf(";\n", item.head[0]) {
-			statement.tail, statement = item.head, nil
+			statement.tail = item.head
+			statement = nil
 		} else {
 			statement.inside = append(statement.inside, item)
 		}

@@ -15,8 +15,8 @@ const (
 	maxFolded = 80
 )
 
-// A shrinking is the work on one program.
-type shrinking struct {
+// A shrinker makes one program smaller.
+type shrinker struct {
 	text   []byte // the smallest that has been kept
 	keep   func([]byte) bool
 	giveUp func() bool
@@ -25,24 +25,25 @@ type shrinking struct {
 // Prune takes blocks, lines and statements out of a program for as long as keep
 // accepts what is left, and returns that. keep may be asked about a text twice.
 func Prune(program []byte, keep func([]byte) bool, giveUp func() bool) []byte {
-	s := &shrinking{program, keep, giveUp}
+	s := &shrinker{program, keep, giveUp}
 	s.repeat(s.blocks, s.statements)
 	return s.text
 }
 
 // Shrink is [Prune], and then works within statements too.
 func Shrink(program []byte, keep func([]byte) bool, giveUp func() bool) []byte {
-	s := &shrinking{program, keep, giveUp}
-	s.repeat(s.blocks, s.statements, s.functions, s.variables, s.outerBlocks, s.expressions, s.quotes, s.fold)
+	s := &shrinker{program, keep, giveUp}
+	s.repeat(s.blocks, s.statements, s.inlineFunctions, s.inlineVariables, s.outerBlocks, s.expressions, s.quotes, s.fold)
 	return s.text
 }
 
-// repeat makes passes until none gains. After a gain it goes back to the first,
-// which take most for the fewest tries.
-func (s *shrinking) repeat(passes ...func()) {
+// repeat makes passes until none makes the text smaller. After one that does, it
+// starts again, because the early passes remove the most for the fewest tries.
+func (s *shrinker) repeat(passes ...func()) {
 	for i := 0; i < len(passes) && !s.giveUp() && (i == 0 || len(s.text) <= maxDetailed); {
 		before := s.text
-		if passes[i](); bytes.Equal(before, s.text) {
+		passes[i]()
+		if bytes.Equal(before, s.text) {
 			i++
 		} else {
 			i = 0
@@ -51,30 +52,31 @@ func (s *shrinking) repeat(passes ...func()) {
 }
 
 // try keeps text if it has fewer lines, or else fewer bytes, and is accepted.
-func (s *shrinking) try(text []byte) bool {
-	fewer := bytes.Count(s.text, []byte("\n")) - bytes.Count(text, []byte("\n"))
-	if fewer < 0 || fewer == 0 && len(text) >= len(s.text) || s.giveUp() || !s.keep(text) {
+func (s *shrinker) try(text []byte) bool {
+	linesSaved := bytes.Count(s.text, []byte("\n")) - bytes.Count(text, []byte("\n"))
+	smaller := linesSaved > 0 || linesSaved == 0 && len(text) < len(s.text)
+	if !smaller || s.giveUp() || !s.keep(text) {
 		return false
 	}
 	s.text = text
 	return true
 }
 
-func (s *shrinking) blocks()      { s.cut(byIndentation(s.text), false) }
-func (s *shrinking) statements()  { s.cut(byBrackets(s.text), false) }
-func (s *shrinking) outerBlocks() { s.cut(byIndentation(s.text), true) }
-func (s *shrinking) expressions() { s.cut(byBrackets(s.text), true) }
+func (s *shrinker) blocks()      { s.cut(byIndentation(s.text), false) }
+func (s *shrinker) statements()  { s.cut(byBrackets(s.text), false) }
+func (s *shrinker) outerBlocks() { s.cut(byIndentation(s.text), true) }
+func (s *shrinker) expressions() { s.cut(byBrackets(s.text), true) }
 
 // cut takes parts out of an outline, outermost first, and puts what is inside a
 // part in its place. Only if fine does it take a statement apart, or unwrap an
 // outermost block, which is likely to be the main program.
-func (s *shrinking) cut(root *part, fine bool) {
+func (s *shrinker) cut(root *part, fine bool) {
 	var visit func(p *part)
 	visit = func(p *part) {
 		replace := func(from, to int, with []*part) bool {
 			was := p.inside
 			p.inside = slices.Concat(was[:from], with, was[to:])
-			// A file that ends in a line feed goes on doing so.
+			// A file that ends in a line feed must still end in one.
 			text := root.appendTo(nil)
 			kept := (len(text) == 0 || endsLine(text) || !endsLine(s.text)) && s.try(text)
 			if !kept {
@@ -93,7 +95,8 @@ func (s *shrinking) cut(root *part, fine bool) {
 		}
 		for i := len(p.inside) - 1; i >= 0 && !s.giveUp(); i-- {
 			inner := p.inside[i]
-			if visit(inner); !mayCut || p == root && !fine || inner.statement || len(inner.inside) == 0 {
+			visit(inner)
+			if !mayCut || p == root && !fine || inner.statement || len(inner.inside) == 0 {
 				continue
 			}
 			// Brackets may have to go with the name that they call.
@@ -109,7 +112,7 @@ func endsLine(text []byte) bool { return bytes.HasSuffix(text, []byte("\n")) }
 
 // quotes takes tokens out of quoted texts. It leaves alone those that may hold a
 // path, since a part of one names some other file.
-func (s *shrinking) quotes() {
+func (s *shrinker) quotes() {
 	all := lexemes(s.text)
 	for i, l := range all {
 		if classOf(l) != quoted || bytes.ContainsRune(l, '/') {
@@ -126,12 +129,13 @@ func (s *shrinking) quotes() {
 var strayBlanks = regexp.MustCompile(`(?m)[ \t]+$|(\()[ \t]+|[ \t]+(\))|(\S )[ \t]+`)
 
 // fold joins the lines of short blocks, and takes away stray blanks.
-func (s *shrinking) fold() {
+func (s *shrinker) fold() {
 	s.try(bytes.TrimLeft(s.text, " \t"))
 	s.try(strayBlanks.ReplaceAll(s.text, []byte("$1$2$3")))
 	for i := 1; i < len(lines(s.text)) && !s.giveUp(); i++ {
 		all := lines(s.text)
-		first, second := bytes.TrimRight(all[i-1], " \t\r\n"), bytes.TrimLeft(all[i], " \t")
+		first := bytes.TrimRight(all[i-1], " \t\r\n")
+		second := bytes.TrimLeft(all[i], " \t")
 		within := indent(all[i]) > 0 || bytes.Count(first, []byte("{")) > bytes.Count(first, []byte("}")) || blockEnd.Match(second)
 		if !within || len(first)+len(second) >= maxFolded {
 			continue

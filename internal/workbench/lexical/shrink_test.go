@@ -4,35 +4,39 @@ import (
 	"bytes"
 	"math/rand/v2"
 	"regexp"
+	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
+
+	"lockstep/internal/testing/testenv"
 )
 
 // anyText is made of what the outlines look for, and of bytes that are not UTF-8.
-func anyText(r *rand.Rand) []byte {
+func anyText(t *rapid.T) []byte {
 	pieces := []string{"(", ")", "{", "}", "[", "\n", "\r\n", "  ", "\t", ";", ",", `"`, "'", `\`, "x", "x = ", "1.5", "+", "end", "def f", "f", "\xff", "é"}
-	var text []byte
-	for range r.IntN(40) {
-		text = append(text, pick(r, pieces)...)
-	}
-	return text
+	count := rapid.IntRange(0, 40).Draw(t, "count")
+	return []byte(strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), count, count).Draw(t, "pieces"), ""))
+}
+
+func anyRand(t *rapid.T) *rand.Rand {
+	return rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 }
 
 func TestOutlinesLoseNothing(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 0))
-	for range 1000 {
-		text := anyText(r)
+	testenv.Property(t, func(t *rapid.T) {
+		text := anyText(t)
 		for _, outline := range []func([]byte) *part{byIndentation, byBrackets} {
 			if whole := outline(text).appendTo(nil); !bytes.Equal(whole, text) {
 				t.Fatalf("the parts of %q join into %q", text, whole)
 			}
 		}
-	}
+	})
 }
 
 func TestShrinkingEndsAtTheLastTextKept(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 0))
-	for range 1000 {
-		last := anyText(r)
+	testenv.Property(t, func(t *rapid.T) {
+		last, r := anyText(t), anyRand(t)
 		got := Shrink(last, func(text []byte) bool {
 			kept := r.IntN(10) == 0
 			if kept {
@@ -43,21 +47,20 @@ func TestShrinkingEndsAtTheLastTextKept(t *testing.T) {
 		if !bytes.Equal(got, last) {
 			t.Fatalf("got %q, want %q", got, last)
 		}
-	}
+	})
 }
 
 func TestMutatingLeavesItsTextsAlone(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 0))
-	for range 1000 {
-		text, donor := anyText(r), anyText(r)
+	testenv.Property(t, func(t *rapid.T) {
+		text, donor := anyText(t), anyText(t)
 		before := string(text) + string(donor)
-		m := Mutator{r, donor}
+		m := Mutator{anyRand(t), donor}
 		m.Mutate(text)
 		m.MutateInput(text)
 		if after := string(text) + string(donor); after != before {
 			t.Fatalf("%q became %q", before, after)
 		}
-	}
+	})
 }
 
 // Each pattern stands for a language, and matches just the programs that would
