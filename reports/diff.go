@@ -6,10 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/aymanbagabas/go-udiff/lcs"
-
 	"lockstep/gate"
 	"lockstep/internal/sys/printable"
+	"lockstep/internal/sys/textdiff"
 )
 
 // How much that is the same on both sides a diff keeps next to a change.
@@ -34,46 +33,78 @@ type cell struct {
 }
 
 // sideBySide aligns the lines of an output.
-func sideBySide(o gate.Output) (rows []row) {
-	left, right := slices.Collect(strings.Lines(o.Left)), slices.Collect(strings.Lines(o.Right))
+func sideBySide(o gate.Output) []row {
+	t := diffTable{
+		left:    slices.Collect(strings.Lines(o.Left)),
+		right:   slices.Collect(strings.Lines(o.Right)),
+		skipped: o.Skipped,
+	}
 	if o.Skipped > 0 {
-		rows = append(rows, row{Gap: o.Skipped})
-	}
-	l, r := 0, 0 // the next line of each
-	cellOf := func(index int, parts ...string) *cell { return &cell{o.Skipped + index + 1, parts} }
-	keep := func(n int) {
-		for range n {
-			text := elide(shown(left[l]), true, true)
-			rows = append(rows, row{Left: cellOf(l, text), Right: cellOf(r, text)})
-			l, r = l+1, r+1
-		}
-	}
-	keepEnds := func(end, head, tail int) {
-		if gap := end - l - head - tail; gap > 1 {
-			keep(head)
-			rows, l, r = append(rows, row{Gap: gap}), l+gap, r+gap
-		}
-		keep(end - l)
+		t.rows = append(t.rows, row{Gap: o.Skipped})
 	}
 	head := 0
-	for _, d := range lcs.DiffLines(left, right) {
-		keepEnds(d.Start, head, contextLines)
-		for head = contextLines; l < d.End && r < d.ReplEnd; l, r = l+1, r+1 {
-			a, b := changedParts(left[l], right[r])
-			rows = append(rows, row{Left: cellOf(l, a...), Right: cellOf(r, b...)})
-		}
-		for ; l < d.End; l++ {
-			rows = append(rows, row{Left: cellOf(l, "", shown(left[l]))})
-		}
-		for ; r < d.ReplEnd; r++ {
-			rows = append(rows, row{Right: cellOf(r, "", shown(right[r]))})
-		}
+	for _, c := range textdiff.Changes(t.left, t.right) {
+		t.addContext(c.Left.Start, head, contextLines)
+		t.addChange(c)
+		head = contextLines
 	}
 	if o.Left == o.Right {
 		head = maxContextLines
 	}
-	keepEnds(len(left), head, 0)
-	return rows
+	t.addContext(len(t.left), head, 0)
+	return t.rows
+}
+
+// A diffTable is a side-by-side diff that is being built, from the top down.
+type diffTable struct {
+	left, right []string
+	l, r        int // the next line of each
+	skipped     int // how many lines came before the first of each
+	rows        []row
+}
+
+// takeLeft returns the cell of the next line on the left, and moves past it.
+func (t *diffTable) takeLeft(parts ...string) *cell {
+	t.l++
+	return &cell{t.skipped + t.l, parts}
+}
+
+func (t *diffTable) takeRight(parts ...string) *cell {
+	t.r++
+	return &cell{t.skipped + t.r, parts}
+}
+
+// addContext adds the equal lines up to the left's line end: the first head of
+// them and the last tail, with a gap for the rest.
+func (t *diffTable) addContext(end, head, tail int) {
+	if gap := end - t.l - head - tail; gap > 1 {
+		t.addEqual(head)
+		t.rows = append(t.rows, row{Gap: gap})
+		t.l += gap
+		t.r += gap
+	}
+	t.addEqual(end - t.l)
+}
+
+func (t *diffTable) addEqual(n int) {
+	for range n {
+		text := elide(shown(t.left[t.l]), true, true)
+		t.rows = append(t.rows, row{Left: t.takeLeft(text), Right: t.takeRight(text)})
+	}
+}
+
+// addChange pairs the lines of a change, then adds those that one side has over.
+func (t *diffTable) addChange(c textdiff.Change) {
+	for t.l < c.Left.End && t.r < c.Right.End {
+		left, right := changedParts(t.left[t.l], t.right[t.r])
+		t.rows = append(t.rows, row{Left: t.takeLeft(left...), Right: t.takeRight(right...)})
+	}
+	for _, line := range t.left[t.l:c.Left.End] {
+		t.rows = append(t.rows, row{Left: t.takeLeft("", shown(line))})
+	}
+	for _, line := range t.right[t.r:c.Right.End] {
+		t.rows = append(t.rows, row{Right: t.takeRight("", shown(line))})
+	}
 }
 
 func shown(line string) string { return printable.Line(strings.TrimSuffix(line, "\n")) }
@@ -92,12 +123,13 @@ func changedParts(left, right string) (leftParts, rightParts []string) {
 		return words
 	}
 	text := func(words []string) string { return printable.Line(strings.Join(words, "")) }
-	a, b, next := words(left, right), words(right, left), 0
-	for _, d := range lcs.DiffLines(a, b) {
-		same := elide(text(a[next:d.Start]), next > 0, true)
-		leftParts = append(leftParts, same, text(a[d.Start:d.End]))
-		rightParts = append(rightParts, same, text(b[d.ReplStart:d.ReplEnd]))
-		next = d.End
+	a, b := words(left, right), words(right, left)
+	next := 0 // the first word of a that is in no part yet
+	for _, c := range textdiff.Changes(a, b) {
+		same := elide(text(a[next:c.Left.Start]), next > 0, true)
+		leftParts = append(leftParts, same, text(a[c.Left.Start:c.Left.End]))
+		rightParts = append(rightParts, same, text(b[c.Right.Start:c.Right.End]))
+		next = c.Left.End
 	}
 	same := elide(text(a[next:]), true, false)
 	return append(leftParts, same), append(rightParts, same)

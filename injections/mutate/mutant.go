@@ -11,9 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rogpeppe/go-internal/diff"
-
 	"lockstep/gate"
+	"lockstep/internal/sys/textdiff"
 )
 
 // A mutant is one change to one file.
@@ -31,8 +30,8 @@ func (m mutant) mutated() []byte {
 
 // describe returns m as it is reported, before it has a fate.
 func (m mutant) describe() gate.Mutant {
-	_, unified, _ := bytes.Cut(diff.Diff("a/"+m.file, m.source, "b/"+m.file, m.mutated()), []byte("\n"))
-	return gate.Mutant{ID: m.id, Kind: m.kind, File: m.file, Line: m.line, Diff: string(unified)}
+	diff := textdiff.Unified("a/"+m.file, string(m.source), "b/"+m.file, string(m.mutated()))
+	return gate.Mutant{ID: m.id, Kind: m.kind, File: m.file, Line: m.line, Diff: diff}
 }
 
 // mutantsOf returns every mutant of a Go file.
