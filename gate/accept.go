@@ -49,7 +49,8 @@ func (j *judgement) accept(trial string, comparisons []comparison, findings []Fi
 		j.accepted, j.unmet = append(j.accepted, j.unmet[i]), slices.Delete(j.unmet, i, i+1)
 		for k, c := range comparisons {
 			if c.outcome == differed && (c.stage == f.Stage || f.Kind == Breakdown) {
-				if comparisons[k].outcome = accepted; f.Kind != Breakdown {
+				comparisons[k].outcome = accepted
+				if f.Kind != Breakdown {
 					break
 				}
 			}

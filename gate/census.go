@@ -45,9 +45,11 @@ func (c *census) add(key programKey, ending Ending, ownBudget bool) {
 		return
 	}
 	if first, seen := c.programs[key]; seen {
-		ending, ownBudget = first.ending, first.ownBudget || ownBudget
+		ending = first.ending
+		ownBudget = ownBudget || first.ownBudget
 	}
-	if c.programs[key] = (program{ending, ownBudget}); len(c.programs) > maxCensus {
+	c.programs[key] = program{ending, ownBudget}
+	if len(c.programs) > maxCensus {
 		c.halvings++
 		maps.DeleteFunc(c.programs, func(key programKey, _ program) bool { return !c.keeps(key) })
 	}
@@ -55,15 +57,20 @@ func (c *census) add(key programKey, ending Ending, ownBudget bool) {
 
 func (c *census) count() Programs {
 	var ended [Refused + 1]int
-	p, weight := Programs{Estimated: c.halvings > 0}, 1<<c.halvings
+	p := Programs{Estimated: c.halvings > 0}
+	weight := 1 << c.halvings
 	for _, program := range c.programs {
 		ended[program.ending] += weight
-		if p.Distinct += weight; program.ownBudget {
+		p.Distinct += weight
+		if program.ownBudget {
 			p.OwnBudget += weight
 		}
 	}
-	p.OK, p.Refused, p.Unsettled = ended[Finished], ended[Refused], ended[Unsettled]
-	p.Stopped, p.AtLimit = ended[Failed]+ended[Limited], ended[Limited]
+	p.OK = ended[Finished]
+	p.Stopped = ended[Failed] + ended[Limited]
+	p.AtLimit = ended[Limited]
+	p.Refused = ended[Refused]
+	p.Unsettled = ended[Unsettled]
 	return p
 }
 

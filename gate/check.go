@@ -178,7 +178,9 @@ func (c *check[R]) locked(do func()) {
 // take hands out the next case, and its index.
 func (c *check[R]) take() (i int, build func() Case[R]) {
 	c.locked(func() {
-		if i, build = c.taken, c.source(); build != nil {
+		i = c.taken
+		build = c.source()
+		if build != nil {
 			c.taken++
 		}
 	})
@@ -189,13 +191,15 @@ func (c *check[R]) take() (i int, build func() Case[R]) {
 func (c *check[R]) submit(i int, j judged[R]) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for c.pending[i] = j; c.ended == nil; {
+	c.pending[i] = j
+	for c.ended == nil {
 		j, ok := c.pending[c.result.Cases]
 		if !ok {
 			break
 		}
 		delete(c.pending, c.result.Cases)
-		if c.ended = c.add(j); c.Progress != nil {
+		c.ended = c.add(j)
+		if c.Progress != nil {
 			c.Progress(c.result.Cases)
 		}
 	}

@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/google/go-cmp/cmp"
 )
 
 const (
@@ -127,6 +128,25 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestATimeoutHasACauseThatSidesAndCallersCanTest(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var cause error
+		waits := func(ctx context.Context, _, _ string) (string, error) {
+			<-ctx.Done()
+			cause = context.Cause(ctx)
+			return "", ctx.Err()
+		}
+		f := Check(t.Context(), between(breaks(errors.New("it timed out")), waits), numbered(1)).Findings[0]
+		if cause != ErrTimedOut || f.Failure != Hung {
+			t.Errorf("the side saw the cause %v, and the finding has the failure %q", cause, f.Failure)
+		}
+		f = Check(t.Context(), between(breaks(errors.New("it timed out")), echo), numbered(1)).Findings[0]
+		if f.Failure != Crashed {
+			t.Errorf("a crash that speaks of a timeout has the failure %q", f.Failure)
+		}
+	})
+}
+
 func TestBreakdownsAreNeverCountedAsAgreements(t *testing.T) {
 	crash := breaks(errors.New("crash"))
 	r := Check(t.Context(), between(crash, crash), numbered(2, wish("0")))
@@ -200,8 +220,11 @@ func TestTheResultDoesNotDependOnJobs(t *testing.T) {
 			cfg.MaxFindings, cfg.Jobs = limit.max, 1
 			one := Check(t.Context(), cfg, numbered(50))
 			cfg.Jobs = 16
-			if many := Check(t.Context(), cfg, numbered(50)); len(one.Findings) != limit.found || !reflect.DeepEqual(one, many) {
-				t.Errorf("with one job: %+v\nwith many: %+v", one, many)
+			if diff := cmp.Diff(one, Check(t.Context(), cfg, numbered(50))); diff != "" {
+				t.Errorf("one job against many:\n%s", diff)
+			}
+			if len(one.Findings) != limit.found {
+				t.Errorf("there are %d findings, want %d", len(one.Findings), limit.found)
 			}
 		}
 	})

@@ -61,13 +61,20 @@ func wholeLine(line []byte, offset int, ended bool) string {
 	return shown
 }
 
+// runeStart returns the first offset from i on at which a character of text begins.
+func runeStart(text []byte, i int) int {
+	for i < len(text) && !utf8.RuneStart(text[i]) {
+		i++
+	}
+	return i
+}
+
 // excerpt returns the part of line[span] that is near offset.
 func excerpt(line []byte, span jsonspan.Span, offset int) string {
 	start, dots := span.Start, ""
 	if offset-start > contextBefore {
-		for start, dots = offset-contextBefore, "..."; start < offset && !utf8.RuneStart(line[start]); {
-			start++
-		}
+		start = runeStart(line[:offset], offset-contextBefore)
+		dots = "..."
 	}
 	limit := offset - start + contextAfter
 	return dots + printable.Clip(string(line[start:min(span.End, start+limit+1)]), limit)

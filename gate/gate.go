@@ -138,6 +138,9 @@ type Session[R any] interface {
 	Close() error
 }
 
+// ErrTimedOut is the [context.Cause] of a trial's context once its time is up.
+var ErrTimedOut = errors.New("timed out")
+
 // ErrGarbled marks the breakdown of a side that wrote something unreadable, as
 // opposed to one that crashed.
 var ErrGarbled = errors.New("wrote something unreadable")

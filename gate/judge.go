@@ -2,13 +2,12 @@ package gate
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 )
-
-var errTimedOut = errors.New("timed out")
 
 // An attempt is what came of putting a trial to one side.
 type attempt struct {
@@ -19,28 +18,31 @@ type attempt struct {
 }
 
 func (a attempt) waived() bool   { return errors.Is(a.breakdown, ErrWaived) }
-func (a attempt) timedOut() bool { return errors.Is(a.breakdown, errTimedOut) }
+func (a attempt) timedOut() bool { return errors.Is(a.breakdown, ErrTimedOut) }
 
 // ranAway reports whether the side had to be stopped.
 func (a attempt) ranAway() bool {
 	return a.timedOut() || errors.Is(a.breakdown, ErrGarbled) || errors.Is(a.breakdown, ErrGreedy)
 }
 
-// conduct says in a word or two what the side did. It leaves out details, such
-// as a crash report's addresses, that change from run to run.
-func (a attempt) conduct() string {
+// failure says how the side broke down. It is "" if the side answered.
+func (a attempt) failure() Failure {
 	switch {
 	case a.breakdown == nil:
-		return "answered"
+		return ""
 	case a.timedOut():
-		return errTimedOut.Error()
+		return Hung
 	case errors.Is(a.breakdown, ErrGarbled):
-		return ErrGarbled.Error()
+		return Garbled
 	case errors.Is(a.breakdown, ErrGreedy):
-		return ErrGreedy.Error()
+		return Greedy
 	}
-	return "crashed"
+	return Crashed
 }
+
+// conduct says in a word or two what the side did. It leaves out details, such
+// as a crash report's addresses, that change from run to run.
+func (a attempt) conduct() string { return cmp.Or(string(a.failure()), "answered") }
 
 // account is conduct with the details.
 func (a attempt) account() string {
@@ -111,15 +113,17 @@ func (r rules) judge(both [2]attempt) (comparisons []comparison, findings []Find
 			return
 		}
 		f.Stage = stage
-		comparisons, findings = append(comparisons, comparison{stage, differed}), append(findings, *f)
+		comparisons = append(comparisons, comparison{stage, differed})
+		findings = append(findings, *f)
 	}
 	for _, stage := range r.stages {
 		record(stage, compare(stage, both[left], both[right]))
 	}
 	same := maps.EqualFunc(both[left].seen, both[right].seen, bytes.Equal)
 	for _, law := range r.laws {
-		breaches := [2]*Breach{law.Check(both[left].seen)}
-		if breaches[right] = breaches[left]; !same {
+		breach := law.Check(both[left].seen)
+		breaches := [2]*Breach{breach, breach}
+		if !same {
 			breaches[right] = law.Check(both[right].seen)
 		}
 		record(law.Stage, breachOf(law, breaches))
@@ -130,6 +134,10 @@ func (r rules) judge(both [2]attempt) (comparisons []comparison, findings []Find
 // judgeBreakdown counts every comparison against the sides, in one finding.
 func (r rules) judgeBreakdown(both [2]attempt) ([]comparison, []Finding) {
 	f := Finding{Kind: Breakdown, Left: both[left].account(), Right: both[right].account()}
+	f.Failure = cmp.Or(both[left].failure(), both[right].failure())
+	if both[right].timedOut() {
+		f.Failure = Hung
+	}
 	outcome := differed
 	switch {
 	case both[left].breakdown == nil:

@@ -48,13 +48,16 @@ func newMaskSet(masks []Mask) maskSet {
 		if set[m.Stage] == nil {
 			set[m.Stage] = new(stageMasks)
 		}
-		if s := set[m.Stage]; m.Pattern != nil {
+		s := set[m.Stage]
+		if m.Pattern != nil {
 			s.patterns = append(s.patterns, m)
-		} else {
-			s.paths, s.names = append(s.paths, m.Path), append(s.names, m.Name)
-			if key := []byte(m.Path[len(m.Path)-1]); !slices.ContainsFunc(s.keys, func(k []byte) bool { return bytes.Equal(k, key) }) {
-				s.keys = append(s.keys, key)
-			}
+			continue
+		}
+		s.paths = append(s.paths, m.Path)
+		s.names = append(s.names, m.Name)
+		key := []byte(m.Path[len(m.Path)-1])
+		if !slices.ContainsFunc(s.keys, func(k []byte) bool { return bytes.Equal(k, key) }) {
+			s.keys = append(s.keys, key)
 		}
 	}
 	return set

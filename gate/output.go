@@ -36,9 +36,8 @@ func newOutput(stage Stage, l, r []byte) Output {
 		if i := bytes.IndexByte(l[start:same], '\n'); i >= 0 {
 			start += i + 1
 		} else {
-			for dots = "..."; start < same && !utf8.RuneStart(l[start]); {
-				start++
-			}
+			start = runeStart(l[:same], start)
+			dots = "..."
 		}
 		o.Skipped = bytes.Count(l[:start], []byte("\n"))
 	}

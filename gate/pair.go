@@ -225,7 +225,7 @@ func (p *Pair[R]) observe(ctx context.Context, side int, c *Case[R], trial Trial
 	}
 	if err != nil {
 		if late {
-			err = fmt.Errorf("%w after %v", errTimedOut, timeout)
+			err = fmt.Errorf("%w after %v", ErrTimedOut, timeout)
 		}
 		p.close(side)
 		return attempt{breakdown: err}, nil
@@ -235,7 +235,8 @@ func (p *Pair[R]) observe(ctx context.Context, side int, c *Case[R], trial Trial
 	if marker, ok := any(&trial.Request).(Marker); ok {
 		marker.Mark(a.whole, p.dir)
 	}
-	if a.seen = a.whole; len(p.cfg.Policies) > 0 {
+	a.seen = a.whole
+	if len(p.cfg.Policies) > 0 {
 		a.seen = maps.Clone(a.whole)
 		for stage, policy := range p.cfg.Policies {
 			a.exact[stage], a.seen[stage] = policy.apply(a.exact[stage]), policy.apply(a.seen[stage])

@@ -111,6 +111,17 @@ const (
 	Stale        Kind = "stale"        // an accepted difference is no longer there
 )
 
+// A Failure is a way in which a side breaks down.
+type Failure string
+
+// The failures.
+const (
+	Crashed Failure = "crashed"
+	Hung    Failure = "timed out"
+	Garbled Failure = "wrote something unreadable"
+	Greedy  Failure = "took too much memory"
+)
+
 // A Finding is one reason for a red verdict.
 type Finding struct {
 	ID      string `json:"id"`
@@ -119,6 +130,9 @@ type Finding struct {
 	Trial   string `json:"trial"`
 	Stage   Stage  `json:"stage"`
 	Summary string `json:"summary"`
+	// Failure is set if a side broke down the first time. If several did, it is
+	// Hung if any of them hung. It is not stored.
+	Failure Failure `json:"-"`
 	// At is the line and JSON path of the first difference.
 	At string `json:"at,omitzero"`
 	// Want is what a law demands there.
@@ -212,7 +226,8 @@ func (r *Result) Include(other *Result) {
 func (r *Result) countMask(name string, applied int) {
 	i := slices.IndexFunc(r.Masks, func(m MaskCount) bool { return m.Name == name })
 	if i < 0 {
-		i, r.Masks = len(r.Masks), append(r.Masks, MaskCount{Name: name})
+		i = len(r.Masks)
+		r.Masks = append(r.Masks, MaskCount{Name: name})
 	}
 	r.Masks[i].Applied += applied
 }
@@ -221,7 +236,8 @@ func (r *Result) countMask(name string, applied int) {
 func (r *Result) tallyOf(stage Stage) *Tally {
 	i := slices.IndexFunc(r.Stages, func(s StageTally) bool { return s.Stage == stage })
 	if i < 0 {
-		i, r.Stages = len(r.Stages), append(r.Stages, StageTally{Stage: stage})
+		i = len(r.Stages)
+		r.Stages = append(r.Stages, StageTally{Stage: stage})
 	}
 	return &r.Stages[i].Tally
 }

@@ -23,23 +23,26 @@ func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
 // Deal returns a shard's share of the cases. Those of one program go together,
 // so that the shards' counts of distinct programs add up.
 func Deal[R any](cases []Case[R], shard Shard) []Case[R] {
-	if shard = shard.OrWhole(); shard.Count == 1 {
+	shard = shard.OrWhole()
+	if shard.Count == 1 {
 		return cases
 	}
 	var share []Case[R]
-	hands, dealt := map[programKey]int{}, 0
+	shardOf := map[programKey]int{}
+	dealt := 0
 	for _, c := range cases {
 		c = c.Made()
-		key, counted := keyOf(&c), slices.ContainsFunc(c.Trials, func(t Trial[R]) bool { return t.Ending != nil })
-		hand := hands[key]
-		if hand == 0 || !counted {
-			hand = dealt%shard.Count + 1
+		key := keyOf(&c)
+		counted := slices.ContainsFunc(c.Trials, func(t Trial[R]) bool { return t.Ending != nil })
+		index := shardOf[key]
+		if index == 0 || !counted {
+			index = dealt%shard.Count + 1
 			dealt++
 		}
 		if counted {
-			hands[key] = hand
+			shardOf[key] = index
 		}
-		if hand == shard.Index {
+		if index == shard.Index {
 			share = append(share, c)
 		}
 	}

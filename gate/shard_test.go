@@ -6,12 +6,15 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 )
 
 func TestShardsMergeIntoTheWhole(t *testing.T) {
 	cases := numbered(30)
 	for i := range cases {
-		if cases[i].Program = nil; i%4 > 0 { // the rest have no program, which is not the empty one
+		cases[i].Program = nil
+		if i%4 > 0 { // the rest have no program, which is not the empty one
 			cases[i].Program = []byte("abcdef"[:i%7])
 			cases[i].Trials[0].Ending = func(Observation) Ending { return Finished }
 		}
@@ -23,8 +26,8 @@ func TestShardsMergeIntoTheWhole(t *testing.T) {
 		r.Shard, shards = shard, append(shards, r)
 	}
 	got, want := Merge(shards), Check(t.Context(), between(echo, echo), cases)
-	if fmt.Sprint(got) != fmt.Sprint(want) || got.Programs.Distinct != 7 {
-		t.Errorf("the shards make\n%+v\nand the whole is\n%+v", got, want)
+	if diff := cmp.Diff(want, got); diff != "" || got.Programs.Distinct != 7 {
+		t.Errorf("the shards have %d programs, want 7, and differ from the whole by:\n%s", got.Programs.Distinct, diff)
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 // what a small trial costs.
 type watchdog struct {
 	ctx    context.Context // nil until it is needed
-	cancel context.CancelFunc
+	cancel context.CancelCauseFunc
 	timer  *time.Timer
 }
 
@@ -20,14 +20,16 @@ func (w *watchdog) start(parent context.Context, timeout time.Duration) context.
 		w.timer.Reset(timeout)
 		return w.ctx
 	}
-	w.ctx, w.cancel = context.WithCancel(parent)
-	w.timer = time.AfterFunc(timeout, w.cancel)
+	w.ctx, w.cancel = context.WithCancelCause(parent)
+	cancel := w.cancel
+	w.timer = time.AfterFunc(timeout, func() { cancel(ErrTimedOut) })
 	return w.ctx
 }
 
 // stop ends a trial, and reports whether its time was up.
 func (w *watchdog) stop() (late bool) {
-	if late = !w.timer.Stop(); late {
+	late = !w.timer.Stop()
+	if late {
 		w.release()
 	}
 	return late
@@ -36,7 +38,7 @@ func (w *watchdog) stop() (late bool) {
 // release ends the context, if there is one.
 func (w *watchdog) release() {
 	if w.ctx != nil {
-		w.cancel()
+		w.cancel(nil)
 		w.ctx = nil
 	}
 }
