@@ -3,7 +3,7 @@
 //
 // [Builtin] gives the cases that are embedded here, and [Load] those in a
 // user's files. Pass either to gate.Check with [Stages], [Masks] and two
-// [Side]s. docs/cases.md describes case files.
+// [Side]s. docs/sabline/cases.md describes case files.
 package corpus
 
 import (

@@ -90,11 +90,11 @@ func TestEveryErrorCodeHasAWrittenCase(t *testing.T) {
 
 func TestEveryErrorCodeIsInTheManual(t *testing.T) {
 	var listed []string
-	for _, row := range regexp.MustCompile(`(?m)^\| (E\d{3}) `).FindAllSubmatch(must(os.ReadFile("../docs/errors.md")), -1) {
+	for _, row := range regexp.MustCompile(`(?m)^\| (E\d{3}) `).FindAllSubmatch(must(os.ReadFile("../docs/sabline/errors.md")), -1) {
 		listed = append(listed, string(row[1]))
 	}
 	if want := catalogueCodes(); !slices.Equal(listed, want) {
-		t.Errorf("docs/errors.md lists\n%v\nand the catalogue has\n%v", listed, want)
+		t.Errorf("docs/sabline/errors.md lists\n%v\nand the catalogue has\n%v", listed, want)
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 const defaultEntry = "main.vel"
 
 // An Input is a program, or a budget, with all that its case gives it and
-// nothing that the case expects. Its fields are settings of docs/cases.md.
+// nothing that the case expects. Its fields are settings of docs/sabline/cases.md.
 type Input struct {
 	Entry      string `toml:"entry"`
 	ImportRoot string `toml:"import_root"`

@@ -13,7 +13,7 @@ import (
 	"lockstep/protocol"
 )
 
-// policyOf returns the OS policy that docs/protocol.md gives for grants.
+// policyOf returns the OS policy that docs/sabline/spec/protocol.md gives for grants.
 func policyOf(grants *protocol.Grants, enforced bool) protocol.OSPolicy {
 	p := protocol.OSPolicy{
 		Schema: protocol.OSPolicySchema, Enforced: enforced, Net: "none",

@@ -58,7 +58,7 @@ func (h *scriptedHost) answer(ctx context.Context, call protocol.Call) (answer p
 // A standIn is the whole network, as a case sees it: a server on loopback, and
 // the real client dialling that in place of every host. Cases name ordinary
 // hosts and ports, so nothing that they write changes from check to check.
-// docs/cases.md says how it replies.
+// docs/sabline/cases.md says how it replies.
 type standIn struct {
 	client *relay.HTTP
 	server *http.Server

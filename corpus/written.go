@@ -12,7 +12,7 @@ import (
 )
 
 // A written case is one with expectations. Its exported fields are the
-// settings of a case file, which docs/cases.md describes.
+// settings of a case file, which docs/sabline/cases.md describes.
 type written struct {
 	id string
 	Input

@@ -1,7 +1,7 @@
 // Package fastrt is Sabline's bytecode runtime. Call [Serve].
 //
 // A program goes through the packages under internal in this order: syntax,
-// load, check, compile, vm. docs/fastrt.md explains the design.
+// load, check, compile, vm. docs/sabline/fastrt.md explains the design.
 package fastrt
 
 import (

@@ -34,7 +34,7 @@ type Options struct {
 
 	// Tool serves the tools of the budget's manifest. It gets only calls that
 	// are allowed, and returns a JSON object with the call's "id" and a "result"
-	// or an "error", as docs/budgets.md describes. An error ends the run with E324.
+	// or an "error", as docs/sabline/budgets.md describes. An error ends the run with E324.
 	Tool func(context.Context, protocol.ToolCall) (reply string, err error)
 	// Dial, if set, makes the connections of the network builtins, which are
 	// only ever to hosts that the budget grants.

@@ -2,7 +2,7 @@
 // lockstep.exec/1: one canonical JSON object a line, in each direction.
 //
 // A runtime fills in a [Server] and calls its Serve method. A host writes a
-// [Request] and reads frames until one holds an "end". docs/protocol.md is the
+// [Request] and reads frames until one holds an "end". docs/sabline/spec/protocol.md is the
 // specification.
 //
 // The package moves bytes and knows nothing of the language. Both runtimes use

@@ -69,7 +69,7 @@ func (h *cannedHost) answer(call protocol.Call) protocol.Answer {
 }
 
 // exchange gives the failures, statuses and redirects of the stand-in server of
-// docs/cases.md. These are what steer a runtime; most bodies are the same.
+// docs/sabline/cases.md. These are what steer a runtime; most bodies are the same.
 func exchange(call *protocol.HTTPCall) protocol.Answer {
 	switch {
 	case call.Host == "refused.test":

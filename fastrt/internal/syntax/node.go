@@ -8,7 +8,7 @@ import (
 )
 
 // A Node is any part of a syntax tree. Its text and children are those that
-// docs/protocol.md lists for its kind, with these exceptions:
+// docs/sabline/spec/protocol.md lists for its kind, with these exceptions:
 //
 //   - A Float's text is the literal as written.
 //   - A clause's text is its stretch of the source; see [ClauseText].

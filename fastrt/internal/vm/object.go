@@ -1,5 +1,5 @@
 // Package vm is Sabline's values, and the register machine that works on them.
-// Build a [Program], then call [New] and [Machine.Run]. docs/fastrt.md explains
+// Build a [Program], then call [New] and [Machine.Run]. docs/sabline/fastrt.md explains
 // the design.
 package vm
 

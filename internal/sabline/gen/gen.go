@@ -18,7 +18,7 @@ const Entry = "main.vel"
 const SizeLimit = 64 << 10
 
 // A Sample is a program with what it is given. Its paths are relative to a
-// directory of its own, and its hosts are those of docs/cases.md.
+// directory of its own, and its hosts are those of docs/sabline/cases.md.
 type Sample struct {
 	// Sources are Entry and the files that it imports.
 	Sources []File

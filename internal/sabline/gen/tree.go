@@ -7,7 +7,7 @@ import (
 )
 
 // A Node is a piece of syntax. Kinds, texts and the order of children are those
-// of the parse op in docs/protocol.md. The root, of kind "file", holds the
+// of the parse op in docs/sabline/spec/protocol.md. The root, of kind "file", holds the
 // declarations.
 type Node struct {
 	Kind     string

@@ -1,5 +1,5 @@
 // Package confine has the kernel hold this process to an OS policy, and says
-// how much of it the kernel took on. docs/confinement.md has the rules.
+// how much of it the kernel took on. docs/sabline/confinement.md has the rules.
 package confine
 
 import (

@@ -1,5 +1,5 @@
 // Command bench times "vel run" on the programs in corpus/bench, checks what
-// they print, and writes the tables of docs/performance.md. scripts/bench builds
+// they print, and writes the tables of docs/sabline/performance.md. scripts/bench builds
 // and runs it.
 package main
 

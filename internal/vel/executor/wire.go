@@ -1,6 +1,6 @@
 // Package executor lets a service read one person's files without the right to:
 // it asks a process that runs as the person. The service calls [Connect], and
-// that process [Serve]. docs/executor.md has the rules and the wire protocol.
+// that process [Serve]. docs/sabline/executor.md has the rules and the wire protocol.
 package executor
 
 import (

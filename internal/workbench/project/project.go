@@ -19,7 +19,7 @@ import (
 )
 
 // A Project is two sides, their cases, and what has to agree.
-// docs/your-own-pair.md says what each setting means.
+// docs/gate/your-own-pair.md says what each setting means.
 type Project struct {
 	// Dir is absolute. Relative paths in the settings start from it.
 	Dir string

@@ -5,7 +5,7 @@ import (
 	"lockstep/reference/internal/value"
 )
 
-// Rows lists the file as written, parents first, as docs/protocol.md defines.
+// Rows lists the file as written, parents first, as docs/sabline/spec/protocol.md defines.
 func Rows(file *File) []protocol.Node {
 	var rows []protocol.Node
 	listAll(level{&rows, 0}, file.Decls)
