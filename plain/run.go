@@ -12,9 +12,9 @@ import (
 	"lockstep/internal/sys/proc"
 )
 
-// grace is how long a stream is read after the command's process group has
+// drainTimeout is how long a stream is read after the command's process group has
 // gone. Only a process that left the group can keep it open so long.
-const grace = time.Second
+const drainTimeout = time.Second
 
 // run runs cmd to its end, and returns what it wrote. It fails if cmd does not
 // start, passes one of the side's limits, or outlasts ctx.
@@ -30,8 +30,10 @@ func (s session) run(ctx context.Context, cmd *exec.Cmd, stdin []byte) (gate.Obs
 		stdout.finish()
 		return nil, err
 	}
-	// Given files, Wait waits for the process alone, and not for all who hold them.
-	cmd.Stdout, cmd.Stderr = stdout.theirs, stderr.theirs
+	// With an *os.File for each stream, Wait returns when the process exits. With
+	// any other writer it would also wait for each child that inherited the stream.
+	cmd.Stdout = stdout.writer
+	cmd.Stderr = stderr.writer
 	err = s.supervise(ctx, stop, cmd, stdin)
 	seen := gate.Observation{Stdout: stdout.finish(), Stderr: stderr.finish()}
 	if ctx.Err() != nil {
@@ -60,7 +62,8 @@ func (s session) supervise(ctx context.Context, stop func(error), cmd *exec.Cmd,
 	defer release()
 	// The group's number is not given out again while anything is left in it.
 	defer proc.Kill(cmd.Process)
-	if err := cmd.Wait(); cmd.ProcessState == nil {
+	err = cmd.Wait()
+	if cmd.ProcessState == nil { // otherwise err only repeats how it ended
 		return err
 	}
 	return nil
@@ -68,20 +71,21 @@ func (s session) supervise(ctx context.Context, stop func(error), cmd *exec.Cmd,
 
 // A capture collects one stream of a command.
 type capture struct {
-	ours, theirs *os.File
-	text         chan []byte
+	reader *os.File
+	writer *os.File // the command's end of the pipe
+	text   chan []byte
 }
 
 // newCapture begins to read, and calls overflow if there is more than limit.
 func newCapture(stream gate.Stage, limit int, overflow func(error)) (*capture, error) {
-	ours, theirs, err := os.Pipe()
+	reader, writer, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
-	c := &capture{ours, theirs, make(chan []byte)}
+	c := &capture{reader, writer, make(chan []byte)}
 	go func() {
-		text, _ := io.ReadAll(io.LimitReader(ours, int64(limit))) // fails only when finish gives up
-		if n, _ := ours.Read(make([]byte, 1)); n > 0 {
+		text, _ := io.ReadAll(io.LimitReader(reader, int64(limit))) // fails only when finish gives up
+		if n, _ := reader.Read(make([]byte, 1)); n > 0 {
 			overflow(fmt.Errorf("%w: more than %d bytes of %s", gate.ErrGarbled, limit, stream))
 		}
 		c.text <- text
@@ -91,8 +95,8 @@ func newCapture(stream gate.Stage, limit int, overflow func(error)) (*capture, e
 
 // finish returns all that was written. The command has ended.
 func (c *capture) finish() []byte {
-	c.theirs.Close()
-	defer c.ours.Close()
-	defer time.AfterFunc(grace, func() { c.ours.Close() }).Stop()
+	c.writer.Close()
+	defer c.reader.Close()
+	defer time.AfterFunc(drainTimeout, func() { c.reader.Close() }).Stop()
 	return <-c.text
 }

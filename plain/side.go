@@ -22,8 +22,8 @@ const (
 	defaultMaxMemory = 2000 << 20
 )
 
-// maxLastWords is how many bytes of standard error explain a crash.
-const maxLastWords = 1 << 10
+// maxCrashMessage is how many bytes of standard error explain a crash.
+const maxCrashMessage = 1 << 10
 
 // A Side is a command that is started once for each case, without a shell.
 //
@@ -56,7 +56,8 @@ func (s Side) Start(context.Context) (gate.Session[Request], error) {
 		return nil, err
 	}
 	s.Env = slices.Concat([]string{"LC_ALL=C.UTF-8", "PATH=" + os.Getenv("PATH")}, s.Env)
-	s.MaxOutput, s.MaxMemory = cmp.Or(s.MaxOutput, defaultMaxOutput), cmp.Or(s.MaxMemory, defaultMaxMemory)
+	s.MaxOutput = cmp.Or(s.MaxOutput, defaultMaxOutput)
+	s.MaxMemory = cmp.Or(s.MaxMemory, defaultMaxMemory)
 	return session{s, program, proc.NewGuard()}, nil
 }
 
@@ -88,6 +89,6 @@ func (s session) Observe(ctx context.Context, dir string, request Request) (gate
 	case len(seen[Stderr]) == 0:
 		return nil, fmt.Errorf("crashed (%v)", cmd.ProcessState)
 	}
-	lastWords := printable.Clip(strings.TrimSpace(string(seen[Stderr])), maxLastWords)
-	return nil, fmt.Errorf("crashed (%v), saying: %s", cmd.ProcessState, lastWords)
+	message := printable.Clip(strings.TrimSpace(string(seen[Stderr])), maxCrashMessage)
+	return nil, fmt.Errorf("crashed (%v), saying: %s", cmd.ProcessState, message)
 }
