@@ -54,7 +54,8 @@ func (s Scope[T]) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements [json.Unmarshaler].
 func (s *Scope[T]) UnmarshalJSON(data []byte) error {
-	if *s = nil; string(data) == anyScope {
+	*s = nil
+	if string(data) == anyScope {
 		return nil
 	}
 	return json.Unmarshal(data, (*[]T)(s))

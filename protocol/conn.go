@@ -36,7 +36,8 @@ type Conn struct {
 
 // begin readies c, and the process, for req.
 func (c *Conn) begin(req *Request) {
-	c.stream, c.last = req.Stream && req.Op == OpRun, req.IsLast()
+	c.stream = req.Stream && req.Op == OpRun
+	c.last = req.IsLast()
 	if req.Input != nil {
 		c.input = new(*req.Input)
 	}

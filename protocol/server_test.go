@@ -83,7 +83,8 @@ func TestConsole(t *testing.T) {
 	}
 	for _, tt := range tests {
 		got, err := serve(t, program, runRequest(t, tt.fields)+tt.answers)
-		if got = strings.ReplaceAll(strings.TrimSpace(got), "\n", " "); err != nil || got != tt.want {
+		got = strings.ReplaceAll(strings.TrimSpace(got), "\n", " ")
+		if err != nil || got != tt.want {
 			t.Errorf("%s: got %s, %v; want %s", tt.name, got, err, tt.want)
 		}
 	}

@@ -15,20 +15,20 @@ import (
 //
 // The error is the refusal of a level below the one required, or says that the
 // host is gone.
-func enterConfinement(s interp.Setting, bound *policy.Policy) error {
+func enterConfinement(s interp.Setting, rules *policy.Policy) error {
 	req := s.Request
 	if req.Confine == nil {
 		return nil
 	}
 	got := protocol.Confinement{Level: protocol.LevelNone, Reason: lang.ConfinementTurnedOff}
 	if *req.Confine {
-		got = confine.Apply(bound.OS(true))
+		got = confine.Apply(rules.OS(true))
 		s.Recorder.Confined(got)
 		if err := s.Host.Confined(got); err != nil {
 			return err
 		}
 	}
-	if suffices(got.Level, req.RequireConfinement) {
+	if meetsLevel(got.Level, req.RequireConfinement) {
 		return nil
 	}
 	refusal := problem.At(req.Path, 0, lang.UnderConfined(string(req.RequireConfinement), string(got.Level), got.Reason))
@@ -38,7 +38,7 @@ func enterConfinement(s interp.Setting, bound *policy.Policy) error {
 	return refusal
 }
 
-// suffices reports whether got is at least the required level, which may be "".
-func suffices(got, required protocol.Level) bool {
+// meetsLevel reports whether got is at least the required level, which may be "".
+func meetsLevel(got, required protocol.Level) bool {
 	return required == "" || got == required || got == protocol.LevelFull
 }

@@ -67,7 +67,8 @@ func checkOp(req *protocol.Request) protocol.CheckReply {
 		}
 		return reply
 	}
-	problems, verdicts := check.File(program), loops.Judge(program)
+	problems := check.File(program)
+	verdicts := loops.Judge(program)
 	if req.Strict && len(problems) == 0 {
 		problems = loops.Problems(verdicts)
 	}
@@ -91,7 +92,7 @@ func budgetOp(req *protocol.Request) protocol.BudgetReply {
 
 // describeBudget answers a budget request. The error says why it is invalid.
 func describeBudget(req *protocol.Request) (reply protocol.BudgetReply, err error) {
-	bound, err := policy.Settle(req)
+	rules, err := policy.Settle(req)
 	if err != nil {
 		return reply, err
 	}
@@ -100,30 +101,31 @@ func describeBudget(req *protocol.Request) (reply protocol.BudgetReply, err erro
 		if err != nil {
 			return reply, err
 		}
-		bound.Budget = budget.Meet(bound.Budget, other)
+		rules.Budget = budget.Meet(rules.Budget, other)
 	}
 	if req.Within != nil {
 		outer, err := budget.Parse(*req.Within, req.Dir)
 		if err != nil {
 			return reply, err
 		}
-		if excess := bound.Budget.Excess(outer); excess != nil {
+		if excess := rules.Budget.Excess(outer); excess != nil {
 			reply.Outside = excess.String()
 		}
 	}
-	reply.Canonical, reply.Grants = new(bound.Budget.String()), bound.Budget.Parts()
-	reply.OSPolicy = new(bound.OS(true))
-	if bound.Profile != "" {
-		reply.Profile = &bound.Profile
+	reply.Canonical = new(rules.Budget.String())
+	reply.Grants = rules.Budget.Parts()
+	reply.OSPolicy = new(rules.OS(true))
+	if rules.Profile != "" {
+		reply.Profile = &rules.Profile
 	}
-	for _, ceiling := range bound.Ceilings {
+	for _, ceiling := range rules.Ceilings {
 		reply.Ceilings = append(reply.Ceilings, ceiling.Ceiling)
 	}
-	if refusal, _ := bound.Refusal(); refusal != nil {
+	if refusal, _ := rules.Refusal(); refusal != nil {
 		reply.Refusal = new(onWire(refusal))
 	}
-	if bound.Manifest != nil {
-		reply.Tools = bound.Manifest.Names()
+	if rules.Manifest != nil {
+		reply.Tools = rules.Manifest.Names()
 	}
 	return reply, nil
 }

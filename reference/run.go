@@ -71,15 +71,15 @@ func runJob(j job, req *protocol.Request, host *protocol.Conn) protocol.RunReply
 // run gives s its guard and its recorder, and runs the program between the
 // two ends of the record. An error means that the host is gone.
 func run(j job, s interp.Setting) (reply protocol.RunReply, err error) {
-	bound, err := policy.Settle(s.Request)
+	rules, err := policy.Settle(s.Request)
 	if err != nil {
 		return protocol.RunReply{Document: protocol.Document{Raised: new("BudgetError")}, Invalid: err.Error()}, nil
 	}
-	if s.Recorder, err = receipt.Start(name, s.Request, bound, s.Host); err != nil {
+	if s.Recorder, err = receipt.Start(name, s.Request, rules, s.Host); err != nil {
 		return reply, err
 	}
-	s.Guard = guard.New(s.Request, bound, s.Recorder)
-	end, err := execute(j, s, bound)
+	s.Guard = guard.New(s.Request, rules, s.Recorder)
+	end, err := execute(j, s, rules)
 	if err != nil {
 		return reply, err
 	}
@@ -95,8 +95,8 @@ type ending struct {
 }
 
 // execute asks the ceilings, and then loads, checks, confines and runs the program.
-func execute(j job, s interp.Setting, bound *policy.Policy) (ending, error) {
-	if refusal, effect := bound.Refusal(); refusal != nil {
+func execute(j job, s interp.Setting, rules *policy.Policy) (ending, error) {
+	if refusal, effect := rules.Refusal(); refusal != nil {
 		return failed(receipt.Refused, refusal), s.Recorder.Refusal(refusal.Code, effect, refusal.Line)
 	}
 	program, sources, bad := loader.Load(s.Request)
@@ -109,7 +109,7 @@ func execute(j job, s interp.Setting, bound *policy.Policy) (ending, error) {
 	if problems := j.prepare(program); len(problems) > 0 {
 		return rejected(problems), nil
 	}
-	err := enterConfinement(s, bound)
+	err := enterConfinement(s, rules)
 	if err == nil {
 		err = j.perform(interp.Start(program, s))
 	}

@@ -24,7 +24,8 @@ func crowdedResult() *gate.Result {
 	r := redResult()
 	r.Findings = nil
 	for i := range 5000 {
-		name, stage := fmt.Sprint("case-", i), [...]gate.Stage{"parsers", "runs"}[i%2]
+		name := fmt.Sprint("case-", i)
+		stage := [...]gate.Stage{"parsers", "runs"}[i%2]
 		same := strings.Repeat("a line that both sides wrote\n", 20)
 		r.Findings = append(r.Findings, gate.Finding{
 			ID: fmt.Sprintf("%012x", i), Kind: gate.Difference, Case: name, Stage: stage, Summary: "the sides differ",

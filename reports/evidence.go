@@ -75,7 +75,7 @@ func releaseFacts(release *gate.Release) []fact {
 	for _, digest := range release.Digests {
 		facts = append(facts, fact{"SHA-256", digest.SHA256 + "  " + digest.Of})
 	}
-	return stated(facts...)
+	return nonEmpty(facts...)
 }
 
 // stepOutcome gives a step's verdict, its seed and its counts.
@@ -100,9 +100,9 @@ func stepOutcome(step gate.Step) string {
 	return joined("; ", parts...)
 }
 
-// gathered returns r with the findings and injections of its steps among its
+// withSteps returns r with the findings and injections of its steps among its
 // own, so that no format can show a red release without the cause.
-func gathered(r *gate.Result) *gate.Result {
+func withSteps(r *gate.Result) *gate.Result {
 	if r.Release == nil {
 		return r
 	}

@@ -29,7 +29,7 @@ func findingFacts(f gate.Finding) []fact {
 	if f.Outdates != nil {
 		facts = append(facts, fact{"accepted", f.Outdates.Reason}, fact{"to do", remedy(f)})
 	}
-	return stated(facts...)
+	return nonEmpty(facts...)
 }
 
 // remedy says what to do about the acceptance that f outdates.
@@ -53,12 +53,12 @@ func contextFacts(f gate.Finding) (facts []fact) {
 		}
 		facts = append(facts, fact{string(o.Stage), text})
 	}
-	return stated(facts...)
+	return nonEmpty(facts...)
 }
 
 // caseFacts gives what the findings of one case have in common.
 func caseFacts(f gate.Finding) []fact {
-	return stated(programFact(f), fact{"reproduce", f.Reproduce})
+	return nonEmpty(programFact(f), fact{"reproduce", f.Reproduce})
 }
 
 func programFact(f gate.Finding) fact {

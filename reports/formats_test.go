@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"lockstep/gate"
 )
 
@@ -110,8 +112,8 @@ func TestCasesAreGroupedByTheirFirstFinding(t *testing.T) {
 		}
 		got = append(got, fmt.Sprint(c.cases(), ids))
 	}
-	if want := []string{"9 [e]", "2 [c/parsers b/parsers b/runs]", "1 [a/runs]", "1 [d]"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
+	if diff := cmp.Diff([]string{"9 [e]", "2 [c/parsers b/parsers b/runs]", "1 [a/runs]", "1 [d]"}, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 

@@ -29,7 +29,7 @@ var (
 func HTML(w io.Writer, r *gate.Result) error {
 	t, err := template.New("page").Funcs(template.FuncMap{
 		"text": text, "number": number, "percent": percent, "capital": capital, "count": count,
-		"title": title, "grounds": grounds, "sideFacts": sideFacts, "difference": difference,
+		"title": title, "verdictReason": verdictReason, "sideFacts": sideFacts, "difference": difference,
 		"notesOf": notesOf, "notesTitle": notesTitle, "releaseFacts": releaseFacts, "stepOutcome": stepOutcome,
 		"missedFirst": missedFirst, "injectionCounts": injectionCounts, "injectionOutcome": injectionOutcome,
 		"survivors": survivors, "score": score,
@@ -38,7 +38,7 @@ func HTML(w io.Writer, r *gate.Result) error {
 	if err != nil {
 		return err
 	}
-	return t.Execute(w, page{gathered(r)})
+	return t.Execute(w, page{withSteps(r)})
 }
 
 // A page is a result with what page.html needs to draw it.
@@ -73,7 +73,8 @@ func bar(parts ...slice) []slice {
 	parts = slices.DeleteFunc(parts, func(s slice) bool { return s.N <= 0 })
 	whole := 0
 	for i := range parts {
-		parts[i].Start, whole = whole, whole+parts[i].N
+		parts[i].Start = whole
+		whole += parts[i].N
 	}
 	for i := range parts {
 		parts[i].Whole = whole

@@ -79,7 +79,8 @@ func (p page) Data() (template.JS, error) {
 func findingDataOf(f gate.Finding) findingData {
 	data := findingData{ID: text(f.ID), Stage: text(f.Stage), Summary: text(f.Summary), At: text(joined(", ", f.Trial, f.At)), Left: text(f.Left), Right: text(f.Right)}
 	// Nothing is told twice: the values are either facts or in a diff.
-	outputs, told := slices.Clone(f.Outputs), []string{"case", "stage", "at"}
+	outputs := slices.Clone(f.Outputs)
+	told := []string{"case", "stage", "at"}
 	switch {
 	case len(outputs) == 0:
 	case f.Kind == gate.Difference && outputs[0].Left != outputs[0].Right:
@@ -90,7 +91,7 @@ func findingDataOf(f gate.Finding) findingData {
 		o := &outputs[0]
 		o.Stage, o.Left, o.Right = "all stages", strings.TrimSuffix(o.Left, "\n")+"\n", strings.TrimSuffix(o.Right, "\n")+"\n"
 	}
-	for _, fact := range slices.Concat(findingFacts(f), stated(fact{"saved", f.Saved})) {
+	for _, fact := range slices.Concat(findingFacts(f), nonEmpty(fact{"saved", f.Saved})) {
 		if !slices.Contains(told, fact.Label) {
 			data.Facts = append(data.Facts, [2]string{capital(fact.Label), text(fact.Text)})
 		}

@@ -14,7 +14,7 @@ import (
 // each finding, injection, mutant and step of a release. A stage's agreements
 // are one test together. What was accepted or not compared is skipped.
 func JUnit(w io.Writer, r *gate.Result) error {
-	r = gathered(r)
+	r = withSteps(r)
 	doc := &junit{Name: printable.Line(title(r))}
 	doc.verdict(r)
 	doc.comparisons(r)
@@ -106,7 +106,8 @@ func (doc *junit) add(suite, name string, outcome testOutcome, message, text str
 	suite = printable.Line(suite)
 	i := slices.IndexFunc(doc.Suites, func(s *testSuite) bool { return s.Name == suite })
 	if i < 0 {
-		i, doc.Suites = len(doc.Suites), append(doc.Suites, &testSuite{Name: suite})
+		i = len(doc.Suites)
+		doc.Suites = append(doc.Suites, &testSuite{Name: suite})
 	}
 	if outcome == passed {
 		message, text = "", joined("\n", message, text)
@@ -119,7 +120,7 @@ func (doc *junit) add(suite, name string, outcome testOutcome, message, text str
 }
 
 func (doc *junit) verdict(r *gate.Result) {
-	facts := slices.Concat(sideFacts(r), countFacts(r), stated(fact{"masked", maskCounts(r.Masks)}))
+	facts := slices.Concat(sideFacts(r), countFacts(r), nonEmpty(fact{"masked", maskCounts(r.Masks)}))
 	doc.add("verdict", "the gate is green", outcomeOf(r.Verdict), verdictLine(r), factLines(facts))
 }
 

@@ -26,10 +26,10 @@ const (
 // under 64,000 bytes, to fit in a comment on a pull request. A list that is cut
 // short says so.
 func Markdown(w io.Writer, r *gate.Result) error {
-	r = gathered(r)
+	r = withSteps(r)
 	var m markdown
 	m.paragraph("## %s: %s", prose(title(r)), prose(string(r.Verdict)))
-	if why := grounds(r); why != "" {
+	if why := verdictReason(r); why != "" {
 		m.paragraph("%s", prose(capital(why)))
 	}
 	m.facts("", slices.Concat(sideFacts(r), countFacts(r)))
@@ -62,7 +62,8 @@ func (m *markdown) list(room int, head string, n int, item func(i int) string) {
 	m.WriteString(head)
 	for i := range n {
 		text := item(i) + "\n"
-		if room -= len(text); room < 0 {
+		room -= len(text)
+		if room < 0 {
 			m.paragraph("\nAnd %d more, which the HTML and JSON reports list.", n-i)
 			return
 		}
@@ -101,7 +102,7 @@ func (m *markdown) findings(findings []gate.Finding) {
 	m.list(largeList, "### Findings, by cause\n", len(causes), func(i int) string {
 		f := causes[i].example()
 		// The command goes apart, so that a long program cannot push it out.
-		facts := slices.Concat(stated(fact{"finding", f.ID}), findingFacts(f), contextFacts(f), stated(programFact(f)))
+		facts := slices.Concat(nonEmpty(fact{"finding", f.ID}), findingFacts(f), contextFacts(f), nonEmpty(programFact(f)))
 		return fmt.Sprintf("\n#### %s: %s (%s)\n\n%s\n\n%s", prose(string(f.Stage)), prose(f.Summary), count(causes[i].cases(), "case"),
 			fenced("text", factLines(facts)), fenced("sh", f.Reproduce))
 	})

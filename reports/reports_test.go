@@ -1,12 +1,13 @@
 package reports
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/google/go-cmp/cmp"
 
 	"lockstep/gate"
 )
@@ -72,8 +73,11 @@ func TestJSONHoldsTheWholeResult(t *testing.T) {
 		Schema string `json:"schema"`
 		gate.Result
 	}
-	if err := json.Unmarshal([]byte(text.String()), &got); err != nil || got.Schema != "lockstep.report/1" || !reflect.DeepEqual(&got.Result, redResult()) {
-		t.Errorf("got %v from\n%s", err, &text)
+	if err := json.Unmarshal([]byte(text.String()), &got); err != nil || got.Schema != "lockstep.report/1" {
+		t.Fatalf("got %v from\n%s", err, &text)
+	}
+	if diff := cmp.Diff(redResult(), &got.Result); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 	// Programs that read reports depend on these names.
 	for name := range strings.FieldsSeq(`verdict complete totals comparisons agreements differences accepted inconclusive

@@ -19,12 +19,12 @@ const (
 
 // Terminal writes the first findings, then the counts, then the verdict.
 func Terminal(w io.Writer, r *gate.Result) error {
-	return terminal{bufio.NewWriter(w), false}.write(gathered(r))
+	return terminal{bufio.NewWriter(w), false}.write(withSteps(r))
 }
 
 // ColourTerminal is [Terminal] with ANSI colours.
 func ColourTerminal(w io.Writer, r *gate.Result) error {
-	return terminal{bufio.NewWriter(w), true}.write(gathered(r))
+	return terminal{bufio.NewWriter(w), true}.write(withSteps(r))
 }
 
 type terminal struct {
@@ -91,7 +91,8 @@ func (t terminal) findings(findings []gate.Finding) {
 }
 
 func (t terminal) notes(r *gate.Result) {
-	notes, more := notesOf(r.Accepted), 0
+	notes := notesOf(r.Accepted)
+	more := 0
 	if len(notes) == 0 {
 		return
 	}

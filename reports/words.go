@@ -15,8 +15,8 @@ import (
 // A fact is a text with a label.
 type fact struct{ Label, Text string }
 
-// stated returns the facts that have a text.
-func stated(facts ...fact) []fact {
+// nonEmpty returns the facts that have a text.
+func nonEmpty(facts ...fact) []fact {
 	return slices.DeleteFunc(facts, func(f fact) bool { return f.Text == "" })
 }
 
@@ -65,10 +65,10 @@ func title(r *gate.Result) string {
 	return strings.Join(parts, ", ")
 }
 
-func verdictLine(r *gate.Result) string { return joined(": ", string(r.Verdict), grounds(r)) }
+func verdictLine(r *gate.Result) string { return joined(": ", string(r.Verdict), verdictReason(r)) }
 
-// grounds says why a result is not green, or what is lacking from it.
-func grounds(r *gate.Result) string {
+// verdictReason says why a result is not green, or what is lacking from it.
+func verdictReason(r *gate.Result) string {
 	if r.Verdict == gate.Broken {
 		return joined(": ", "could not judge", r.Reason)
 	}
@@ -82,11 +82,11 @@ func grounds(r *gate.Result) string {
 	if m := r.Mutation; m != nil && r.Verdict == gate.Red && m.Score() < m.Least {
 		parts = append(parts, fmt.Sprintf("the score is below %g%%", m.Least))
 	}
-	return joined("; ", append(parts, shortfall(r))...)
+	return joined("; ", append(parts, whyIncomplete(r))...)
 }
 
-// shortfall says why a result is less than was asked for, if it is.
-func shortfall(r *gate.Result) string {
+// whyIncomplete says why a result is less than was asked for, if it is.
+func whyIncomplete(r *gate.Result) string {
 	if r.Complete {
 		return r.Reason
 	}
@@ -175,7 +175,8 @@ func notesOf(accepted []gate.Acceptance) (notes []note) {
 	for _, a := range accepted {
 		i, known := index[a.Reason]
 		if !known {
-			i, notes = len(notes), append(notes, note{Reason: a.Reason})
+			i = len(notes)
+			notes = append(notes, note{Reason: a.Reason})
 			index[a.Reason] = i
 		}
 		notes[i].Entries = append(notes[i].Entries, a)

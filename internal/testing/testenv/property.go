@@ -2,6 +2,7 @@ package testenv
 
 import (
 	"flag"
+	"strconv"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -16,4 +17,12 @@ func Property(t *testing.T, property func(*rapid.T)) {
 	}
 	flag.Set("rapid.nofailfile", "true")
 	rapid.Check(t, property)
+}
+
+// PropertyN is [Property] on n inputs, for a property that is quick to check.
+func PropertyN(t *testing.T, n int, property func(*rapid.T)) {
+	t.Helper()
+	defer flag.Set("rapid.checks", flag.Lookup("rapid.checks").Value.String())
+	flag.Set("rapid.checks", strconv.Itoa(n))
+	Property(t, property)
 }

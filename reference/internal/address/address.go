@@ -47,7 +47,8 @@ func parse(text, scheme string) (u URL, ok bool) {
 
 	host, port, ok := splitAuthority(authority)
 	u.Origin = protocol.Origin{Scheme: scheme, Host: Normal(host), Port: defaultPorts[scheme]}
-	if u.HasPort = port != ""; ok && u.HasPort {
+	u.HasPort = port != ""
+	if ok && u.HasPort {
 		u.Port, ok = Port(port)
 	}
 	return u, ok && u.Host != ""
@@ -76,10 +77,11 @@ func Port(text string) (port int, ok bool) {
 // ProxyFor returns the variable of env that names a proxy for origin, or "" if
 // none applies. The proxy is nil if that variable is unusable.
 func ProxyFor(origin protocol.Origin, env map[string]string) (variable string, proxy *protocol.Proxy) {
-	if variable = origin.Scheme + "_proxy"; env[variable] == "" {
+	variable = origin.Scheme + "_proxy"
+	if env[variable] == "" {
 		variable = strings.ToUpper(variable)
 	}
-	if env[variable] == "" || exempts(cmp.Or(env["no_proxy"], env["NO_PROXY"]), origin.Host) {
+	if env[variable] == "" || inNoProxy(cmp.Or(env["no_proxy"], env["NO_PROXY"]), origin.Host) {
 		return "", nil
 	}
 	if u, ok := parse(env[variable], "http"); ok {
@@ -88,8 +90,8 @@ func ProxyFor(origin protocol.Origin, env map[string]string) (variable string, p
 	return variable, proxy
 }
 
-// exempts reports whether a no_proxy list has host, a domain above it, or "*".
-func exempts(list, host string) bool {
+// inNoProxy reports whether a no_proxy list has host, a domain above it, or "*".
+func inNoProxy(list, host string) bool {
 	for piece := range strings.SplitSeq(list, ",") {
 		domain := strings.TrimLeft(strings.ToLower(lexical.Trim(piece)), ".")
 		if domain == "*" || domain == host || strings.HasSuffix(host, "."+domain) {

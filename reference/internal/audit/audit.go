@@ -62,7 +62,8 @@ func addFunctions(a *protocol.Audit, file *syntax.File, verdicts []loops.Loop) {
 			LoopsUnshown: unshown[fn],
 		}
 		if len(fn.Requires)+len(fn.Ensures) > 0 {
-			entry.Status, a.ProvenShare = "checked at runtime", new(0)
+			entry.Status = "checked at runtime"
+			a.ProvenShare = new(0)
 		}
 		if faulty[fn.Line()] {
 			entry.Status = "error"

@@ -43,7 +43,8 @@ func (r *reach) sum() (names []string, computed bool) { return sortedSet(r.names
 func addReach(a *protocol.Audit, program *loader.Program) {
 	modules, hosts, tools := reach{read: moduleOf}, reach{read: hostOf}, reach{read: syntax.TextOf}
 	reads, writes := reach{read: pathOf}, reach{read: pathOf}
-	a.Secrets, a.Tools = new(protocol.Secrets), new(protocol.ToolNames)
+	a.Secrets = new(protocol.Secrets)
+	a.Tools = new(protocol.ToolNames)
 	for _, fn := range program.Funcs {
 		eachBuiltinCall(program, fn, func(b *builtin.Builtin, call *syntax.Call) {
 			addSecrets(a.Secrets, fn, b, call)
@@ -91,12 +92,15 @@ func eachBuiltinCall(program *loader.Program, fn *syntax.Func, visit func(*built
 
 // addSecrets notes a call in fn, if it gets a secret or lets one out.
 func addSecrets(s *protocol.Secrets, fn *syntax.Func, b *builtin.Builtin, call *syntax.Call) {
-	entry, listed := protocol.Declassification{Function: fn.Name, Line: call.Line()}, false
+	entry := protocol.Declassification{Function: fn.Name, Line: call.Line()}
+	listed := false
 	switch {
 	case b.Forms[0].Result.Kind() == types.SecretKind:
 		s.Sources = append(s.Sources, b.Name)
 	case b.Rule == builtin.Signature:
-		entry.Reason, entry.Builtin, listed = lang.HMACReason, b.Name, true
+		entry.Reason = lang.HMACReason
+		entry.Builtin = b.Name
+		listed = true
 	case b.Rule == builtin.Declassify && len(call.Args) > 1:
 		entry.Reason, listed = syntax.TextOf(call.Args[1])
 	}

@@ -35,8 +35,8 @@ func newBudget() *Budget {
 	return &Budget{granted: map[string]bool{}, counts: map[string]*big.Int{}}
 }
 
-// unscope takes the scope off an effect of a budget that is being made.
-func (b *Budget) unscope(effect string) {
+// removeScope takes the scope off an effect of a budget that is being made.
+func (b *Budget) removeScope(effect string) {
 	switch effect {
 	case "ffi":
 		b.modules = nil
@@ -52,7 +52,7 @@ func (b *Budget) unscope(effect string) {
 // drop takes an effect out of a budget that is being made.
 func (b *Budget) drop(effect string) {
 	delete(b.granted, effect)
-	b.unscope(effect)
+	b.removeScope(effect)
 	maps.DeleteFunc(b.counts, func(counted string, _ *big.Int) bool { return effectOf(counted) == effect })
 }
 

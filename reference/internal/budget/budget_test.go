@@ -3,15 +3,20 @@ package budget
 import (
 	"cmp"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+
+	gocmp "github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"pgregory.net/rapid"
+
+	"lockstep/internal/testing/testenv"
 )
 
-func pick(r *rand.Rand, choices ...string) string { return choices[r.IntN(len(choices))] }
+func pick(t *rapid.T, choices ...string) string { return rapid.SampledFrom(choices).Draw(t, "choice") }
 
-func mustParse(t *testing.T, items ...string) *Budget {
+func mustParse(t rapid.TB, items ...string) *Budget {
 	t.Helper()
 	b, err := Parse(strings.Join(items, ","), "/")
 	if err != nil {
@@ -34,22 +39,19 @@ func backtracks(pattern, value []rune) bool {
 }
 
 func TestMatchAgreesWithBacktracking(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 1))
-	text := func(pieces ...string) (s string) {
-		for range 1 + r.IntN(4) {
-			s += pick(r, pieces...)
-		}
-		return s
-	}
 	matched := 0
-	for range 20_000 {
+	testenv.PropertyN(t, 20_000, func(t *rapid.T) {
+		text := func(pieces ...string) string {
+			return strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 4).Draw(t, "pieces"), "")
+		}
 		var all []string
 		for range 3 {
 			if pattern := text("*", "*", "a", ".", "..", ";", "\uFFFD"); !strings.Contains(pattern, "**") {
 				all = append(all, pattern)
 			}
 		}
-		patterns, value := newPatterns(all), text("a", "a", "é", ".", ";", " ", "*", "\uFFFD", "\u200b", "\u0378")
+		patterns := newPatterns(all)
+		value := text("a", "a", "é", ".", ";", " ", "*", "\uFFFD", "\u200b", "\u0378")
 		want := ""
 		for _, pattern := range slices.Backward(patterns.All) {
 			if (strings.Contains(pattern, "..") || !strings.Contains(value, "..")) && backtracks([]rune(pattern), []rune(value)) {
@@ -63,7 +65,7 @@ func TestMatchAgreesWithBacktracking(t *testing.T) {
 		if ok {
 			matched++
 		}
-	}
+	})
 	if matched < 1000 {
 		t.Errorf("only %d values matched, which tests too little", matched)
 	}
@@ -98,24 +100,24 @@ func commonHost(x, y Host) (Host, bool) {
 }
 
 func TestMeetPairsGrantsInOrder(t *testing.T) {
-	r := rand.New(rand.NewPCG(2, 2))
-	random := func() *Budget {
+	draw := func(t *rapid.T) *Budget {
 		var items []string
-		for range 1 + r.IntN(5) {
+		for range rapid.IntRange(1, 5).Draw(t, "grants") {
 			items = append(items,
-				pick(r, "fs:read", "fs:write")+pick(r, "", ":/", ":/no", ":/no/a", ":/no/ab", ":/no/a/b"),
-				pick(r, "net:*.b.test", "net:x.b.test", "net:y.b.test", "net:*.x.b.test", "net:y.x.b.test")+pick(r, "", ":1", ":2"))
+				pick(t, "fs:read", "fs:write")+pick(t, "", ":/", ":/no", ":/no/a", ":/no/ab", ":/no/a/b"),
+				pick(t, "net:*.b.test", "net:x.b.test", "net:y.b.test", "net:*.x.b.test", "net:y.x.b.test")+pick(t, "", ":1", ":2"))
 		}
 		return mustParse(t, items...)
 	}
-	for range 2000 {
-		a, b := random(), random()
+	testenv.PropertyN(t, 2000, func(t *rapid.T) {
+		a, b := draw(t), draw(t)
 		m := Meet(a, b)
-		paths, hosts := pairwise(a.paths.all(), b.paths.all(), commonPath), pairwise(a.hosts.all(), b.hosts.all(), commonHost)
-		if !slices.Equal(m.paths.all(), paths) || !slices.Equal(m.hosts.all(), hosts) {
-			t.Fatalf("the meet of %s and %s is %s, want %v and %v", a, b, m, paths, hosts)
+		diff := gocmp.Diff(pairwise(a.paths.all(), b.paths.all(), commonPath), m.paths.all(), cmpopts.EquateEmpty()) +
+			gocmp.Diff(pairwise(a.hosts.all(), b.hosts.all(), commonHost), m.hosts.all(), cmpopts.EquateEmpty())
+		if diff != "" {
+			t.Fatalf("the meet of %s and %s (-want +got):\n%s", a, b, diff)
 		}
-	}
+	})
 }
 
 // Each of these would take far too long if every grant were paired with every other.

@@ -34,7 +34,8 @@ func (b *Budget) Deny(text string) (*Budget, error) {
 	less := *b
 	less.granted, less.counts = maps.Clone(b.granted), maps.Clone(b.counts)
 	for item := range strings.SplitSeq(text, ",") {
-		switch item = lexical.Trim(item); {
+		item = lexical.Trim(item)
+		switch {
 		case less.granted[item]:
 			less.drop(item)
 		case item != "" && !IsEffect(item):
@@ -70,7 +71,8 @@ func (p *parser) item(item string) error {
 	case IsEffect(item):
 		p.plain[effect] = true
 	case mayBeModule:
-		effect, flaw = "ffi", p.module(item)
+		effect = "ffi"
+		flaw = p.module(item)
 	case item == "" || item == "''" || item == `""`:
 		return nil
 	case effect == "ffi" && rest[0] == ':':
@@ -94,9 +96,11 @@ func (p *parser) item(item string) error {
 // finish lets each plain grant absorb the scoped ones.
 func (p *parser) finish() *Budget {
 	p.modules = sortedSet(p.modules)
-	p.paths, p.hosts, p.tools = newPathScope(p.pathGrants), newHostScope(p.hostGrants), p.namedTools()
+	p.paths = newPathScope(p.pathGrants)
+	p.hosts = newHostScope(p.hostGrants)
+	p.tools = p.namedTools()
 	for grant := range p.plain {
-		p.unscope(grant)
+		p.removeScope(grant)
 	}
 	return p.Budget
 }
@@ -106,7 +110,8 @@ func (p *parser) module(text string) lang.GrantFlaw {
 	if strings.Contains(text, "@") || !IsModule(module) {
 		return lang.BadModule
 	}
-	p.modules, p.inModules = append(p.modules, module), true
+	p.modules = append(p.modules, module)
+	p.inModules = true
 	return ""
 }
 

@@ -61,7 +61,7 @@ func matches(pattern, value string) bool {
 		start := at
 		switch {
 		case symbol == '*':
-			for at < len(given) && starTakes(given[at]) && (i+1 == len(wanted) || given[at] != wanted[i+1]) {
+			for at < len(given) && starMatches(given[at]) && (i+1 == len(wanted) || given[at] != wanted[i+1]) {
 				at++
 			}
 		case at < len(given) && given[at] == symbol:
@@ -74,7 +74,7 @@ func matches(pattern, value string) bool {
 	return at == len(given)
 }
 
-// starTakes reports whether r is visible, and is nothing that parts or quotes values.
-func starTakes(r rune) bool {
+// starMatches reports whether r is visible, and is nothing that parts or quotes values.
+func starMatches(r rune) bool {
 	return unicode.IsPrint(r) && !strings.ContainsRune(` ,;<>"'\`, r)
 }

@@ -84,7 +84,8 @@ func meetScopes[G grant](a, b scope[G]) (grants []G, ok bool) {
 	seen := map[G]bool{}
 	for _, p := range pairs {
 		if !seen[p.common] {
-			grants, seen[p.common] = append(grants, p.common), true
+			grants = append(grants, p.common)
+			seen[p.common] = true
 		}
 	}
 	return grants, grants != nil

@@ -84,7 +84,7 @@ func (f Form) orFail() Form {
 
 var table = index(
 	console, surroundings, numbers, texts, lists, maps, json, files, network, python,
-	yielding(money, encodings, secrets, tools),
+	overridable(money, encodings, secrets, tools),
 )
 
 func index(subjects ...[]*Builtin) map[string]*Builtin {
@@ -95,8 +95,8 @@ func index(subjects ...[]*Builtin) map[string]*Builtin {
 	return byName
 }
 
-// yielding returns the builtins of some subjects, marked as giving way.
-func yielding(subjects ...[]*Builtin) (marked []*Builtin) {
+// overridable returns the builtins of some subjects, marked as giving way.
+func overridable(subjects ...[]*Builtin) (marked []*Builtin) {
 	for _, b := range slices.Concat(subjects...) {
 		row := *b
 		row.Yields = true

@@ -57,7 +57,8 @@ func fetchStatus(c Call, args Args) (value.Value, error) {
 }
 
 func request(c Call, args Args) (value.Value, error) {
-	method, url, body := cmp.Or(strings.ToUpper(args.text(0)), "GET"), args.text(1), args.text(2)
+	method := cmp.Or(strings.ToUpper(args.text(0)), "GET")
+	url, body := args.text(1), args.text(2)
 	headers, ok := readHeaders(args.text(3))
 	if !ok {
 		return nil, failure(lang.BadHeaders())
@@ -134,7 +135,8 @@ func (c Call) exchange(url string, hop protocol.HTTPCall) (protocol.Answer, erro
 		case !repeats:
 			hop = withoutBody(hop)
 		}
-		if route, err = c.Guard.Redirect(c.Site, answer.Location); route == nil && err == nil {
+		route, err = c.Guard.Redirect(c.Site, answer.Location)
+		if route == nil && err == nil {
 			err = failure(lang.RedirectRefused(url, answer.Location))
 		}
 	}
@@ -146,6 +148,7 @@ func withoutBody(hop protocol.HTTPCall) protocol.HTTPCall {
 	if hop.Method != "HEAD" {
 		hop.Method = "GET"
 	}
-	hop.Body, hop.Headers = "", slices.DeleteFunc(hop.Headers, named(contentType))
+	hop.Body = ""
+	hop.Headers = slices.DeleteFunc(hop.Headers, named(contentType))
 	return hop
 }

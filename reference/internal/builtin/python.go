@@ -88,7 +88,8 @@ func pythonArguments(v value.Value) (texts []string, json string) {
 
 // pythonResult returns an answer as a value of the wanted type, if it is one.
 func pythonResult(answer protocol.Answer, wanted types.Type) (result value.Value, ok bool) {
-	switch text := value.NewText(answer.Text); {
+	text := value.NewText(answer.Text)
+	switch {
 	case wanted == types.Text:
 		return text, true
 	case wanted == types.Int:

@@ -19,7 +19,8 @@ func (s *site) ofBuiltin() types.Type {
 			s.in.noSecret(s.call, s.place(i), s.arg(i))
 		}
 	}
-	switch form := s.builtin.Forms[0]; s.builtin.Rule {
+	form := s.builtin.Forms[0]
+	switch s.builtin.Rule {
 	case builtin.Container:
 		return s.container(form)
 	case builtin.Template:
@@ -81,7 +82,8 @@ func (s *site) template(form builtin.Form) types.Type {
 func (s *site) container(first builtin.Form) types.Type {
 	s.count(len(first.Params))
 	subject := s.arg(0)
-	if s.call.Secret = isSecret(subject); s.call.Secret {
+	s.call.Secret = isSecret(subject)
+	if s.call.Secret {
 		subject = subject.Elem()
 	}
 	form, bindings, ok := s.pickForm(subject)

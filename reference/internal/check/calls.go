@@ -27,7 +27,8 @@ type callee struct {
 // A core builtin wins over a function. One that yields does so to any function,
 // except that in a library imported with a name it yields only to the library's own.
 func Callee(program *loader.Program, file *syntax.File, name string) (*builtin.Builtin, *syntax.Func) {
-	b, decl := builtin.Named(name), program.FuncSeenFrom(file, name)
+	b := builtin.Named(name)
+	decl := program.FuncSeenFrom(file, name)
 	if b == nil || b.Yields && decl != nil && (file.Alias == "" || decl.File == file) {
 		return nil, decl
 	}
@@ -83,7 +84,8 @@ func (f *function) newSite(call *syntax.Call) *site {
 	if len(s.effects) > 0 {
 		f.effectful++
 	}
-	if call.Builtin = s.builtin != nil; !call.Builtin {
+	call.Builtin = s.builtin != nil
+	if !call.Builtin {
 		call.Func = s.function.decl
 	}
 	return s

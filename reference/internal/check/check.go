@@ -26,7 +26,7 @@ func File(program *loader.Program) []*problem.Problem {
 		}
 	}
 	if c.clean() {
-		c.retyping()
+		c.checkRetypedReads()
 	}
 	return c.problems
 }
@@ -38,7 +38,7 @@ func Runnable(program *loader.Program) []*problem.Problem {
 	if fatal := c.types(); fatal != nil {
 		return []*problem.Problem{fatal}
 	}
-	for _, last := range []func(){c.retyping, c.mainExists, c.mainParameters} {
+	for _, last := range []func(){c.checkRetypedReads, c.mainExists, c.mainParameters} {
 		if c.clean() {
 			last()
 		}

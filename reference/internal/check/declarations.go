@@ -60,7 +60,8 @@ func (c *checker) newRecord(decl *syntax.Record) *record {
 		if _, repeated := r.fields[field.Name]; repeated {
 			panic(atRecord(decl, lang.FieldDeclaredTwice(decl.Name, field.Name)))
 		}
-		r.order, r.fields[field.Name] = append(r.order, field.Name), types.Unit
+		r.order = append(r.order, field.Name)
+		r.fields[field.Name] = types.Unit
 	}
 	return r
 }
@@ -166,14 +167,16 @@ func (c *checker) resolve(written *syntax.Type, v variables) (t types.Type, vali
 		value, valid := c.resolve(written.Elem, v)
 		return types.Map(key, value), valid && isKey(key)
 	case syntax.FuncType:
-		result, valid := types.Unit, true
+		result := types.Unit
+		valid := true
 		if written.Elem != nil {
 			result, valid = c.resolve(written.Elem, v)
 		}
 		params := make([]types.Type, len(written.Params))
 		for i, param := range written.Params {
 			t, ok := c.resolve(param, v)
-			params[i], valid = t, valid && ok
+			params[i] = t
+			valid = valid && ok
 		}
 		return types.Func(params, result), valid
 	}

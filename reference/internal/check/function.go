@@ -116,7 +116,8 @@ func (f *function) ensures(resultIsParam bool) {
 
 func (f *function) clauses(clauses []*syntax.Clause) {
 	for _, clause := range clauses {
-		f.clause, clause.Secrets = clause, map[string]bool{}
+		f.clause = clause
+		clause.Secrets = map[string]bool{}
 		if t := f.expr(clause.Test); t.Plain() != types.Bool {
 			panic(f.problem(clause, lang.ClauseNotBool(clause.Keyword, t.String())))
 		}
@@ -165,9 +166,9 @@ func (f *function) branch(walk func()) flow.Path {
 	return inner
 }
 
-// retyping reports, for each function, the first read of a variable that may
+// checkRetypedReads reports, for each function, the first read of a variable that may
 // hold a value of another type.
-func (c *checker) retyping() {
+func (c *checker) checkRetypedReads() {
 	for _, decl := range c.program.Funcs {
 		if f := c.functions[decl]; f.retyped {
 			if read := flow.FirstConflict(f.path); read != nil {

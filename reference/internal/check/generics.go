@@ -12,9 +12,9 @@ import (
 
 // An instance is what a generic function makes of the types of some arguments.
 type instance struct {
-	result types.Type
-	misfit *lang.Message // about the first argument that does not unify
-	leak   *lang.Message // about the first variable that would carry a secret
+	result     types.Type
+	unifyError *lang.Message // about the first argument that does not unify
+	leak       *lang.Message // about the first variable that would carry a secret
 }
 
 // generic checks a call of a generic function. An argument that does not unify
@@ -29,8 +29,8 @@ func (s *site) generic() types.Type {
 	})
 	instance := s.instance()
 	switch {
-	case instance.misfit != nil:
-		panic(s.problem(*instance.misfit))
+	case instance.unifyError != nil:
+		panic(s.problem(*instance.unifyError))
 	case inArgument != nil:
 		panic(inArgument)
 	case instance.leak != nil:
@@ -61,9 +61,9 @@ func (s *site) unify() instance {
 	for i, arg := range s.args {
 		switch bindings.Unify(s.function.params[i], arg) {
 		case types.ErrBindsUnit:
-			return instance{misfit: new(lang.NoValue(s.place(i)))}
+			return instance{unifyError: new(lang.NoValue(s.place(i)))}
 		case types.ErrMismatch:
-			return instance{misfit: new(s.misfit(i))}
+			return instance{unifyError: new(s.unifyError(i))}
 		}
 	}
 	for _, variable := range byName(bindings) {
@@ -74,8 +74,8 @@ func (s *site) unify() instance {
 	return instance{result: bindings.Apply(s.function.result)}
 }
 
-// misfit words argument n, which does not unify, given what those before it fixed.
-func (s *site) misfit(n int) lang.Message {
+// unifyError words argument n, which does not unify, given what those before it fixed.
+func (s *site) unifyError(n int) lang.Message {
 	bindings := types.Bindings{}
 	for i, arg := range s.args[:n] {
 		_ = bindings.Unify(s.function.params[i], arg) // it did before

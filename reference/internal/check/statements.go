@@ -74,15 +74,18 @@ func (f *function) assignStmt(s *syntax.Assign) {
 
 func (f *function) returnStmt(s *syntax.Return) {
 	name := f.decl.Name
-	if s.Value == nil {
-		if f.result != types.Unit {
-			panic(f.problem(s, lang.ReturnNeedsValue(name, f.result.String())))
-		}
-	} else if t := f.expr(s.Value); f.result == types.Unit {
+	t := types.Unit
+	if s.Value != nil {
+		t = f.expr(s.Value)
+	}
+	switch {
+	case s.Value == nil && f.result != types.Unit:
+		panic(f.problem(s, lang.ReturnNeedsValue(name, f.result.String())))
+	case s.Value != nil && f.result == types.Unit:
 		panic(f.problem(s, lang.ReturnHasValue(name, t.String())))
-	} else if types.OnlyCurrencyDiffers(f.result, t) {
+	case types.OnlyCurrencyDiffers(f.result, t):
 		panic(f.problem(s, mismatch(lang.Result(name), f.result, t)))
-	} else if t != f.result {
+	case t != f.result:
 		panic(f.problem(s, lang.ReturnMismatch(name, f.result.String(), t.String())))
 	}
 	f.path = append(f.path, flow.Leave{})

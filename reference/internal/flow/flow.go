@@ -113,7 +113,7 @@ func (a *analysis) step(step Step) summary {
 // sequence sums up x, which can reach its end, followed by y.
 func (a *analysis) sequence(x, y summary) summary {
 	for name := range shared(x.gives, y.wants) {
-		a.meet(name, x.gives[name], y.wants[name])
+		a.noteConflicts(name, x.gives[name], y.wants[name])
 	}
 	for name := range shared(x.hides, y.wants) {
 		delete(y.wants, name)
@@ -150,7 +150,7 @@ func either(x, y summary) summary {
 func (a *analysis) repeat(turn summary) summary {
 	for name := range turn.untested {
 		if given, ok := turn.gives[name]; ok {
-			a.meet(name, given, turn.wants[name])
+			a.noteConflicts(name, given, turn.wants[name])
 		}
 	}
 	return summary{wants: turn.wants, gives: turn.gives}
@@ -172,9 +172,9 @@ func combine(x, y summary) summary {
 	}
 }
 
-// meet notes the conflicts when a value of the given type reaches some reads of
+// noteConflicts notes the conflicts when a value of the given type reaches some reads of
 // a variable. It drops those reads, which have nothing more to tell.
-func (a *analysis) meet(name string, given types.Type, wanted reads) {
+func (a *analysis) noteConflicts(name string, given types.Type, wanted reads) {
 	for t, line := range wanted {
 		if t == given {
 			continue

@@ -2,10 +2,13 @@ package flow
 
 import (
 	"maps"
-	"math/rand/v2"
-	"reflect"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"pgregory.net/rapid"
+
+	"lockstep/internal/testing/testenv"
 	"lockstep/reference/internal/types"
 )
 
@@ -33,7 +36,8 @@ func follow(path Path, in held, conflict func(Read)) held {
 			}
 		case Either:
 			a, b := follow(step.A, now, conflict), follow(step.B, now, conflict)
-			if now = b; a != nil {
+			now = b
+			if a != nil {
 				now = a
 				maps.Copy(now, b)
 			}
@@ -49,21 +53,21 @@ func follow(path Path, in held, conflict func(Read)) held {
 	return now
 }
 
-func randomPath(r *rand.Rand, depth int) (path Path) {
-	for range r.IntN(5) {
-		name := []string{"a", "b", "c"}[r.IntN(3)]
-		t := []types.Type{types.Int, types.Int, types.Text, types.Bool}[r.IntN(4)]
-		switch n := r.IntN(16); {
-		case n < 3 && depth > 0:
-			path = append(path, Either{randomPath(r, depth-1), randomPath(r, depth-1)})
-		case n < 6 && depth > 0:
-			path = append(path, Repeat{randomPath(r, depth-1)})
-		case n == 6:
+func drawPath(t *rapid.T, depth int) (path Path) {
+	for range rapid.SampledFrom([]int{3, 4, 2, 1, 0}).Draw(t, "steps") {
+		name := rapid.SampledFrom([]string{"a", "b", "c"}).Draw(t, "name")
+		typ := rapid.SampledFrom([]types.Type{types.Int, types.Text, types.Bool}).Draw(t, "type")
+		switch step := rapid.SampledFrom([]string{"bind", "read", "either", "repeat", "bind", "read", "leave"}).Draw(t, "step"); {
+		case step == "either" && depth > 0:
+			path = append(path, Either{drawPath(t, depth-1), drawPath(t, depth-1)})
+		case step == "repeat" && depth > 0:
+			path = append(path, Repeat{drawPath(t, depth-1)})
+		case step == "leave":
 			path = append(path, Leave{})
-		case n%2 == 0:
-			path = append(path, Bind{name, t})
+		case step == "bind":
+			path = append(path, Bind{name, typ})
 		default:
-			path = append(path, Read{name, t, r.IntN(20)})
+			path = append(path, Read{name, typ, rapid.IntRange(0, 19).Draw(t, "line")})
 		}
 	}
 	return path
@@ -71,23 +75,22 @@ func randomPath(r *rand.Rand, depth int) (path Path) {
 
 func TestFirstConflictMatchesItsDefinition(t *testing.T) {
 	const paths = 20_000
-	r := rand.New(rand.NewPCG(1, 2))
 	conflicts := 0
-	for range paths {
-		path := randomPath(r, 4)
+	testenv.PropertyN(t, paths, func(t *rapid.T) {
+		path := drawPath(t, 4)
 		var want *Read
 		follow(path, held{}, func(read Read) {
 			if want == nil || read.before(want) {
 				want = &read
 			}
 		})
-		if got := FirstConflict(path); !reflect.DeepEqual(got, want) {
-			t.Fatalf("FirstConflict(%+v) = %+v, want %+v", path, got, want)
+		if diff := cmp.Diff(want, FirstConflict(path), cmpopts.EquateComparable(types.Type{})); diff != "" {
+			t.Fatalf("FirstConflict(%+v) (-want +got):\n%s", path, diff)
 		}
 		if want != nil {
 			conflicts++
 		}
-	}
+	})
 	if conflicts < paths/10 || conflicts > paths*9/10 {
 		t.Errorf("%d of %d paths have a conflict, which tests only one side", conflicts, paths)
 	}

@@ -41,7 +41,7 @@ func (g *Guard) Tool(call ToolCall) (*protocol.ToolCall, error) {
 	if tool.Secret && !call.TakesSecret {
 		return nil, g.refuse(call.Site, lang.SecretTool(call.Name))
 	}
-	heldTo, err := g.hold(call, arguments)
+	heldTo, err := g.permitTool(call, arguments)
 	if err != nil {
 		return nil, err
 	}
@@ -76,9 +76,9 @@ func (g *Guard) grantors() []grantor {
 	return []grantor{{g.budget, lang.TheBudget}, {g.policy.Manifest.Allow, lang.TheManifest}}
 }
 
-// hold permits a tool and its arguments. It returns the grants whose patterns
+// permitTool permits a tool and its arguments. It returns the grants whose patterns
 // they matched, without repeats.
-func (g *Guard) hold(call ToolCall, arguments jsondoc.Object) (heldTo []string, err error) {
+func (g *Guard) permitTool(call ToolCall, arguments jsondoc.Object) (heldTo []string, err error) {
 	listed := map[string]bool{}
 	for _, by := range g.grantors() {
 		holds, granted := by.Tool(call.Name)
@@ -92,7 +92,8 @@ func (g *Guard) hold(call ToolCall, arguments jsondoc.Object) (heldTo []string, 
 			}
 			for _, pattern := range matched {
 				if grant := budget.HoldGrant(call.Name, argument, pattern); !listed[grant] {
-					heldTo, listed[grant] = append(heldTo, grant), true
+					heldTo = append(heldTo, grant)
+					listed[grant] = true
 				}
 			}
 		}
@@ -188,6 +189,7 @@ const afterTaint = "io,clock,rand,fs:read,tool:files.read,tool:files.open"
 
 func (g *Guard) taint(line int) error {
 	bound, _ := budget.Parse(afterTaint, g.req.Dir) // it has no path, so it parses anywhere
-	g.budget, g.taintedAt = budget.Meet(g.budget, bound), line
+	g.budget = budget.Meet(g.budget, bound)
+	g.taintedAt = line
 	return g.recorder.Taint(line, g.budget)
 }

@@ -20,13 +20,13 @@ var brokenMessages = map[string]func(function, clause string, values []lang.Bind
 // caller's depth, so they have a count of their own to end their recursion.
 func (f *frame) contracts(clauses []*syntax.Clause) error {
 	f.clauses++
-	err := f.uphold(clauses)
+	err := f.checkClauses(clauses)
 	f.clauses--
 	return err
 }
 
-// uphold evaluates clauses in order. The first that is false ends the run.
-func (f *frame) uphold(clauses []*syntax.Clause) error {
+// checkClauses evaluates clauses in order. The first that is false ends the run.
+func (f *frame) checkClauses(clauses []*syntax.Clause) error {
 	for _, clause := range clauses {
 		holds, err := f.test(clause.Test)
 		if err != nil {

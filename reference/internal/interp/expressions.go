@@ -83,7 +83,7 @@ func (f *frame) chain(e *syntax.Chain) (value.Value, error) {
 	}
 	for i := range e.Rest {
 		next := &e.Rest[i]
-		if decides(left, next.Op) {
+		if shortCircuits(left, next.Op) {
 			break
 		}
 		right, err := f.eval(next.Right)

@@ -19,8 +19,8 @@ func negate(v value.Value) (value.Value, error) {
 	return exactArithmetic(value.Int(0), "-", v)
 }
 
-// decides reports whether left is the value of "left op ...", whatever follows.
-func decides(left value.Value, op string) bool {
+// shortCircuits reports whether left is the value of "left op ...", whatever follows.
+func shortCircuits(left value.Value, op string) bool {
 	return op == "and" && left == value.Bool(false) || op == "or" && left == value.Bool(true)
 }
 

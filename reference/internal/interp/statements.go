@@ -82,7 +82,7 @@ func (f *frame) whileStmt(s *syntax.While) (returned bool, err error) {
 // beginTurn checks the invariants and the test of a loop and, if there is to
 // be another turn, counts it.
 func (f *frame) beginTurn(s *syntax.While) (again bool, err error) {
-	if err := f.uphold(s.Invariants); err != nil {
+	if err := f.checkClauses(s.Invariants); err != nil {
 		return false, err
 	}
 	if again, err := f.test(s.Test); !again || err != nil {

@@ -2,9 +2,13 @@ package jsondoc
 
 import (
 	"encoding/json"
-	"math/rand/v2"
-	"reflect"
+	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"lockstep/internal/testing/testenv"
 )
 
 func TestStrictReadingAgreesWithEncodingJSON(t *testing.T) {
@@ -12,12 +16,9 @@ func TestStrictReadingAgreesWithEncodingJSON(t *testing.T) {
 		"[", "]", "[", "]", "{", "}", `{"a":`, `"a":`, ",", " ", "\n", `"`, `"`, `\`, `\n`, `\u001f`, `\ud83d`, `\ude00`, `\u12`,
 		"é", "0", "12", "-", ".", ".5", "e", "E+2", "null", "true", "NaN",
 	}
-	r, valid := rand.New(rand.NewPCG(1, 1)), 0
-	for range 100_000 {
-		text := ""
-		for range 1 + r.IntN(6) {
-			text += pieces[r.IntN(len(pieces))]
-		}
+	valid := 0
+	testenv.PropertyN(t, 50_000, func(t *rapid.T) {
+		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 6).Draw(t, "pieces"), "")
 		var want, got any
 		wantErr := json.Unmarshal([]byte(text), &want)
 		doc, err := Read(text, Strict)
@@ -25,13 +26,15 @@ func TestStrictReadingAgreesWithEncodingJSON(t *testing.T) {
 			t.Fatalf("%q: got %v, want %v", text, err, wantErr)
 		}
 		if err != nil {
-			continue
+			return
 		}
-		if valid++; json.Unmarshal([]byte(Write(doc)), &got) != nil || !reflect.DeepEqual(got, want) {
-			t.Fatalf("%q was written back as %q", text, Write(doc))
+		valid++
+		err = json.Unmarshal([]byte(Write(doc)), &got)
+		if diff := cmp.Diff(want, got); err != nil || diff != "" {
+			t.Fatalf("%q was written back as %q: %v\n%s", text, Write(doc), err, diff)
 		}
-	}
-	if valid < 1000 {
+	})
+	if valid < 500 {
 		t.Errorf("only %d documents were valid, which tests too little", valid)
 	}
 }

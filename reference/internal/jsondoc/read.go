@@ -36,8 +36,9 @@ func Read(text string, mode Mode) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.skipSpace(); r.at < len(text) {
-		return nil, r.flaw(lang.JSONExtraData, r.at)
+	r.skipSpace()
+	if r.at < len(text) {
+		return nil, r.syntaxError(lang.JSONExtraData, r.at)
 	}
 	return doc, nil
 }
@@ -49,11 +50,12 @@ type reader struct {
 	depth int
 }
 
-// flaw reports a flaw at a byte of the text.
-func (r *reader) flaw(flaw lang.JSONFlaw, at int) error {
+// syntaxError reports a flaw at a byte of the text.
+func (r *reader) syntaxError(flaw lang.JSONFlaw, at int) error {
 	before := r.text[:at]
 	onLine := before[strings.LastIndexByte(before, '\n')+1:]
-	line, column := 1+strings.Count(before, "\n"), 1+utf8.RuneCountInString(onLine)
+	line := 1 + strings.Count(before, "\n")
+	column := 1 + utf8.RuneCountInString(onLine)
 	return errors.New(lang.NotJSON(flaw, line, column, utf8.RuneCountInString(before)))
 }
 
@@ -101,7 +103,8 @@ var words = [...]struct {
 
 // value = object | array | string | word | number
 func (r *reader) value() (value.Value, error) {
-	switch r.skipSpace(); {
+	r.skipSpace()
+	switch {
 	case r.sees("{"):
 		return r.object()
 	case r.sees("["):
@@ -120,13 +123,13 @@ func (r *reader) value() (value.Value, error) {
 // sequence takes an opening bracket, then parts with commas between them, then closing.
 func (r *reader) sequence(closing string, part func() error) error {
 	if r.depth == maxDepth {
-		return r.flaw(lang.JSONTooDeep, r.at)
+		return r.syntaxError(lang.JSONTooDeep, r.at)
 	}
 	r.at++
 	r.depth++
 	for first := true; !r.punctuation(closing); first = false {
 		if !first && !r.punctuation(",") {
-			return r.flaw(lang.JSONWantsComma, r.at)
+			return r.syntaxError(lang.JSONWantsComma, r.at)
 		}
 		if err := part(); err != nil {
 			return err
@@ -164,17 +167,19 @@ func (r *reader) object() (value.Value, error) {
 
 // key = string ":"
 func (r *reader) key(seen map[value.Text]bool) (key value.Text, err error) {
-	if r.skipSpace(); !r.sees(`"`) {
-		return key, r.flaw(lang.JSONWantsKey, r.at)
+	r.skipSpace()
+	if !r.sees(`"`) {
+		return key, r.syntaxError(lang.JSONWantsKey, r.at)
 	}
 	start := r.at
-	switch key, err = r.string(); {
+	key, err = r.string()
+	switch {
 	case err != nil:
 		return key, err
 	case seen[key]:
-		return key, r.flaw(lang.JSONRepeatedKey, start)
+		return key, r.syntaxError(lang.JSONRepeatedKey, start)
 	case !r.punctuation(":"):
-		return key, r.flaw(lang.JSONWantsColon, r.at)
+		return key, r.syntaxError(lang.JSONWantsColon, r.at)
 	case r.mode == Unique:
 		seen[key] = true
 	}
@@ -185,16 +190,17 @@ func (r *reader) key(seen map[value.Text]bool) (key value.Text, err error) {
 func (r *reader) string() (value.Text, error) {
 	start := r.at
 	var content strings.Builder
-	for r.at++; !r.accept(`"`); {
+	r.at++
+	for !r.accept(`"`) {
 		switch rest := r.rest(); {
 		case rest == "" || rest == `\`:
-			return value.Text{}, r.flaw(lang.JSONUnclosed, start)
+			return value.Text{}, r.syntaxError(lang.JSONUnclosed, start)
 		case rest[0] < 0x20:
-			return value.Text{}, r.flaw(lang.JSONControl, r.at)
+			return value.Text{}, r.syntaxError(lang.JSONControl, r.at)
 		case rest[0] == '\\':
 			character, length := escape(rest)
 			if length == 0 {
-				return value.Text{}, r.flaw(lang.JSONBadEscape, r.at)
+				return value.Text{}, r.syntaxError(lang.JSONBadEscape, r.at)
 			}
 			content.WriteRune(character)
 			r.at += length
@@ -241,7 +247,7 @@ func (r *reader) number() (value.Value, error) {
 	start := r.at
 	r.accept("-")
 	if !r.accept("0") && !r.skip(digits) {
-		return nil, r.flaw(lang.JSONWantsValue, start)
+		return nil, r.syntaxError(lang.JSONWantsValue, start)
 	}
 	whole := r.text[start:r.at]
 	r.digitsAfter(".")
@@ -251,11 +257,11 @@ func (r *reader) number() (value.Value, error) {
 	case spelling != whole:
 		x, err := strconv.ParseFloat(spelling, 64) // an error of range comes with an infinity
 		if err != nil && r.mode >= Strict {
-			return nil, r.flaw(lang.JSONHugeNumber, start)
+			return nil, r.syntaxError(lang.JSONHugeNumber, start)
 		}
 		return value.Float(x), nil
 	case len(strings.TrimPrefix(whole, "-")) > maxDigits:
-		return nil, r.flaw(lang.JSONLongNumber, start)
+		return nil, r.syntaxError(lang.JSONLongNumber, start)
 	case whole == "-0":
 		return value.Numeral("0"), nil
 	}

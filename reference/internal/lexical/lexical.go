@@ -37,7 +37,8 @@ var (
 // LooseInt reads an integer that fits in 64 bits. It may have white space
 // around it, a sign, leading zeros and underscores.
 func LooseInt(s string) (n int64, ok bool) {
-	if s = Trim(s); !looseInt.MatchString(s) {
+	s = Trim(s)
+	if !looseInt.MatchString(s) {
 		return 0, false
 	}
 	n, err := strconv.ParseInt(strings.ReplaceAll(s, "_", ""), 10, 64)
@@ -47,7 +48,8 @@ func LooseInt(s string) (n int64, ok bool) {
 // LooseFloat is as [LooseInt], but also takes a fraction, an exponent, and the
 // names of infinity and NaN.
 func LooseFloat(s string) (x float64, ok bool) {
-	if s = Trim(s); !looseFloat.MatchString(s) {
+	s = Trim(s)
+	if !looseFloat.MatchString(s) {
 		return math.NaN(), looseNaN.MatchString(s)
 	}
 	// The only error is one of range, which comes with the infinity that we want.

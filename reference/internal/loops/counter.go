@@ -13,16 +13,16 @@ import (
 // takes it toward the right.
 var toward = map[string]string{"<": "+", "<=": "+", ">": "-", ">=": "-"}
 
-// doubt returns why a loop is not shown to terminate, or "". The first
+// whyNotTerminating returns why a loop is not shown to terminate, or "". The first
 // comparison of a variable that the body changes decides.
-func (f *function) doubt(loop *syntax.While) lang.Doubt {
+func (f *function) whyNotTerminating(loop *syntax.While) lang.Doubt {
 	for _, conjunct := range conjuncts(loop.Test) {
 		for _, test := range asBinary(conjunct).bothWays() {
 			c := counter{f, nameOf(test.left), toward[test.op]}
 			switch {
 			case c.op == "" || c.name == "" || len(f.changesIn(loop, c.name)) == 0:
 				continue
-			case !f.staysPut(loop, test.right):
+			case !f.isUnchanged(loop, test.right):
 				return lang.BoundMoves
 			}
 			if p := c.through(loop.Body); p.disqualified || p.idle {
@@ -36,18 +36,18 @@ func (f *function) doubt(loop *syntax.While) lang.Doubt {
 
 var arithmetic = []string{"+", "-", "*", "/", "%"}
 
-// staysPut reports whether a bound is plainly the same on every turn of a loop.
-func (f *function) staysPut(loop *syntax.While, bound syntax.Expr) bool {
+// isUnchanged reports whether a bound is plainly the same on every turn of a loop.
+func (f *function) isUnchanged(loop *syntax.While, bound syntax.Expr) bool {
 	stays := true
 	syntax.Walk(bound, func(n syntax.Node) bool {
-		stays = stays && f.partStaysPut(loop, n)
+		stays = stays && f.partIsUnchanged(loop, n)
 		return stays
 	})
 	return stays
 }
 
-// partStaysPut reports whether n stays put, given that its operands do.
-func (f *function) partStaysPut(loop *syntax.While, n syntax.Node) bool {
+// partIsUnchanged reports whether n stays put, given that its operands do.
+func (f *function) partIsUnchanged(loop *syntax.While, n syntax.Node) bool {
 	switch n := n.(type) {
 	case *syntax.Literal, *syntax.Select:
 		return true

@@ -12,7 +12,8 @@ import (
 func (f *function) inputBounded(loop *syntax.While) bool {
 	// only returns the variable that s sets, if nothing else in the body changes it.
 	only := func(s syntax.Stmt) (name string, e syntax.Expr) {
-		if name, e = setting(s); len(f.changesIn(loop, name)) != 1 {
+		name, e = setting(s)
+		if len(f.changesIn(loop, name)) != 1 {
 			return "", nil
 		}
 		return name, e

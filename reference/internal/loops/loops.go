@@ -34,9 +34,9 @@ type Loop struct {
 // The program need not have passed any check.
 func Judge(program *loader.Program) (loops []Loop) {
 	for _, decl := range program.Entry.Funcs {
-		f := survey(program, decl)
+		f := newFunction(program, decl)
 		for while := range f.bodies {
-			loop := Loop{while, decl, Unshown, f.doubt(while)}
+			loop := Loop{while, decl, Unshown, f.whyNotTerminating(while)}
 			if loop.doubt == "" {
 				loop.Verdict = Terminates
 			} else if f.inputBounded(while) {
@@ -86,7 +86,7 @@ type change struct {
 // A span is the statements from start up to end.
 type span struct{ start, end int }
 
-func survey(program *loader.Program, decl *syntax.Func) *function {
+func newFunction(program *loader.Program, decl *syntax.Func) *function {
 	f := &function{program: program, decl: decl, bound: map[string]bool{}, changes: map[string][]change{}, bodies: map[*syntax.While]span{}}
 	for _, param := range decl.Params {
 		f.bound[param.Name] = true

@@ -105,7 +105,8 @@ func readTool(tools section, name string) (t Tool, err error) {
 		return t, errors.New(lang.BadArgumentSchema(name, err.Error()))
 	}
 	result, _ := s.text("result")
-	if t.Secret = result == "secret"; s.has("result") && !t.Secret && result != "text" {
+	t.Secret = result == "secret"
+	if s.has("result") && !t.Secret && result != "text" {
 		return t, s.wrongShape("result", lang.ShapeResult)
 	}
 	var ok bool

@@ -66,7 +66,8 @@ func (p *Policy) allowed(req *protocol.Request) (*budget.Budget, error) {
 	case profile == nil:
 		return budget.Parse(*req.Allow, req.Dir)
 	}
-	if p.Profile = profile.name; req.Allow == nil {
+	p.Profile = profile.name
+	if req.Allow == nil {
 		return profile.budget, nil
 	}
 	override, err := budget.Parse(*req.Allow, req.Dir)

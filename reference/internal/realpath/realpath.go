@@ -61,7 +61,8 @@ func (p place) follow(links *int) (at place, ok bool) {
 	if err != nil {
 		return p, true
 	}
-	if *links++; *links > maxLinks {
+	*links++
+	if *links > maxLinks {
 		return nil, false
 	}
 	if !path.IsAbs(target) {

@@ -2,11 +2,14 @@ package realpath
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
+
+	"lockstep/internal/testing/testenv"
 )
 
 func must(t *testing.T, err error) {
@@ -23,23 +26,24 @@ func scratch(t *testing.T) string {
 }
 
 func TestResolveAgreesWithTheSystem(t *testing.T) {
-	dir, r := scratch(t), rand.New(rand.NewPCG(1, 1))
+	dir := scratch(t)
 	must(t, os.MkdirAll(dir+"/a/a/a", 0o777))
 	for link, target := range map[string]string{"b": "a/a", "a/b": "../b/..", "a/a/b": dir, "c": "c", "a/c": "b/b/./a/", "a/a/c": "gone"} {
 		must(t, os.Symlink(target, dir+"/"+link))
 	}
 	reached := 0
-	for range 5000 {
-		name := "."
-		for range r.IntN(7) {
-			name += "/" + []string{"a", "a", "b", "b", "c", "..", ".", ""}[r.IntN(8)]
+	steps := rapid.SliceOfN(rapid.SampledFrom([]string{"a", "b", "a", "b", "c", "..", ".", ""}), 0, 6)
+	testenv.PropertyN(t, 5000, func(t *rapid.T) {
+		name := "./" + strings.Join(steps.Draw(t, "steps"), "/")
+		want, err := filepath.EvalSymlinks(dir + "/" + name)
+		if err != nil {
+			return
 		}
-		if want, err := filepath.EvalSymlinks(dir + "/" + name); err == nil {
-			if reached++; Resolve(dir, name) != want {
-				t.Fatalf("%s is %s, want %s", name, Resolve(dir, name), want)
-			}
+		reached++
+		if got := Resolve(dir, name); got != want {
+			t.Fatalf("%s is %s, want %s", name, got, want)
 		}
-	}
+	})
 	if reached < 1000 {
 		t.Errorf("only %d paths led anywhere, which tests too little", reached)
 	}

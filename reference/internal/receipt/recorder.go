@@ -30,7 +30,7 @@ type Recorder struct {
 }
 
 // Start begins the record of a run by the named runtime.
-func Start(runtime string, req *protocol.Request, bound *policy.Policy, host *protocol.Conn) (*Recorder, error) {
+func Start(runtime string, req *protocol.Request, rules *policy.Policy, host *protocol.Conn) (*Recorder, error) {
 	r := &Recorder{host: host, started: time.Now(), entry: path.Clean(filepath.ToSlash(cmp.Or(req.Name, req.Path)))}
 	r.tallies = newTallies()
 	r.subjects = []subject{newSubject(r.entry, nil)}
@@ -39,30 +39,31 @@ func Start(runtime string, req *protocol.Request, bound *policy.Policy, host *pr
 		Producer:      producer{runtime, protocol.ProducerURI, protocol.Release},
 		Specification: specification,
 		StartedAt:     r.started.UTC().Format("2006-01-02T15:04:05.000Z"),
-		Budget:        bound.Budget.String(),
-		RunParameters: parameters(req, bound),
+		Budget:        rules.Budget.String(),
+		RunParameters: parameters(req, rules),
 		EffectsUsed:   map[string]int{},
 		Complete:      true,
 	}
 	p := &r.predicate
-	if m := bound.Manifest; m != nil {
+	if m := rules.Manifest; m != nil {
 		p.ToolCalls = []*tally[toolCall]{}
 		p.ToolCeiling = &toolCeiling{Calls: m.MaxCalls, Cost: (*cost)(m.MaxCost), Unit: m.Unit, Manifest: m.SHA256}
 	}
 	return r, emit(r, "start", start{p.Budget, p.Producer, p.RunParameters.givenParameters, streamSchema, p.StartedAt})
 }
 
-func parameters(req *protocol.Request, bound *policy.Policy) runParameters {
-	p := runParameters{Confinement: unconfined(req), Profile: bound.Profile}
+func parameters(req *protocol.Request, rules *policy.Policy) runParameters {
+	p := runParameters{Confinement: unconfined(req), Profile: rules.Profile}
 	if req.Confine != nil {
-		canonical, _ := protocol.Marshal(bound.OS(*req.Confine)) // texts and Bools always encode
+		canonical, _ := protocol.Marshal(rules.OS(*req.Confine)) // texts and Bools always encode
 		p.OSPolicySHA256 = new(hexDigest(canonical))
 	}
-	p.Seed, p.MaxReadBytes = req.Seed, bound.MaxRead
+	p.Seed = req.Seed
+	p.MaxReadBytes = rules.MaxRead
 	if req.FreezeTime != nil {
 		p.FreezeTime = new(time.Unix(*req.FreezeTime, 0).UTC().Format(time.RFC3339))
 	}
-	for _, c := range bound.Ceilings {
+	for _, c := range rules.Ceilings {
 		p.Ceilings = append(p.Ceilings, ceiling{c.Path, c.SHA256, c.Allow})
 	}
 	return p

@@ -4,7 +4,7 @@ import "lockstep/lang"
 
 // file = { import | record | function }
 func (p *parser) declarations() {
-	for p.ahead(0).kind != endToken {
+	for p.peek(0).kind != endToken {
 		var decl Node
 		switch p.spelling(0) {
 		case "import":
@@ -23,7 +23,7 @@ func (p *parser) declarations() {
 // import = "import" TEXT [ "as" NAME ]
 func (p *parser) importDecl() *Import {
 	decl := &Import{at: p.expect("import")}
-	if p.ahead(0).kind != textToken {
+	if p.peek(0).kind != textToken {
 		panic(p.expected(lang.AText))
 	}
 	decl.Path = p.text()

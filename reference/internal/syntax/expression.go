@@ -16,8 +16,10 @@ func (p *parser) negation() Expr {
 	if !p.sees("not") {
 		return p.comparison()
 	}
-	p.oneMore(&p.operands, lang.NestedOperands, maxOperands)
-	line, op, operand := p.line(), p.take(), p.negation()
+	p.countAgainstLimit(&p.operands, lang.NestedOperands, maxOperands)
+	line := p.line()
+	op := p.take()
+	operand := p.negation()
 	p.operands--
 	return &Unary{p.above(line, operand), op, operand}
 }
@@ -38,23 +40,27 @@ func (p *parser) chain(operand func() Expr, operators ...string) Expr {
 		return left
 	}
 	chain := &Chain{First: left}
-	for run := 0; p.sees(operators...); left = chain {
-		p.oneMore(&run, lang.OperatorRun, maxOperatorRun)
+	run := 0
+	for p.sees(operators...) {
+		p.countAgainstLimit(&run, lang.OperatorRun, maxOperatorRun)
 		next := Operation{p.line(), p.take(), operand()}
 		chain.expr = p.above(next.Line, left, next.Right)
 		chain.Rest = append(chain.Rest, next)
+		left = chain
 	}
 	return chain
 }
 
 // operand = primary { "." NAME }
 func (p *parser) operand() Expr {
-	p.oneMore(&p.operands, lang.NestedOperands, maxOperands)
+	p.countAgainstLimit(&p.operands, lang.NestedOperands, maxOperands)
 	e := p.primary()
 	p.operands--
-	for run := 0; p.sees("."); {
-		p.oneMore(&run, lang.FieldChain, maxFieldChain)
-		line, field := p.expect(".").Line(), p.name()
+	run := 0
+	for p.sees(".") {
+		p.countAgainstLimit(&run, lang.FieldChain, maxFieldChain)
+		line := p.expect(".").Line()
+		field := p.name()
 		e = &Select{p.above(line, e), e, field}
 	}
 	return e
@@ -64,7 +70,7 @@ func (p *parser) operand() Expr {
 // "(" expr ")" | list | map | lambda | named
 func (p *parser) primary() Expr {
 	line := p.line()
-	switch p.ahead(0).kind {
+	switch p.peek(0).kind {
 	case intToken:
 		return &Literal{p.above(line), p.integer("")}
 	case floatToken:
@@ -102,7 +108,7 @@ func (p *parser) primary() Expr {
 // sign, because its digits alone are no Int.
 func (p *parser) minus(line int) Expr {
 	if p.seesLeastInt() {
-		p.oneMore(&p.operands, lang.NestedOperands, maxOperands)
+		p.countAgainstLimit(&p.operands, lang.NestedOperands, maxOperands)
 		p.operands--
 		return &Literal{p.above(line), p.integer("-")}
 	}
@@ -138,7 +144,8 @@ func (p *parser) lambda(line int) *Lambda {
 	fn.Result = p.typ()
 	p.contracts(fn)
 	fn.Body = p.block()
-	fn.Name, fn.Outside = p.counter.name("fn"), outsideNames(fn)
+	fn.Name = p.counter.name("fn")
+	fn.Outside = outsideNames(fn)
 	p.file.Funcs = append(p.file.Funcs, fn)
 	lambda := &Lambda{expr: p.ofHeight(line, p.highest+1), Func: fn}
 	p.highest = max(p.highest, outer)

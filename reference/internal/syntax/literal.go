@@ -13,7 +13,8 @@ const maxDigits = 4300
 
 // integer takes an INT and returns its value with the given sign.
 func (p *parser) integer(sign string) value.Int {
-	line, digits := p.line(), p.take()
+	line := p.line()
+	digits := p.take()
 	n, err := strconv.ParseInt(sign+digits, 10, 64)
 	if err != nil || len(digits) > maxDigits {
 		panic(p.problem(line, lang.IntLiteralTooLarge()))
@@ -35,7 +36,8 @@ func (p *parser) float() value.Float {
 
 // text takes a TEXT and returns what it stands for.
 func (p *parser) text() string {
-	line, quoted := p.line(), p.take()
+	line := p.line()
+	quoted := p.take()
 	var b strings.Builder
 	escaped := false
 	for _, r := range quoted[1 : len(quoted)-1] {

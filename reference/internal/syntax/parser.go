@@ -55,23 +55,23 @@ func (p *parser) problem(line int, m lang.Message) *problem.Problem {
 	return problem.At(p.file.Path, line, m)
 }
 
-// ahead returns the token n past the next one.
-func (p *parser) ahead(n int) token { return p.tokens[min(p.next+n, len(p.tokens)-1)] }
+// peek returns the token n past the next one.
+func (p *parser) peek(n int) token { return p.tokens[min(p.next+n, len(p.tokens)-1)] }
 
 // spelling returns the source of the token n past the next one.
 func (p *parser) spelling(n int) string {
-	t := p.ahead(n)
+	t := p.peek(n)
 	return p.source[t.start:t.end]
 }
 
 // line returns the line of the next token.
-func (p *parser) line() int { return int(p.ahead(0).line) }
+func (p *parser) line() int { return int(p.peek(0).line) }
 
 // sees reports whether the next token is one of spellings.
 func (p *parser) sees(spellings ...string) bool { return slices.Contains(spellings, p.spelling(0)) }
 
 // seesName reports whether the token n past the next one is a NAME.
-func (p *parser) seesName(n int) bool { return p.ahead(n).kind == nameToken }
+func (p *parser) seesName(n int) bool { return p.peek(n).kind == nameToken }
 
 // take moves past the next token and returns its spelling.
 func (p *parser) take() string {
@@ -118,8 +118,8 @@ func (p *parser) items(closing string, item func()) {
 	}
 }
 
-// oneMore counts something that begins at the next token against its limit.
-func (p *parser) oneMore(count *int, bound lang.Bound, limit int) {
+// countAgainstLimit counts something that begins at the next token against its limit.
+func (p *parser) countAgainstLimit(count *int, bound lang.Bound, limit int) {
 	if *count == limit {
 		panic(p.problem(p.line(), lang.PastBound(bound, limit)))
 	}

@@ -50,7 +50,8 @@ func (l level) typed(kind string, all []Typed) {
 func (l level) node(n Node) {
 	switch n := n.(type) {
 	case *Import:
-		if in := l.add("import", n.Line(), n.Path); n.Alias != "" {
+		in := l.add("import", n.Line(), n.Path)
+		if n.Alias != "" {
 			in.part("alias", n.Alias)
 		}
 	case *Record:
@@ -95,7 +96,8 @@ func (l level) statement(s Stmt) {
 	case *Assign:
 		l.add("assign", s.Line(), s.Name).node(s.Value)
 	case *Return:
-		if in := l.add("return", s.Line(), ""); s.Value != nil {
+		in := l.add("return", s.Line(), "")
+		if s.Value != nil {
 			in.node(s.Value)
 		}
 	case *Fail:
@@ -125,11 +127,13 @@ func (l level) loop(s *While) {
 		in = l.add("while", s.Line(), "")
 		in.node(s.Test)
 	case written.bound != nil:
-		in, body = l.add("range", s.Line(), written.variable), written.body
+		in = l.add("range", s.Line(), written.variable)
+		body = written.body
 		in.node(written.source)
 		in.node(written.bound)
 	default:
-		in, body = l.add("each", s.Line(), written.variable), written.body
+		in = l.add("each", s.Line(), written.variable)
+		body = written.body
 		in.part("counter", written.counter)
 		in.node(written.source)
 	}

@@ -5,7 +5,7 @@ import "lockstep/lang"
 // block = "{" { statement } "}"
 func (p *parser) block() (body []Stmt) {
 	p.expect("{")
-	p.oneMore(&p.blocks, lang.NestedBlocks, maxBlocks)
+	p.countAgainstLimit(&p.blocks, lang.NestedBlocks, maxBlocks)
 	for !p.accept("}") {
 		if p.sees("for") {
 			body = append(body, p.forStmt().meaning()...)
@@ -61,7 +61,8 @@ func (p *parser) seesAssignment() bool {
 
 // assign = NAME "=" expr
 func (p *parser) assignStmt() *Assign {
-	line, name := p.line(), p.name()
+	line := p.line()
+	name := p.name()
 	if !p.accept("=") {
 		panic(p.problem(line, lang.FieldAssigned()))
 	}
@@ -82,7 +83,7 @@ func (p *parser) ifStmt() *If {
 	s := &If{at: p.expect("if"), Test: p.expr(), Then: p.block(), HasElse: p.accept("else")}
 	switch {
 	case s.HasElse && p.sees("if"):
-		p.oneMore(&p.blocks, lang.NestedBlocks, maxBlocks)
+		p.countAgainstLimit(&p.blocks, lang.NestedBlocks, maxBlocks)
 		s.Else = []Stmt{p.ifStmt()}
 		p.blocks--
 	case s.HasElse:
@@ -108,7 +109,8 @@ func (p *parser) forStmt() *forLoop {
 	} else {
 		s.counter = p.counter.name("for")
 	}
-	s.invariants, s.body = p.invariants(), p.block()
+	s.invariants = p.invariants()
+	s.body = p.block()
 	return s
 }
 
@@ -131,7 +133,8 @@ func (p *parser) checkStmt() *Check {
 	}
 	s.Ok = p.block()
 	p.expect("fail")
-	s.FailName, s.Failed = p.name(), p.block()
+	s.FailName = p.name()
+	s.Failed = p.block()
 	p.expect("}")
 	return s
 }

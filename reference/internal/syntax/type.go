@@ -30,7 +30,7 @@ const (
 // type = "fn" "(" { type [ "," ] } ")" [ "->" type ] | "List" "of" type |
 // "Map" "of" NAME "to" type | "Money" "of" NAME | "Secret" "of" type | NAME
 func (p *parser) typ() *Type {
-	p.oneMore(&p.types, lang.NestedTypes, maxTypes)
+	p.countAgainstLimit(&p.types, lang.NestedTypes, maxTypes)
 	defer func() { p.types-- }()
 	if p.accept("fn") {
 		return p.funcType()
@@ -38,7 +38,8 @@ func (p *parser) typ() *Type {
 	if !p.seesName(0) {
 		panic(p.expected(lang.AType))
 	}
-	line, name := p.line(), p.take()
+	line := p.line()
+	name := p.take()
 	// Money and Secret may name records, and the next field may be called "of".
 	compound := p.sees("of") && p.seesName(1) && p.spelling(2) != ":"
 	switch {

@@ -28,19 +28,21 @@ func New(seed *big.Int) *Twister {
 	}
 
 	i := 1
-	stir := func(multiplier, addend uint32) {
+	mix := func(multiplier, addend uint32) {
 		s[i] = (s[i] ^ (s[i-1]^s[i-1]>>30)*multiplier) + addend
-		if i++; i == n {
-			s[0], i = s[n-1], 1
+		i++
+		if i == n {
+			s[0] = s[n-1]
+			i = 1
 		}
 	}
 	key := words(seed)
 	for turn := range max(n, len(key)) {
 		j := turn % len(key)
-		stir(1664525, key[j]+uint32(j))
+		mix(1664525, key[j]+uint32(j))
 	}
 	for range n - 1 {
-		stir(1566083941, -uint32(i))
+		mix(1566083941, -uint32(i))
 	}
 	s[0] = 1 << 31
 	return t

@@ -81,6 +81,7 @@ func (w *writer) quoted(s string) error {
 			return w.put(`"`)
 		}
 		n := min(len(s), piece)
-		s, err = s[n:], w.put(jsonEscapes.Replace(s[:n]))
+		err = w.put(jsonEscapes.Replace(s[:n]))
+		s = s[n:]
 	}
 }
