@@ -31,7 +31,7 @@ func TestTheReleaseScript(t *testing.T) {
 		"protocol/protocol.go": read(testenv.Root(t), "protocol/protocol.go"),
 		"cmd/gate/main.go":     `package main; func main() { print("committed") }`,
 		"go.mod":               "module lockstep",
-		"LICENSE":              "", "README.md": "", "GATE.md": "", "docs/gate/releasing.md": "", "scripts/systemd/unit": "",
+		"LICENSE":              "", "README.md": "", "GATE.md": "", "CONTRIBUTING.md": "", "docs/gate/releasing.md": "", "scripts/systemd/unit": "",
 	} {
 		c.must(os.MkdirAll(filepath.Join(c.dir, filepath.Dir(name)), 0o777))
 		c.must(os.WriteFile(filepath.Join(c.dir, name), []byte(text), 0o666))
