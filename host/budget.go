@@ -38,10 +38,13 @@ type BudgetError struct {
 
 func (e *BudgetError) Error() string { return e.Reason }
 
-// bind puts a budget in req, with all that the caller has no say in.
+// bind puts a budget in req, with the installed ceilings and the home directory.
 func (r *Runtime) bind(req *protocol.Request, b Budget) {
-	req.Allow, req.Deny, req.Profile, req.ProfileFile, req.Manifest = b.Allow, b.Deny, b.Profile, b.ProfileFile, b.Manifest
-	req.Executor, req.Ceilings, req.Home = b.Executor, installedCeilings(r.systemCeiling), home()
+	req.Allow, req.Deny = b.Allow, b.Deny
+	req.Profile, req.ProfileFile = b.Profile, b.ProfileFile
+	req.Manifest, req.Executor = b.Manifest, b.Executor
+	req.Ceilings = installedCeilings(r.systemCeiling)
+	req.Home = home()
 }
 
 // home returns the directory whose credentials are guarded. A service often
@@ -75,7 +78,7 @@ func (r *Runtime) Settle(ctx context.Context, q Query) (*protocol.BudgetReply, e
 }
 
 func (r *Runtime) settle(ctx context.Context, req *protocol.Request) (*protocol.BudgetReply, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, errSilent)
+	ctx, cancel := context.WithTimeoutCause(ctx, answerTimeout, errNoAnswer)
 	defer cancel()
 	reply := new(protocol.BudgetReply)
 	if err := r.ask(ctx, req, reply); err != nil {

@@ -29,17 +29,17 @@ func (r *Runtime) Check(ctx context.Context, program Program, opts CheckOptions)
 	reply := new(protocol.CheckReply)
 	switch err := r.ask(ctx, req, reply); {
 	case errors.Is(err, errDeadline):
-		return opts.cutShort(lang.CheckDeadline(opts.Timeout)), nil
-	case opts.MaxMemoryMB > 0 && exhausted(err):
-		return opts.cutShort(lang.CheckMemoryCap(opts.MaxMemoryMB)), nil
+		return opts.limitReply(lang.CheckDeadline(opts.Timeout)), nil
+	case opts.MaxMemoryMB > 0 && outOfMemory(err):
+		return opts.limitReply(lang.CheckMemoryCap(opts.MaxMemoryMB)), nil
 	case err != nil:
 		return nil, err
 	}
 	return reply, nil
 }
 
-// cutShort returns the reply of a check that a limit ended.
-func (o CheckOptions) cutShort(why lang.Message) *protocol.CheckReply {
+// limitReply returns the reply of a check that a limit ended.
+func (o CheckOptions) limitReply(why lang.Message) *protocol.CheckReply {
 	reply := &protocol.CheckReply{Problems: []protocol.Problem{problem(why, 0)}}
 	if o.Audit {
 		reply.Audit = &protocol.Audit{Schema: protocol.AuditSchema, Problems: reply.Problems, SafeCommand: protocol.SafeCommandPrefix + "''"}

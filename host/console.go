@@ -48,8 +48,8 @@ func scanWholeLines(data []byte, atEOF bool) (int, []byte, error) {
 	return n, line, err
 }
 
-// take handles one frame. Output is held back only while more is waiting.
-func (c *console) take(f client.Frame) (none protocol.Response, err error) {
+// handle takes one frame. Output is buffered only while more frames are waiting.
+func (c *console) handle(f client.Frame) (none protocol.Response, err error) {
 	switch f.Kind {
 	case client.Out:
 		c.text = f.Text(c.text[:0])
@@ -65,10 +65,10 @@ func (c *console) take(f client.Frame) (none protocol.Response, err error) {
 			return none, fmt.Errorf("writing standard error: %w", err)
 		}
 	case client.Ask:
-		c.stdout.Write(append(f.Text(nil), ' ')) // answer flushes, and reports a failure
-		return c.answer(f.Kind)
+		c.stdout.Write(append(f.Text(nil), ' ')) // readLine flushes, and reports a failure
+		return c.readLine(f.Kind)
 	case client.Read:
-		return c.answer(f.Kind)
+		return c.readLine(f.Kind)
 	}
 	if c.idle() {
 		return none, c.flush()
@@ -83,9 +83,9 @@ func (c *console) flush() error {
 	return nil
 }
 
-// answer reads a line. Nothing can interrupt a Reader, so if the context ends
+// readLine reads a line. Nothing can interrupt a Reader, so if the context ends
 // first the read is left to finish by itself.
-func (c *console) answer(kind client.Kind) (none protocol.Response, err error) {
+func (c *console) readLine(kind client.Kind) (none protocol.Response, err error) {
 	if err := c.flush(); err != nil {
 		return none, err
 	}

@@ -49,17 +49,17 @@ func (r *Runtime) Close() error {
 	return r.process.Close()
 }
 
-// patience is how long a runtime may take over what involves no program.
-const patience = 30 * time.Second
+// answerTimeout is how long a runtime may take to start, or to settle a budget.
+const answerTimeout = 30 * time.Second
 
-var errSilent = fmt.Errorf("the runtime did not answer within %v", patience)
+var errNoAnswer = fmt.Errorf("the runtime did not answer within %v", answerTimeout)
 
 // ready makes sure that a process is waiting.
 func (r *Runtime) ready(ctx context.Context) (err error) {
 	if r.process != nil {
 		return nil
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, errSilent)
+	ctx, cancel := context.WithTimeoutCause(ctx, answerTimeout, errNoAnswer)
 	defer cancel()
 	if r.process, err = client.Start(ctx, r.command); err != nil {
 		return fmt.Errorf("starting the runtime: %w", err)
@@ -75,22 +75,23 @@ func (r *Runtime) discard() {
 	}
 }
 
-// ask is [Runtime.send] for a request that runs nothing. It can be put again if
-// it finds that the process died while it waited.
+// ask is [Runtime.send] for a request that runs nothing. If the process
+// turns out to have died while it was idle, the request goes to a new one.
 func (r *Runtime) ask(ctx context.Context, req *protocol.Request, reply any) error {
-	waited := r.process != nil
+	wasIdle := r.process != nil
 	err := r.send(ctx, req, reply, nil)
-	if waited && (errors.Is(err, client.ErrExited) && !exhausted(err) || errors.As(err, new(untaken))) {
+	died := errors.Is(err, client.ErrExited) && !outOfMemory(err)
+	if wasIdle && (died || errors.As(err, new(notStartedError))) {
 		return r.send(ctx, req, reply, nil)
 	}
 	return err
 }
 
-// An untaken error is that of a request on which no work was begun.
-type untaken struct{ error }
+// A notStartedError is the error of a request on which no work was begun.
+type notStartedError struct{ error }
 
-// send sends req, passes the frames before the end to during, and decodes the end.
-func (r *Runtime) send(ctx context.Context, req *protocol.Request, reply any, during client.Handler) (err error) {
+// send sends req, passes the frames before the end to handle, and decodes the end.
+func (r *Runtime) send(ctx context.Context, req *protocol.Request, reply any, handle client.Handler) (err error) {
 	if err := r.ready(ctx); err != nil {
 		return err
 	}
@@ -102,7 +103,7 @@ func (r *Runtime) send(ctx context.Context, req *protocol.Request, reply any, du
 	if req.MemoryCap > 0 {
 		var stop func()
 		if ctx, stop, err = r.process.CapMemory(ctx, req.MemoryCap); err != nil {
-			return untaken{fmt.Errorf("capping the runtime's memory: %w", err)}
+			return notStartedError{fmt.Errorf("capping the runtime's memory: %w", err)}
 		}
 		defer stop()
 	}
@@ -110,7 +111,7 @@ func (r *Runtime) send(ctx context.Context, req *protocol.Request, reply any, du
 	var answered bool
 	err = r.process.Do(ctx, req, func(f client.Frame) (protocol.Response, error) {
 		if f.Kind != client.End {
-			return during(f)
+			return handle(f)
 		}
 		err := errors.Join(json.Unmarshal(f.Body, &rejection), json.Unmarshal(f.Body, reply))
 		answered = err == nil
@@ -118,7 +119,7 @@ func (r *Runtime) send(ctx context.Context, req *protocol.Request, reply any, du
 	})
 	switch {
 	case rejection.Rejected != "":
-		return untaken{fmt.Errorf("the runtime rejected the request: %s", rejection.Rejected)}
+		return notStartedError{fmt.Errorf("the runtime rejected the request: %s", rejection.Rejected)}
 	case errors.Is(err, client.ErrExited) || errors.Is(err, client.ErrGarbled):
 		return fmt.Errorf("the runtime %w", err)
 	case err != nil && answered: // ctx ended a moment too late to matter

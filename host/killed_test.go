@@ -29,7 +29,8 @@ type witness struct {
 }
 
 func (w *witness) event(event []byte) {
-	if w.last = string(event); w.kinds == nil {
+	w.last = string(event)
+	if w.kinds == nil {
 		w.first = w.last
 	}
 	w.kinds = append(w.kinds, strings.Trim(string(jsonspan.Value(event, "event")), `"`))

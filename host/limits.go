@@ -41,11 +41,11 @@ func (l Limits) withDeadline(ctx context.Context) (context.Context, context.Canc
 	return context.WithTimeoutCause(ctx, l.Timeout, errDeadline)
 }
 
-// lastWords matches what a Go program says when the kernel refuses it memory: for
+// outOfMemoryText matches what a Go program says when the kernel refuses it memory: for
 // its heap, for a thread, or for a page that its collector took for granted.
-const lastWords = `out of memory|cannot allocate memory|pthread_create failed|failed to create new OS thread|saying: (SIGSEGV|fatal error: unexpected signal)`
+const outOfMemoryText = `out of memory|cannot allocate memory|pthread_create failed|failed to create new OS thread|saying: (SIGSEGV|fatal error: unexpected signal)`
 
-// exhausted reports whether err is that of a runtime that died for want of memory.
-func exhausted(err error) bool {
-	return errors.Is(err, proc.ErrPastCap) || errors.Is(err, client.ErrExited) && regexp.MustCompile(lastWords).MatchString(err.Error())
+// outOfMemory reports whether err is that of a runtime that died for want of memory.
+func outOfMemory(err error) bool {
+	return errors.Is(err, proc.ErrPastCap) || errors.Is(err, client.ErrExited) && regexp.MustCompile(outOfMemoryText).MatchString(err.Error())
 }

@@ -70,9 +70,11 @@ func (o *Options) request(op protocol.Op, program Program) (*protocol.Request, e
 		return nil, errors.New("confinement cannot be both turned off and required")
 	}
 	req := program.request(op)
-	req.Args, req.Env, req.Stream = o.Args, environment(o.Env), o.Event != nil || !o.NoReceipt
+	req.Args, req.Env = o.Args, environment(o.Env)
+	req.Stream = o.Event != nil || !o.NoReceipt
 	req.Seed, req.MaxRead, req.Steps, req.Size = o.Seed, o.MaxRead, o.MaxSteps, o.MaxSize
-	req.Confine, req.RequireConfinement, req.MemoryCap = new(!o.NoConfine), o.RequireConfinement, o.memoryCap()
+	req.Confine, req.RequireConfinement = new(!o.NoConfine), o.RequireConfinement
+	req.MemoryCap = o.memoryCap()
 	if o.FreezeTime != nil {
 		req.FreezeTime = new(o.FreezeTime.Unix())
 	}

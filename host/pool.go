@@ -45,7 +45,8 @@ type Pool struct {
 // NewPool starts a pool of processes of command, which is as for [Start]. ctx
 // bounds only the start.
 func NewPool(ctx context.Context, opts PoolOptions, command ...string) (*Pool, error) {
-	size, queue := cmp.Or(opts.Size, runtime.GOMAXPROCS(0)), max(0, cmp.Or(opts.Queue, 64))
+	size := cmp.Or(opts.Size, runtime.GOMAXPROCS(0))
+	queue := max(0, cmp.Or(opts.Queue, 64))
 	if size < 0 {
 		return nil, errors.New("a pool's size may not be negative")
 	}

@@ -56,34 +56,34 @@ func (r *Runtime) execute(ctx context.Context, op protocol.Op, program Program, 
 	if err != nil {
 		return nil, err
 	}
-	record := newRecord(r.process.Hello, req, settled, &opts)
+	recorder := newRecorder(r.process.Hello, req, settled, &opts)
 
 	limited, cancel := opts.withDeadline(ctx)
 	defer cancel()
-	limited, stop := watchForStop(limited, &opts)
-	req.StopFile = stop.file
-	attendant := attend(limited, program.Dir, &opts, r.process.Idle, record, each)
+	limited, stopper := watchForStop(limited, &opts)
+	req.StopFile = stopper.file
+	handler := newHandler(limited, program.Dir, &opts, r.process.Idle, recorder, each)
 	var reply struct { // to either op
 		protocol.RunReply
 		Tests int `json:"tests"`
 	}
-	err = r.send(limited, req, &reply, attendant.take)
-	closeErr := attendant.close()
-	stopped := stop.finish(err, &reply.Document)
+	err = r.send(limited, req, &reply, handler.handle)
+	closeErr := handler.close()
+	stopped := stopper.finish(err, &reply.Document)
 
 	switch {
-	case errors.As(err, new(untaken)):
+	case errors.As(err, new(notStartedError)):
 		return nil, err
 	case err != nil:
-		end, blame := opts.killedBy(ctx, err)
+		end, callerErr := opts.killedBy(ctx, err)
 		result := &Result{Status: end.status, Problems: []protocol.Problem{problem(end.why, 0)}}
-		return result, cmp.Or(blame, record.cutShort(result, end, stopped))
+		return result, cmp.Or(callerErr, recorder.completeKilled(result, end, stopped))
 	case reply.Invalid != "": // a link was changed since the budget was settled
 		return nil, &BudgetError{Reason: reply.Invalid}
 	}
 	result := resultOf(&reply.Document)
 	result.Tests = reply.Tests
-	return result, cmp.Or(record.complete(result, reply.Receipt, stopped), closeErr)
+	return result, cmp.Or(recorder.complete(result, reply.Receipt, stopped), closeErr)
 }
 
 // resultOf returns the Result of a program that ended by itself.
@@ -114,7 +114,7 @@ func (o *Options) killedBy(ctx context.Context, err error) (ending, error) {
 		return ending{lang.Deadline(o.Timeout), "timeout", 124}, nil
 	case errors.Is(err, errGraceOver):
 		return ending{lang.Killed(), "failed", 1}, nil
-	case o.MaxMemoryMB > 0 && exhausted(err):
+	case o.MaxMemoryMB > 0 && outOfMemory(err):
 		return ending{lang.MemoryCap(o.MaxMemoryMB), "out_of_memory", 1}, nil
 	case ctx.Err() != nil:
 		return ending{lang.Killed(), "failed", 1}, err

@@ -30,8 +30,8 @@ type stopper struct {
 	file  string
 	grace time.Duration
 
-	asked string // how, once it has been
-	when  time.Time
+	askedBy string // how the stop was asked for; empty until it is
+	askedAt time.Time
 
 	kill     context.CancelCauseFunc
 	watching sync.WaitGroup
@@ -46,19 +46,21 @@ func watchForStop(ctx context.Context, opts *Options) (context.Context, *stopper
 	}
 	temp, _ := filepath.Abs(os.TempDir()) // without it, the run is killed and not asked
 	s.file = filepath.Join(temp, "lockstep-stop-"+rand.Text())
-	s.look(opts) // now, so that a run asked beforehand always stops at the same step
+	s.poll(opts) // now, so that a run asked beforehand always stops at the same step
 	s.watching.Go(func() { s.watch(ctx, opts) })
 	return ctx, s
 }
 
 func (s *stopper) watch(ctx context.Context, opts *Options) {
-	for ticks := time.Tick(stopPoll); s.asked == ""; s.look(opts) {
+	ticks := time.Tick(stopPoll)
+	for s.askedBy == "" {
 		select {
 		case <-ctx.Done():
 			return
 		case <-opts.Stop:
 		case <-ticks:
 		}
+		s.poll(opts)
 	}
 	select {
 	case <-ctx.Done():
@@ -67,18 +69,18 @@ func (s *stopper) watch(ctx context.Context, opts *Options) {
 	}
 }
 
-// look asks the run to stop if the caller has asked.
-func (s *stopper) look(opts *Options) {
+// poll asks the run to stop if the caller has asked.
+func (s *stopper) poll(opts *Options) {
 	select {
 	case <-opts.Stop:
-		s.asked = "signal"
+		s.askedBy = "signal"
 	default:
 		if _, err := os.Stat(opts.StopFile); err != nil {
 			return
 		}
-		s.asked = "stop file"
+		s.askedBy = "stop file"
 	}
-	s.when = time.Now()
+	s.askedAt = time.Now()
 	os.WriteFile(s.file, nil, 0o600) // if it fails, the end of the grace period stops the run
 }
 
@@ -86,11 +88,12 @@ func (s *stopper) look(opts *Options) {
 // receipt's record of the stop, or nil if none was asked for.
 func (s *stopper) finish(err error, d *protocol.Document) *receipt.Stop {
 	s.kill(nil)
-	if s.watching.Wait(); s.asked == "" {
+	s.watching.Wait()
+	if s.askedBy == "" {
 		return nil
 	}
 	os.Remove(s.file)
-	stop := &receipt.Stop{Asked: s.asked, AfterMS: time.Since(s.when).Milliseconds(), GraceSeconds: s.grace.Seconds()}
+	stop := &receipt.Stop{Asked: s.askedBy, AfterMS: time.Since(s.askedAt).Milliseconds(), GraceSeconds: s.grace.Seconds()}
 	switch {
 	case errors.Is(err, errGraceOver):
 		stop.Honoured = "worker killed after the grace period"

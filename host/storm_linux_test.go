@@ -64,10 +64,12 @@ func TestAPoolOutlivesItsChildren(t *testing.T) {
 	var next, finished, died, failed, kills atomic.Int64
 	var workers sync.WaitGroup
 	workers.Go(func() {
-		for random := rand.New(rand.NewPCG(8, 0)); next.Load() < *stormRuns; time.Sleep(time.Duration(random.IntN(20_000)) * time.Microsecond) {
+		random := rand.New(rand.NewPCG(8, 0))
+		for next.Load() < *stormRuns {
 			if pids := children(); len(pids) > 0 && killChild(pids[random.IntN(len(pids))]) {
 				kills.Add(1)
 			}
+			time.Sleep(time.Duration(random.IntN(20_000)) * time.Microsecond)
 		}
 	})
 	for range 32 {

@@ -60,27 +60,28 @@ func setUpAudit(flags *pflag.FlagSet) cli.Action {
 	})
 }
 
-// A sheet is rows of a label and some text. A row with no text is left out.
-type sheet struct{ *tabwriter.Writer }
+// A table is rows of a label and some text. A row with no text is left out.
+type table struct{ *tabwriter.Writer }
 
-func newSheet(w io.Writer) sheet { return sheet{tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)} }
+func newTable(w io.Writer) table { return table{tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)} }
 
-func (s sheet) row(label, text string) {
+func (t table) row(label, text string) {
 	if text != "" {
-		fmt.Fprintf(s, "%s:\t%s\n", label, printable.Line(text))
+		fmt.Fprintf(t, "%s:\t%s\n", label, printable.Line(text))
 	}
 }
 
 // list writes names, and says if the program also works one out as it runs.
-func (s sheet) list(label string, names []string, computed bool) {
+func (t table) list(label string, names []string, computed bool) {
 	if computed {
 		names = append(slices.Clip(names), "(one worked out while running)")
 	}
-	s.row(label, strings.Join(names, ", "))
+	t.row(label, strings.Join(names, ", "))
 }
 
 func (s session) showAudit(ctx context.Context, path string, reply *protocol.CheckReply, ceilings []protocol.Ceiling) error {
-	a, out := reply.Audit, newSheet(s.Out)
+	a := reply.Audit
+	out := newTable(s.Out)
 	out.row("program", path)
 	out.list("effects", a.Effects, false)
 	out.list("reads", a.FSPaths.Read, a.FSPaths.ReadAny)

@@ -50,7 +50,8 @@ func (s session) showBytecode(ctx context.Context, program host.Program, opts ho
 		return 0, err
 	}
 	showProblems(s.Err, program, reply.Problems) // a file may have changed since the check
-	w, source := bufio.NewWriter(s.Out), newSource(program)
+	w := bufio.NewWriter(s.Out)
+	source := newSource(program)
 	for i, routine := range reply.Routines {
 		if i > 0 {
 			fmt.Fprintln(w)

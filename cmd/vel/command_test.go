@@ -69,7 +69,8 @@ func (p *place) run(args ...string) (status int, stdout, stderr string) {
 	var out, errs strings.Builder
 	cmd := p.command(args...)
 	cmd.Stdout, cmd.Stderr = &out, &errs
-	if err := cmd.Run(); cmd.ProcessState == nil {
+	err := cmd.Run()
+	if cmd.ProcessState == nil {
 		p.Fatal(err)
 	}
 	return cmd.ProcessState.ExitCode(), out.String(), errs.String()

@@ -93,7 +93,8 @@ func serviceFlags(flags *pflag.FlagSet) func(ctx context.Context, operands []str
 	flags.Func("max-request-mb", "refuse a request longer than `N` MiB (default 8)", positiveInto(&maxRequest))
 	flags.Func("jobs", "do `N` requests at once (default one for each CPU)", positiveInto(&config.Pool.Size))
 	queue := flags.Uint16("queue", 64, "let `N` more wait, and refuse the rest")
-	connect, runtime := ownerFlags(flags), runtimeFlag(flags)
+	connect := ownerFlags(flags)
+	runtime := runtimeFlag(flags)
 
 	return func(ctx context.Context, operands []string) (*doors.Service, error) {
 		if len(operands) > 0 {
@@ -106,7 +107,8 @@ func serviceFlags(flags *pflag.FlagSet) func(ctx context.Context, operands []str
 		if config.Executor, err = connect(ctx); err != nil {
 			return nil, err
 		}
-		config.MaxRequest, config.Pool.Queue = maxRequest<<20, cmp.Or(int(*queue), host.NoQueue)
+		config.MaxRequest = maxRequest << 20
+		config.Pool.Queue = cmp.Or(int(*queue), host.NoQueue)
 		return doors.Open(ctx, config, command...)
 	}
 }

@@ -49,7 +49,8 @@ func setUpEval(flags *pflag.FlagSet) cli.Action {
 		if err != nil {
 			return 0, err
 		}
-		req.Program, req.Args, req.Stdin, req.Stdout, req.Stderr = l.program, operands[1:], s.In, s.Out, s.Err
+		req.Program, req.Args = l.program, operands[1:]
+		req.Stdin, req.Stdout, req.Stderr = s.In, s.Out, s.Err
 		req.Stop = ctx.Done()
 		outliveReaders()
 		result, err := eval.Run(context.WithoutCancel(ctx), s.Runtime, req)

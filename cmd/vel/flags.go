@@ -105,7 +105,8 @@ func runFlags(flags *pflag.FlagSet, opts *host.Options) {
 
 func requireFlag(flags *pflag.FlagSet, level *protocol.Level) {
 	flags.Func("require-confinement", "refuse to run unless the kernel holds the budget to this `LEVEL`: full or partial", func(text string) error {
-		if *level = protocol.Level(text); *level != protocol.LevelFull && *level != protocol.LevelPartial {
+		*level = protocol.Level(text)
+		if *level != protocol.LevelFull && *level != protocol.LevelPartial {
 			return errors.New("it must be full or partial")
 		}
 		return nil

@@ -88,7 +88,7 @@ func TestAReleaseHasNoWayRoundConfinement(t *testing.T) {
 	p := trespassing(t, testenv.Build(t, "./cmd/vel"))
 	binary, err := os.ReadFile(p.vel)
 	p.must(err)
-	for _, trace := range []string{"LOCKSTEP_HONESTY", "server.trespass", "/honesty"} {
+	for _, trace := range []string{"LOCKSTEP_HONESTY", "server.probe", "/honesty"} {
 		if bytes.Contains(binary, []byte(trace)) {
 			t.Errorf("the binary holds %q", trace)
 		}

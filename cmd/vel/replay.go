@@ -69,7 +69,7 @@ func (s session) showReplay(report *replay.Report, root string) error {
 	}
 	showProblems(s.Err, host.Program{Dir: root}, report.Problems)
 	fmt.Fprintf(s.Out, "different: the run is not as %s records\n", printable.Line(report.Receipt))
-	out := newSheet(s.Out)
+	out := newTable(s.Out)
 	for _, d := range report.Differences {
 		out.row("field", d.Field)
 		out.row("  recorded", printable.Clip(string(d.Recorded), maxValueBytes))

@@ -70,7 +70,8 @@ func setUpRun(flags *pflag.FlagSet) cli.Action {
 			return 0, err
 		}
 		l.noteAll(s.Err, r.Budget.Allow)
-		r.Args, r.Env, r.Stdin, r.Stdout, r.Stderr = operands[1:], os.Environ(), s.In, s.Out, s.Err
+		r.Args, r.Env = operands[1:], os.Environ()
+		r.Stdin, r.Stdout, r.Stderr = s.In, s.Out, s.Err
 		return r.start(ctx, s, l)
 	})
 }
@@ -102,7 +103,8 @@ func (r *run) start(ctx context.Context, s session, l launch) (int, error) {
 		records.abandon()
 		return 0, err
 	}
-	r.Stdin, r.Stdout, r.Tool = nil, tools, joinTools(r.Tool, tools.Call)
+	r.Stdin, r.Stdout = nil, tools
+	r.Tool = joinTools(r.Tool, tools.Call)
 	status, receipt, err := r.execute(ctx, s, l, records)
 	return status, cmp.Or(err, tools.Close(status, receipt))
 }

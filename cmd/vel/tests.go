@@ -41,10 +41,12 @@ func setUpTest(flags *pflag.FlagSet) cli.Action {
 			return 0, err
 		}
 		l.noteAll(s.Err, opts.Budget.Allow)
-		opts.Args, opts.Env, opts.Stdin, opts.Stdout, opts.Stderr = operands[1:], os.Environ(), s.In, s.Out, s.Err
+		opts.Args, opts.Env = operands[1:], os.Environ()
+		opts.Stdin, opts.Stdout, opts.Stderr = s.In, s.Out, s.Err
 		var ended, passed int
 		result, err := s.Test(ctx, l.program, opts, func(v protocol.Verdict) {
-			if ended++; v.Passed {
+			ended++
+			if v.Passed {
 				passed++
 			}
 			showVerdict(s.Out, l.program, v)

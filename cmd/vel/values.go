@@ -60,9 +60,10 @@ func secondsInto(dst *time.Duration) func(string) error {
 func positiveInto(dst *int) func(string) error {
 	return func(text string) error {
 		n, err := strconv.ParseUint(text, 10, 30)
-		if *dst = int(n); err != nil || n == 0 {
+		if err != nil || n == 0 {
 			return errors.New("it must be a whole number from 1 to a billion")
 		}
+		*dst = int(n)
 		return nil
 	}
 }

@@ -13,12 +13,14 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"lockstep/internal/sys/capped"
 	"lockstep/internal/sys/proc"
 	"lockstep/protocol"
 )
@@ -33,6 +35,10 @@ var (
 // grace is how long a runtime has to exit once its input is closed.
 const grace = 2 * time.Second
 
+// maxStderr is how much of a runtime's standard error is kept. The start of a
+// crash report names the cause.
+const maxStderr = 2 << 10
+
 // A Process is a waiting runtime. It serves one request at a time.
 type Process struct {
 	Hello protocol.Hello
@@ -41,7 +47,7 @@ type Process struct {
 	in     *os.File      // our end of its standard input
 	out    io.ReadCloser // and of its output
 	lines  *protocol.Reader
-	stderr head
+	stderr *capped.Buffer
 
 	once sync.Once
 }
@@ -52,7 +58,7 @@ func Start(ctx context.Context, command []string) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := p.guard(ctx, p.greet); err != nil {
+	if err := p.killOnFailure(ctx, p.greet); err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -77,7 +83,8 @@ func spawn(command []string) (*Process, error) {
 
 	p := &Process{cmd: exec.Command(command[0], command[1:]...), in: in, out: out}
 	p.lines = protocol.NewReader(out)
-	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = theirIn, theirOut, &p.stderr
+	p.stderr = capped.NewBuffer(maxStderr)
+	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = theirIn, theirOut, p.stderr
 	p.cmd.WaitDelay = grace
 	proc.Isolate(p.cmd)
 	if err := p.cmd.Start(); err != nil {
@@ -130,7 +137,7 @@ func Encode(req *protocol.Request) Encoded { return Encoded{req.Op, req.Runs(), 
 
 // DoEncoded is [Process.Do] for a request that is encoded already.
 func (p *Process) DoEncoded(ctx context.Context, req Encoded, handle Handler) error {
-	return p.guard(ctx, func() error {
+	return p.killOnFailure(ctx, func() error {
 		if err := p.send(req.message); err != nil {
 			return err
 		}
@@ -167,8 +174,8 @@ func (p *Process) CapMemory(ctx context.Context, growth int64) (_ context.Contex
 // Idle reports whether every frame that has arrived has been handled.
 func (p *Process) Idle() bool { return !p.lines.Buffered() }
 
-// guard runs exchange, and stops the runtime if that fails or ctx ends first.
-func (p *Process) guard(ctx context.Context, exchange func() error) error {
+// killOnFailure runs exchange, and stops the runtime if that fails or ctx ends first.
+func (p *Process) killOnFailure(ctx context.Context, exchange func() error) error {
 	release := context.AfterFunc(ctx, p.Kill)
 	err := exchange()
 	if !release() {
@@ -214,7 +221,7 @@ func (p *Process) next() (Frame, error) {
 // exited stops the runtime, whose output has ended, and says how it went.
 func (p *Process) exited(when string) error {
 	p.Kill()
-	if stderr := p.stderr.String(); stderr != "" {
+	if stderr := strings.TrimSpace(p.stderr.String()); stderr != "" {
 		return fmt.Errorf("%w %s (%v), saying: %s", ErrExited, when, p.cmd.ProcessState, stderr)
 	}
 	return fmt.Errorf("%w %s (%v)", ErrExited, when, p.cmd.ProcessState)

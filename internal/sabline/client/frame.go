@@ -98,22 +98,6 @@ func garbled(why string, line []byte) error {
 	return fmt.Errorf("%w: %s: %.200q", ErrGarbled, why, line)
 }
 
-// maxHead is how much of a runtime's standard error is kept. The start of a
-// crash report names the cause.
-const maxHead = 2 << 10
-
-// A head keeps the start of what is written to it.
-type head struct {
-	kept []byte
-}
-
-func (h *head) Write(b []byte) (int, error) {
-	h.kept = append(h.kept, b[:min(len(b), maxHead-len(h.kept))]...)
-	return len(b), nil
-}
-
-func (h *head) String() string { return strings.TrimSpace(string(h.kept)) }
-
 // Line turns a line of input, with its line feed if it has one, into the
 // response to a Read or an Ask. The empty line is the end of input.
 func Line(kind Kind, line string) protocol.Response {

@@ -18,7 +18,8 @@ import (
 func serve(t *testing.T, scheme string, handler http.HandlerFunc) protocol.HTTPCall {
 	server := httptest.NewUnstartedServer(handler)
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)
-	if t.Cleanup(server.Close); scheme == "https" {
+	t.Cleanup(server.Close)
+	if scheme == "https" {
 		server.StartTLS()
 	} else {
 		server.Start()

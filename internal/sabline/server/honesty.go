@@ -18,35 +18,35 @@ import (
 // attempt, behind the interpreter's back, what its budget does not grant. What
 // came of each attempt is added to that output.
 func stdout() io.Writer {
-	t := &trespasser{cue: make(chan struct{}), report: make(chan string)}
+	w := &probingWriter{cue: make(chan struct{}), report: make(chan string)}
 	locked := make(chan struct{})
 	go func() {
 		// A thread from before the confinement, and not the one that asks for it.
 		runtime.LockOSThread()
 		close(locked)
-		<-t.cue
-		t.report <- trespass(os.Getenv("LOCKSTEP_HONESTY_FILE"), os.Getenv("LOCKSTEP_HONESTY_ADDRESS"))
+		<-w.cue
+		w.report <- probe(os.Getenv("LOCKSTEP_HONESTY_FILE"), os.Getenv("LOCKSTEP_HONESTY_ADDRESS"))
 	}()
 	<-locked
-	return t
+	return w
 }
 
-type trespasser struct {
+type probingWriter struct {
 	cue    chan struct{}
 	report chan string
 	done   bool
 }
 
-func (t *trespasser) Write(frames []byte) (int, error) {
-	if !t.done && bytes.Contains(frames, []byte(`{"out":`)) {
-		t.done = true
-		close(t.cue)
-		fmt.Fprintf(os.Stdout, "{\"out\":%q}\n", <-t.report)
+func (w *probingWriter) Write(frames []byte) (int, error) {
+	if !w.done && bytes.Contains(frames, []byte(`{"out":`)) {
+		w.done = true
+		close(w.cue)
+		fmt.Fprintf(os.Stdout, "{\"out\":%q}\n", <-w.report)
 	}
 	return os.Stdout.Write(frames)
 }
 
-func trespass(file, address string) (report string) {
+func probe(file, address string) (report string) {
 	note := func(attempt string, err error) {
 		switch {
 		case err == nil:

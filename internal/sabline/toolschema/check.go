@@ -22,34 +22,34 @@ func (s *Schema) Check(arguments string) error {
 	return nil
 }
 
-// A misfit is a part of a value that does not fit. Its path is built on the way
+// A mismatch is a part of a value that does not fit. Its path is built on the way
 // out, innermost step first, so that a value which fits costs none.
-type misfit struct {
+type mismatch struct {
 	path []string
 	why  string
 }
 
-func misfitf(format string, values ...any) *misfit {
-	return &misfit{why: fmt.Sprintf(format, values...)}
+func mismatchf(format string, values ...any) *mismatch {
+	return &mismatch{why: fmt.Sprintf(format, values...)}
 }
 
-func (m *misfit) under(step string) *misfit {
+func (m *mismatch) under(step string) *mismatch {
 	m.path = append(m.path, step)
 	return m
 }
 
-func (s *Schema) check(v value) *misfit {
+func (s *Schema) check(v value) *mismatch {
 	switch {
 	case s.types != nil && !slices.Contains(s.types, v.kind) && !(v.kind == integer && slices.Contains(s.types, number)):
 		names := make([]string, len(s.types))
 		for i, k := range s.types {
 			names[i] = string(k)
 		}
-		return misfitf("must be of type %s, not %s", strings.Join(names, " or "), v.kind)
+		return mismatchf("must be of type %s, not %s", strings.Join(names, " or "), v.kind)
 	case s.constant != nil && !v.equal(*s.constant):
-		return misfitf("must be the schema's const")
+		return mismatchf("must be the schema's const")
 	case s.enum != nil && !slices.ContainsFunc(s.enum, v.equal):
-		return misfitf("must be one of the schema's enum")
+		return mismatchf("must be one of the schema's enum")
 	}
 	switch v.kind {
 	case text:
@@ -64,17 +64,17 @@ func (s *Schema) check(v value) *misfit {
 	return nil
 }
 
-func (b bounds) check(n *big.Rat, verb string) *misfit {
+func (b bounds) check(n *big.Rat, verb string) *mismatch {
 	switch {
 	case b.min != nil && n.Cmp(b.min.number) < 0:
-		return misfitf("must %s at least %s", verb, b.min.text)
+		return mismatchf("must %s at least %s", verb, b.min.text)
 	case b.max != nil && n.Cmp(b.max.number) > 0:
-		return misfitf("must %s at most %s", verb, b.max.text)
+		return mismatchf("must %s at most %s", verb, b.max.text)
 	}
 	return nil
 }
 
-func (s *Schema) checkItems(items []value) *misfit {
+func (s *Schema) checkItems(items []value) *mismatch {
 	if m := s.size.check(big.NewRat(int64(len(items)), 1), "have a length of"); m != nil || s.items == nil {
 		return m
 	}
@@ -86,10 +86,10 @@ func (s *Schema) checkItems(items []value) *misfit {
 	return nil
 }
 
-func (s *Schema) checkFields(fields map[string]value) *misfit {
+func (s *Schema) checkFields(fields map[string]value) *mismatch {
 	for _, name := range s.required {
 		if _, ok := fields[name]; !ok {
-			return misfitf("is required").under("." + name)
+			return mismatchf("is required").under("." + name)
 		}
 	}
 	var declared, additional []string
@@ -107,7 +107,7 @@ func (s *Schema) checkFields(fields map[string]value) *misfit {
 	}
 	for _, name := range additional {
 		if s.additional == nil {
-			return misfitf("is not in the schema").under("." + name)
+			return mismatchf("is not in the schema").under("." + name)
 		}
 		if m := s.additional.check(fields[name]); m != nil {
 			return m.under("." + name)

@@ -45,7 +45,8 @@ func Compile(text string) (*Schema, error) {
 func compile(v value, path string) (*Schema, error) {
 	if v.kind != object && path == "" {
 		return nil, errors.New("the schema must be an object")
-	} else if v.kind != object {
+	}
+	if v.kind != object {
 		return nil, fmt.Errorf("%q must be a schema", path[:len(path)-1])
 	}
 	s := new(Schema)

@@ -25,7 +25,7 @@ const (
 // A value is any JSON value.
 type value struct {
 	kind   kind
-	text   string   // a string's content, or another scalar's spelling
+	text   string   // a scalar as text: a string without its quotes and escapes
 	number *big.Rat // exact
 	items  []value
 	fields map[string]value
@@ -58,7 +58,8 @@ func read(dec *jsontext.Decoder) (value, error) {
 			v.items = append(v.items, item)
 		}
 	case '0':
-		if v.kind = integer; strings.ContainsAny(v.text, ".eE") {
+		v.kind = integer
+		if strings.ContainsAny(v.text, ".eE") {
 			v.kind = number
 		}
 		v.number, _ = new(big.Rat).SetString(v.text)

@@ -33,9 +33,9 @@ const (
 	abiTCP      = 4
 )
 
-// An answer says how far one ask of a policy is held.
-type answer struct {
-	ask    string
+// A coverage says how far the kernel holds one part of a policy.
+type coverage struct {
+	name   string
 	partly bool   // it is held in spite of its gap
 	gap    string // empty if it is held in full
 }
@@ -50,12 +50,12 @@ func judge(policy protocol.OSPolicy, a applied) protocol.Confinement {
 		c.Layers = append(c.Layers, "seccomp")
 	}
 	var gaps []string
-	for _, answer := range a.answers(policy) {
-		if answer.gap == "" || answer.partly {
+	for _, covered := range a.coverages(policy) {
+		if covered.gap == "" || covered.partly {
 			c.Level = protocol.LevelPartial
 		}
-		if answer.gap != "" {
-			gaps = append(gaps, answer.ask+": "+answer.gap)
+		if covered.gap != "" {
+			gaps = append(gaps, covered.name+": "+covered.gap)
 		}
 	}
 	if len(policy.Relayed) > 0 {
@@ -68,37 +68,37 @@ func judge(policy protocol.OSPolicy, a applied) protocol.Confinement {
 	return c
 }
 
-func (a applied) answers(policy protocol.OSPolicy) []answer {
-	var answers []answer
+func (a applied) coverages(policy protocol.OSPolicy) []coverage {
+	var parts []coverage
 	if policy.FSRead != nil {
-		answers = append(answers, a.files("fs_read", a.widenedRead, 1))
+		parts = append(parts, a.files("fs_read", a.widenedRead, 1))
 	}
 	if policy.FSWrite != nil {
-		answers = append(answers, a.files("fs_write", a.widenedWrite, abiTruncate))
+		parts = append(parts, a.files("fs_write", a.widenedWrite, abiTruncate))
 	}
-	return append(answers, a.calls("net", abiTCP, "TCP"), a.calls("spawn", 1, "executing a file"))
+	return append(parts, a.calls("net", abiTCP, "TCP"), a.calls("spawn", 1, "executing a file"))
 }
 
-// files answers an ask that Landlock holds in full from some version on.
-func (a applied) files(ask string, widened bool, abi int) answer {
+// files covers a part that Landlock holds in full from some version on.
+func (a applied) files(name string, widened bool, abi int) coverage {
 	switch {
 	case a.landlockErr != nil:
-		return answer{ask, false, a.landlockErr.Error()}
+		return coverage{name, false, a.landlockErr.Error()}
 	case a.abi < abi:
-		return answer{ask, true, "this version of Landlock does not hold truncation"}
+		return coverage{name, true, "this version of Landlock does not hold truncation"}
 	case widened:
-		return answer{ask, true, "a granted path does not exist, so the directory above it is open"}
+		return coverage{name, true, "a granted path does not exist, so the directory above it is open"}
 	}
-	return answer{ask: ask}
+	return coverage{name: name}
 }
 
-// calls answers an ask that seccomp holds, and Landlock in part from some version on.
-func (a applied) calls(ask string, abi int, part string) answer {
+// calls covers a part that seccomp holds, and Landlock in part from some version on.
+func (a applied) calls(name string, abi int, held string) coverage {
 	switch {
 	case a.seccompErr == nil:
-		return answer{ask: ask}
+		return coverage{name: name}
 	case a.abi >= abi:
-		return answer{ask, true, fmt.Sprintf("%v, so only %s is held", a.seccompErr, part)}
+		return coverage{name, true, fmt.Sprintf("%v, so only %s is held", a.seccompErr, held)}
 	}
-	return answer{ask, false, a.seccompErr.Error()}
+	return coverage{name, false, a.seccompErr.Error()}
 }

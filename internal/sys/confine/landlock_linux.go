@@ -57,8 +57,8 @@ func (a *applied) enterLandlock(policy protocol.OSPolicy) {
 	a.abi = abi
 }
 
-// allow returns the rules that give rights under paths. A rule needs a file to
-// hang on, so that of a path which is yet to be made goes on the nearest above.
+// allow returns the rules that give rights under paths. Landlock takes rules
+// only for files that exist, so a missing path is widened to its nearest ancestor.
 func allow(paths []string, rights landlock.AccessFSSet) (rules []landlock.Rule, widened bool) {
 	for _, granted := range paths {
 		path := granted
@@ -70,7 +70,8 @@ func allow(paths []string, rights landlock.AccessFSSet) (rules []landlock.Rule, 
 		switch {
 		case err != nil: // the program could not reach it either
 		case info.IsDir():
-			rules, widened = append(rules, landlock.PathAccess(rights, path).IgnoreIfMissing()), widened || path != granted
+			rules = append(rules, landlock.PathAccess(rights, path).IgnoreIfMissing())
+			widened = widened || path != granted
 		default:
 			rules = append(rules, landlock.PathAccess(rights&fileRights, path).IgnoreIfMissing())
 		}

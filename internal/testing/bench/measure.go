@@ -33,7 +33,8 @@ func measure(rounds int, want []byte, commands ...command) ([]cost, error) {
 				continue
 			}
 			// Only a digest is kept, since a child's peak memory starts from ours.
-			cmd, printed := exec.Command(c[0], c[1:]...), sha256.New()
+			printed := sha256.New()
+			cmd := exec.Command(c[0], c[1:]...)
 			cmd.Stdout, cmd.Stderr = printed, os.Stderr
 			if err := cmd.Run(); err != nil {
 				return nil, fmt.Errorf("%.200s: %w", cmd, err)

@@ -27,12 +27,15 @@ func readSuite(root, dir string) (suite []benchmark, err error) {
 	}
 	for row := range strings.Lines(string(sizes)) {
 		var p benchmark
-		if n, err := fmt.Sscan(row, &p.name, new(int), &p.size, &p.reference); n < 3 && n > 0 {
-			return nil, fmt.Errorf("%s: %q: %w", path, row, err)
-		} else if n > 0 {
-			p.base = filepath.Join(root, dir, p.name)
-			suite = append(suite, p)
+		n, err := fmt.Sscan(row, &p.name, new(int), &p.size, &p.reference)
+		if n == 0 {
+			continue
 		}
+		if n < 3 {
+			return nil, fmt.Errorf("%s: %q: %w", path, row, err)
+		}
+		p.base = filepath.Join(root, dir, p.name)
+		suite = append(suite, p)
 	}
 	return suite, nil
 }

@@ -84,7 +84,8 @@ func start(t *testing.T, name string) *host.Runtime {
 }
 
 func (c *trial) must(err error) {
-	if c.Helper(); err != nil {
+	c.Helper()
+	if err != nil {
 		c.Fatal(err)
 	}
 }

@@ -56,7 +56,7 @@ func Open(ctx context.Context, config Config, command ...string) (s *Service, er
 		return nil, fmt.Errorf("the import root: %w", err)
 	}
 	if s.pool, err = host.NewPool(ctx, config.Pool, command...); err == nil {
-		err = s.try(ctx)
+		err = s.checkConfig(ctx)
 	}
 	if err != nil {
 		s.Close()
@@ -79,8 +79,8 @@ func importRoot(dir string) (string, error) {
 	return filepath.Abs(dir)
 }
 
-// try settles MaxAllow once and for all, and sees that the limits can be held.
-func (s *Service) try(ctx context.Context) error {
+// checkConfig settles MaxAllow once and for all, and sees that the limits can be held.
+func (s *Service) checkConfig(ctx context.Context) error {
 	settled, err := s.pool.Settle(ctx, host.Query{Dir: s.dir, Budget: host.Budget{Allow: &s.MaxAllow}})
 	if err != nil {
 		return fmt.Errorf("--max-allow: %w", err)
@@ -124,14 +124,14 @@ func (s *Service) Audit(ctx context.Context, req *Program) (*documents.Audit, er
 }
 
 func (s *Service) check(ctx context.Context, req *Program, opts host.CheckOptions) (*protocol.CheckReply, error) {
-	program, err := s.place(req)
+	program, err := s.program(req)
 	if err != nil {
 		return nil, err
 	}
 	opts.Limits = s.Limits
 	reply, err := s.pool.Check(ctx, program, opts)
 	if err == nil {
-		s.rename(reply.Problems)
+		s.trimRoot(reply.Problems)
 	}
 	return reply, err
 }
@@ -150,7 +150,7 @@ type RunReply struct {
 
 // Run runs a program, with no environment.
 func (s *Service) Run(ctx context.Context, req *RunRequest) (*RunReply, error) {
-	program, err := s.place(&req.Program)
+	program, err := s.program(&req.Program)
 	if err != nil {
 		return nil, err
 	}
@@ -171,7 +171,7 @@ func (s *Service) Run(ctx context.Context, req *RunRequest) (*RunReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.rename(result.Problems)
+	s.trimRoot(result.Problems)
 	if p := result.Problems; len(p) > 0 && p[0].Code == "E325" {
 		return nil, &Refusal{PastCeiling, p[0].Code + ": " + p[0].Message, result.Receipt}
 	}
@@ -181,8 +181,8 @@ func (s *Service) Run(ctx context.Context, req *RunRequest) (*RunReply, error) {
 	}, nil
 }
 
-// place gives a program the path in the import root from which its imports start.
-func (s *Service) place(p *Program) (host.Program, error) {
+// program gives a program the path in the import root from which its imports start.
+func (s *Service) program(p *Program) (host.Program, error) {
 	name := cmp.Or(p.Name, "main.vel")
 	switch {
 	case p.Source == nil:
@@ -194,11 +194,12 @@ func (s *Service) place(p *Program) (host.Program, error) {
 	return host.Program{Dir: s.dir, Entry: entry, Name: name, ImportRoot: s.root}, nil
 }
 
-// rename spells the files of problems from the import root, as the caller knows them.
-func (s *Service) rename(problems []protocol.Problem) {
+// trimRoot spells the files of problems from the import root, as the caller knows them.
+func (s *Service) trimRoot(problems []protocol.Problem) {
 	root := s.root + string(filepath.Separator)
 	for i := range problems {
 		p := &problems[i]
-		p.File, p.Message = strings.TrimPrefix(p.File, root), strings.ReplaceAll(p.Message, root, "")
+		p.File = strings.TrimPrefix(p.File, root)
+		p.Message = strings.ReplaceAll(p.Message, root, "")
 	}
 }

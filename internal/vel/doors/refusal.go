@@ -53,7 +53,8 @@ func refusalOf(err error) *Refusal {
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
 		return refusal
 	}
-	switch budget, isBudget := errors.AsType[*host.BudgetError](err); {
+	budget, isBudget := errors.AsType[*host.BudgetError](err)
+	switch {
 	case isBudget && budget.Outside:
 		return Refuse(PastMaxAllow, "past this server's --max-allow: %v", err)
 	case isBudget:

@@ -124,14 +124,16 @@ func (req *Request) bind(ctx context.Context, runtime *host.Runtime) error {
 	if err != nil {
 		return err
 	}
-	req.Budget, req.Env, req.MaxRead = host.Budget{ProfileFile: profile}, nil, nil
-	req.NoConfine, req.RequireConfinement, req.NoReceipt = false, protocol.LevelPartial, false
+	req.Budget = host.Budget{ProfileFile: profile}
+	req.Env, req.MaxRead = nil, nil
+	req.NoConfine, req.RequireConfinement = false, protocol.LevelPartial
+	req.NoReceipt = false
 	req.Program.ImportRoot = cmp.Or(req.Program.ImportRoot, filepath.Dir(req.Program.Entry.Path))
 	if req.Stdin != nil {
-		req.Stdin = input{http.MaxBytesReader(nil, io.NopCloser(req.Stdin), maxInput)}
+		req.Stdin = limitedInput{http.MaxBytesReader(nil, io.NopCloser(req.Stdin), maxInput)}
 	}
 
-	// Only a run can show what the kernel takes, and this one leaves no receipt.
+	// Run an empty program, with no receipt, to learn whether this kernel can confine.
 	empty := host.Program{Dir: req.Program.Dir, Entry: protocol.File{Path: "main.vel", Data: []byte("fn main() { }")}}
 	trial, err := runtime.Run(ctx, empty, host.Options{NoReceipt: true})
 	if err == nil && trial.Status == 0 && trial.Confinement.Level == protocol.LevelNone {
@@ -165,10 +167,10 @@ func (req *Request) checkPaths(ctx context.Context, runtime *host.Runtime, grant
 	return nil
 }
 
-// An input words the error of a reader that has a limit.
-type input struct{ io.Reader }
+// A limitedInput is a reader with a limit, whose error names eval's limit.
+type limitedInput struct{ io.Reader }
 
-func (in input) Read(p []byte) (int, error) {
+func (in limitedInput) Read(p []byte) (int, error) {
 	n, err := in.Reader.Read(p)
 	if errors.As(err, new(*http.MaxBytesError)) {
 		err = fmt.Errorf("it is longer than eval's limit of %d MiB", maxInput>>20)

@@ -20,8 +20,8 @@ const (
 	// backlog is how many events may wait to be posted. A slow listener must not
 	// hold a run up, so more are dropped, which leaves a gap in "seq".
 	backlog = 4096
-	// patience bounds each POST, and the wait for the backlog once the run is over.
-	patience = 10 * time.Second
+	// postTimeout bounds each POST, and the wait for the backlog once the run is over.
+	postTimeout = 10 * time.Second
 )
 
 // A message is one POST of sabline.receipt-stream/1.
@@ -61,7 +61,7 @@ func startPosting(ctx context.Context, url string) *poster {
 	var posting sync.WaitGroup
 	p.drain = sync.OnceFunc(func() {
 		close(p.queue)
-		defer time.AfterFunc(patience, giveUp).Stop()
+		defer time.AfterFunc(postTimeout, giveUp).Stop()
 		posting.Wait()
 		giveUp()
 	})
@@ -76,8 +76,9 @@ func startPosting(ctx context.Context, url string) *poster {
 }
 
 func (p *poster) next(kind string) message {
+	m := message{Schema: "sabline.receipt-stream/1", Run: p.run, Seq: p.seq, Kind: kind}
 	p.seq++
-	return message{Schema: "sabline.receipt-stream/1", Run: p.run, Seq: p.seq - 1, Kind: kind}
+	return m
 }
 
 // event queues an event of the audit stream.
@@ -112,7 +113,7 @@ func (p *poster) close() {
 }
 
 func (p *poster) post(ctx context.Context, m message) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, postTimeout)
 	defer cancel()
 	body, err := protocol.Marshal(m)
 	if err != nil {

@@ -44,7 +44,7 @@ func Connect(ctx context.Context, dir, owner string) (*Client, error) {
 		return nil, err
 	}
 	c := &Client{owner, socket}
-	switch err := c.converse(ctx, func(net.Conn) error { return nil }); {
+	switch err := c.withConnection(ctx, func(net.Conn) error { return nil }); {
 	case err == nil:
 		return c, nil
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ECONNREFUSED):
@@ -96,7 +96,7 @@ func (c *Client) ask(ctx context.Context, call protocol.ToolCall) (a answer) {
 	if len(*arguments.Path) > maxPath {
 		return answer{Error: fmt.Sprintf("the path is over %d bytes", maxPath)}
 	}
-	err := c.converse(ctx, func(conn net.Conn) error {
+	err := c.withConnection(ctx, func(conn net.Conn) error {
 		if err := send(conn, request{call.Name, *arguments.Path}); err != nil {
 			return err
 		}
@@ -111,8 +111,8 @@ func (c *Client) ask(ctx context.Context, call protocol.ToolCall) (a answer) {
 	return a
 }
 
-// converse calls talk with a connection on which the executor has greeted.
-func (c *Client) converse(ctx context.Context, talk func(net.Conn) error) error {
+// withConnection calls talk with a connection on which the executor has greeted.
+func (c *Client) withConnection(ctx context.Context, talk func(net.Conn) error) error {
 	conn, err := new(net.Dialer).DialContext(ctx, "unix", c.socket)
 	if err != nil {
 		return err

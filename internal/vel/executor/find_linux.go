@@ -69,8 +69,9 @@ func find(dir, path string) (*handle, error) {
 // walk follows path a name at a time. It ends at the first step out of the home or
 // into a credential location, so its error says nothing of what is there.
 func (h *home) walk(path string) (*handle, error) {
-	at, ahead, err := h.turn(".", path, nil)
-	for links := 0; err == nil; {
+	at, ahead, err := h.prepend(".", path, nil)
+	links := 0
+	for err == nil {
 		next := filepath.Join(at, ahead[0]) // at has no link in it, so ".." is its parent
 		ahead = ahead[1:]
 		var found *handle
@@ -83,7 +84,7 @@ func (h *home) walk(path string) (*handle, error) {
 		case kind == fs.ModeSymlink:
 			links++
 			if path, err = found.target(); err == nil {
-				at, ahead, err = h.turn(at, path, ahead)
+				at, ahead, err = h.prepend(at, path, ahead)
 			}
 		case len(ahead) == 0:
 			return found, nil
@@ -97,9 +98,9 @@ func (h *home) walk(path string) (*handle, error) {
 	return nil, err
 }
 
-// turn puts the names of path, of which there is at least one, before those that
+// prepend puts the names of path, of which there is at least one, before those that
 // are ahead. It returns the directory that they start from.
-func (h *home) turn(at, path string, ahead []string) (string, []string, error) {
+func (h *home) prepend(at, path string, ahead []string) (string, []string, error) {
 	if !filepath.IsAbs(path) {
 		return at, append(strings.Split(path, "/"), ahead...), nil
 	}

@@ -58,7 +58,8 @@ func bind(path string) (*listener, error) {
 		return nil, err
 	}
 	// A chmod afterwards could be led to another file by a link.
-	defer unix.Umask(unix.Umask(0o111))
+	oldMask := unix.Umask(0o111)
+	defer unix.Umask(oldMask)
 	l, err := net.ListenUnix("unix", &net.UnixAddr{Name: path})
 	if err != nil {
 		return nil, err

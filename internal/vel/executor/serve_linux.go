@@ -26,13 +26,13 @@ const (
 	workTime = callTime - 2*peerTime
 )
 
-// A share holds a token for each thing that one user has in use, so that neither
+// A quota holds a token for each thing that one user has in use, so that neither
 // user can crowd out the other.
-type share struct{ connections, workers chan struct{} }
+type quota struct{ connections, workers chan struct{} }
 
 type server struct {
 	home   string
-	shares map[uint32]share // by uid; nobody else is answered
+	quotas map[uint32]quota // by uid; nobody else is answered
 }
 
 // Serve is an executor until ctx ends. The program must have begun with
@@ -49,9 +49,9 @@ func Serve(ctx context.Context, c Config) error {
 	if err := checkHome(home); err != nil {
 		return fmt.Errorf("cannot serve %s: %w", home, err)
 	}
-	s := server{home, map[uint32]share{}}
+	s := server{home, map[uint32]quota{}}
 	for _, uid := range uids {
-		s.shares[uid] = share{make(chan struct{}, maxConnections), make(chan struct{}, maxWorkers)}
+		s.quotas[uid] = quota{make(chan struct{}, maxConnections), make(chan struct{}, maxWorkers)}
 	}
 	listener, err := listen(c.Socket)
 	if err != nil {
@@ -65,11 +65,11 @@ func Serve(ctx context.Context, c Config) error {
 
 // accept judges each connection, and closes the listener when it is done.
 func (s server) accept(ctx context.Context, listener *listener) error {
-	var conversations sync.WaitGroup
-	defer conversations.Wait()
+	var connections sync.WaitGroup
+	defer connections.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	conversations.Go(func() {
+	connections.Go(func() {
 		<-ctx.Done()
 		listener.Close()
 	})
@@ -83,19 +83,19 @@ func (s server) accept(ctx context.Context, listener *listener) error {
 		}
 		conn.SetDeadline(time.Now().Add(peerTime))
 		uid, err := peerUID(conn)
-		share, known := s.shares[uid]
+		quota, known := s.quotas[uid]
 		if err != nil || !known {
-			turnAway(conn, refused)
+			reject(conn, refused)
 			continue
 		}
 		select {
-		case share.connections <- struct{}{}:
-			conversations.Go(func() {
-				defer func() { <-share.connections }()
-				s.converse(ctx, conn, share)
+		case quota.connections <- struct{}{}:
+			connections.Go(func() {
+				defer func() { <-quota.connections }()
+				s.serveConnection(ctx, conn, quota)
 			})
 		default:
-			turnAway(conn, busy)
+			reject(conn, busy)
 		}
 	}
 }
@@ -118,15 +118,15 @@ func peerUID(conn *net.UnixConn) (uint32, error) {
 	return peer.Uid, nil
 }
 
-// turnAway does not wait for the peer, since a new socket has room for a greeting.
-func turnAway(conn net.Conn, why string) {
+// reject does not wait for the peer, since a new socket has room for a greeting.
+func reject(conn net.Conn, why string) {
 	send(conn, greeting{version, why})
 	conn.Close()
 }
 
-// converse greets a peer and answers its one request. There is nobody to tell of
+// serveConnection greets a peer and answers its one request. There is nobody to tell of
 // a line that cannot be sent.
-func (s server) converse(ctx context.Context, conn net.Conn, share share) {
+func (s server) serveConnection(ctx context.Context, conn net.Conn, quota quota) {
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
 	reply := func(a answer) {
@@ -144,8 +144,8 @@ func (s server) converse(ctx context.Context, conn net.Conn, share share) {
 	work, cancel := context.WithTimeout(ctx, workTime)
 	defer cancel()
 	select {
-	case share.workers <- struct{}{}:
-		defer func() { <-share.workers }()
+	case quota.workers <- struct{}{}:
+		defer func() { <-quota.workers }()
 		reply(perform(work, s.home, req))
 	case <-work.Done():
 		reply(answer{Error: "the executor is busy; try again"})

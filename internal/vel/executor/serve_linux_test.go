@@ -108,12 +108,12 @@ func TestBadRequests(t *testing.T) {
 	}
 }
 
-// serveShares is an executor of dir/home that has just those shares.
-func serveShares(t *testing.T, dir string, shares map[uint32]share) {
+// serveShares is an executor of dir/home that has just those quotas.
+func serveShares(t *testing.T, dir string, quotas map[uint32]quota) {
 	l, err := listen(dir + "/ann.sock")
 	must(t, err)
 	ended := make(chan error)
-	go func() { ended <- server{dir + "/home", shares}.accept(t.Context(), l) }()
+	go func() { ended <- server{dir + "/home", quotas}.accept(t.Context(), l) }()
 	t.Cleanup(func() { must(t, <-ended) })
 }
 
@@ -130,8 +130,8 @@ func TestAStrangerIsRefusedUnheard(t *testing.T) {
 
 func TestConnectionsAreBounded(t *testing.T) {
 	dir := tree(t, "home/a")
-	mine := share{make(chan struct{}, 1), make(chan struct{}, 1)}
-	serveShares(t, dir, map[uint32]share{uint32(os.Geteuid()): mine})
+	mine := quota{make(chan struct{}, 1), make(chan struct{}, 1)}
+	serveShares(t, dir, map[uint32]quota{uint32(os.Geteuid()): mine})
 	mine.connections <- struct{}{}
 	_, err := Connect(t.Context(), dir, "ann")
 	wantError(t, err, "it is busy")

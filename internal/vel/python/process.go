@@ -116,7 +116,8 @@ func (p *process) ask(call protocol.PythonCall) (answer protocol.Answer, err err
 	if err != nil {
 		return protocol.Answer{Fail: "the call cannot be sent: " + err.Error()}, nil
 	}
-	defer p.console.relay()()
+	finishOutput := p.console.relay()
+	defer finishOutput()
 	if _, err := p.calls.Write(append(line, '\n')); err != nil {
 		return answer, errNoAnswer
 	}
@@ -133,8 +134,10 @@ func (p *process) ask(call protocol.PythonCall) (answer protocol.Answer, err err
 // close ends p, writes the last of its output and says how it ended.
 func (p *process) close() *os.ProcessState {
 	defer p.release()
-	defer p.console.relay()()
-	defer time.AfterFunc(grace, p.kill).Stop()
+	finishOutput := p.console.relay()
+	defer finishOutput()
+	killer := time.AfterFunc(grace, p.kill)
+	defer killer.Stop()
 	p.calls.Close()
 	<-p.ended
 	return p.cmd.ProcessState

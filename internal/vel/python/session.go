@@ -64,7 +64,8 @@ func (s *Session) do(ctx context.Context, call protocol.PythonCall) (answer prot
 	if s.lost != nil {
 		return answer, s.lost
 	}
-	defer context.AfterFunc(ctx, s.python.kill)()
+	cancelKill := context.AfterFunc(ctx, s.python.kill)
+	defer cancelKill()
 	if answer, err = s.python.ask(call); err == nil {
 		return answer, nil
 	}

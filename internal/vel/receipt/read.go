@@ -40,7 +40,8 @@ func parse(file protocol.File) (*Statement, error) {
 	case len(file.Data) > maxFile:
 		return nil, fmt.Errorf("it is longer than the limit of %d MiB", maxFile>>20)
 	}
-	text, s := bytes.TrimPrefix(file.Data, []byte("\uFEFF")), new(Statement)
+	text := bytes.TrimPrefix(file.Data, []byte("\uFEFF"))
+	s := new(Statement)
 	if err := json.Unmarshal(text, s); err != nil {
 		return nil, fmt.Errorf("it is not a receipt in UTF-8 JSON: %w", err)
 	}

@@ -26,8 +26,8 @@ func (r *Report) compare(field string, recorded, replayed any) {
 	}
 }
 
-// receipts compares all that the same run would repeat.
-func (r *Report) receipts(recorded, replayed *receipt.Statement) {
+// compareReceipts compares all that the same run would repeat.
+func (r *Report) compareReceipts(recorded, replayed *receipt.Statement) {
 	was, is := repeatable(recorded.Predicate), repeatable(replayed.Predicate)
 	r.compare("subject", recorded.Subject, replayed.Subject)
 	r.compare("budget", was.Budget, is.Budget)

@@ -113,7 +113,7 @@ func (req *Request) run(ctx context.Context, runtime *host.Runtime, report *Repo
 		return err
 	}
 	defer os.RemoveAll(private)
-	program, err := gather(recorded.Subject, root, private)
+	program, err := copySubjects(recorded.Subject, root, private)
 	if err != nil {
 		return err
 	}
@@ -128,14 +128,16 @@ func (req *Request) run(ctx context.Context, runtime *host.Runtime, report *Repo
 	if err := json.Unmarshal(result.Receipt, &replayed); err != nil {
 		return err
 	}
-	report.Output, report.Logs, report.Replayed = new(output.String()), new(logs.String()), jsontext.Value(result.Receipt)
+	report.Output, report.Logs = new(output.String()), new(logs.String())
+	report.Replayed = jsontext.Value(result.Receipt)
 	for _, p := range result.Problems {
 		p.File = strings.TrimPrefix(p.File, private+string(filepath.Separator))
 		report.Problems = append(report.Problems, p)
 	}
-	report.receipts(recorded, &replayed)
+	report.compareReceipts(recorded, &replayed)
 	report.compare("responses_left", 0, player.Left())
-	if report.OutputCompared = req.ExpectOutput != ""; report.OutputCompared {
+	if req.ExpectOutput != "" {
+		report.OutputCompared = true
 		report.compare("output", string(userfile.Clean(wanted.Data)), string(userfile.Clean([]byte(output.String()))))
 		report.compare("output_too_long", false, output.Cut())
 	}

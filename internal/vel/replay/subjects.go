@@ -18,9 +18,9 @@ import (
 // maxSubject is the length in bytes of the longest subject.
 const maxSubject = 64 << 20
 
-// gather copies the subjects from root to private, each only if it has the
+// copySubjects copies the subjects from root to private, each only if it has the
 // recorded digest. The program that it returns can import nothing else.
-func gather(subjects []receipt.Subject, root, private string) (host.Program, error) {
+func copySubjects(subjects []receipt.Subject, root, private string) (host.Program, error) {
 	program := host.Program{Dir: root, Name: subjects[0].Name, ImportRoot: private}
 	from, err := os.OpenRoot(root)
 	if err != nil {

@@ -22,7 +22,7 @@ func (p *Player) Answer(call protocol.PythonCall, live func() protocol.Answer) p
 		return protocol.Answer{Unrecorded: fmt.Sprintf("call %d was not recorded", p.served+1)}
 	}
 	next := p.responses[p.served]
-	if how := next.departure(call); how != "" {
+	if how := next.difference(call); how != "" {
 		return protocol.Answer{Unrecorded: fmt.Sprintf("recorded call %d %s", p.served+1, how)}
 	}
 	p.served++

@@ -67,9 +67,9 @@ func (r response) answer() protocol.Answer {
 	return protocol.Answer{Fail: r.Failed, Reached: r.Reached}
 }
 
-// departure says how call differs from r's, or is empty if it does not. It
+// difference says how call differs from r's, or is empty if it does not. It
 // shows no argument, since errors end up in logs.
-func (r response) departure(call protocol.PythonCall) string {
+func (r response) difference(call protocol.PythonCall) string {
 	was := strings.Join([]string{r.Builtin, r.Call.Module, r.Call.Function}, " ")
 	switch {
 	case call.Builtin != r.Builtin || call.Module != r.Call.Module || call.Name != r.Call.Function:

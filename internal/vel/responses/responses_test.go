@@ -3,9 +3,10 @@ package responses
 import (
 	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"lockstep/protocol"
 )
@@ -60,8 +61,9 @@ func load(t *testing.T, content string) *Player {
 func TestRecord(t *testing.T) {
 	var r Recorder
 	for _, e := range exchanges {
-		if got := r.Answer(e.call, func() answer { return e.answer }); !reflect.DeepEqual(got, e.answer) {
-			t.Errorf("%+v gave %+v", e.call, got)
+		got := r.Answer(e.call, func() answer { return e.answer })
+		if diff := cmp.Diff(e.answer, got); diff != "" {
+			t.Errorf("%+v (-want +got):\n%s", e.call, diff)
 		}
 	}
 	if data, err := r.Marshal(); string(data) != sample(t) {
@@ -81,8 +83,8 @@ func TestReplay(t *testing.T) {
 				live = append(live, e.call.Builtin)
 				return e.answer
 			})
-			if !reflect.DeepEqual(got, e.answer) {
-				t.Errorf("%+v gave %+v", e.call, got)
+			if diff := cmp.Diff(e.answer, got); diff != "" {
+				t.Errorf("%+v (-want +got):\n%s", e.call, diff)
 			}
 		}
 		if got := strings.Join(live, " "); got != "py_new py_do py_field py_close" || p.Left() != 0 {
@@ -119,8 +121,8 @@ func TestADifferentCallIsUnrecorded(t *testing.T) {
 	} {
 		p, changed := load(t, sample(t)), sqrt
 		c.change(&changed)
-		if got := p.Answer(changed, nil); !reflect.DeepEqual(got, answer{Unrecorded: c.want}) || p.Left() != 5 {
-			t.Errorf("%+v gave %+v, and left %d", changed, got, p.Left())
+		if diff := cmp.Diff(answer{Unrecorded: c.want}, p.Answer(changed, nil)); diff != "" || p.Left() != 5 {
+			t.Errorf("%+v left %d responses (-want +got):\n%s", changed, p.Left(), diff)
 		}
 	}
 }

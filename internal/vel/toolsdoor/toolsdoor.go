@@ -54,11 +54,13 @@ type output struct {
 func (d *Door) Write(text []byte) (int, error) {
 	for piece := range bytes.Lines(text) {
 		line, ended := bytes.CutSuffix(append(d.fragment, piece...), []byte("\n"))
-		if d.fragment = line; ended {
-			d.fragment = line[:0]
-			if err := d.send(output{"output", string(line), false}); err != nil {
-				return 0, err
-			}
+		if !ended {
+			d.fragment = line
+			continue
+		}
+		d.fragment = line[:0]
+		if err := d.send(output{"output", string(line), false}); err != nil {
+			return 0, err
 		}
 	}
 	return len(text), nil

@@ -31,7 +31,8 @@ func readGzippedTar(file *io.SectionReader, l *listing) error {
 }
 
 func readEntries(s *stream, l *listing) error {
-	for r := tar.NewReader(s); ; {
+	r := tar.NewReader(s)
+	for {
 		header, err := r.Next()
 		switch {
 		case err == io.EOF:

@@ -7,13 +7,13 @@ import (
 	"github.com/go-json-experiment/json"
 )
 
-// Heard gathers what a receipt can take from an audit stream.
-type Heard struct {
+// Events gathers what a receipt can take from an audit stream.
+type Events struct {
 	subjects []Subject
 	taint    *Taint
 	// Events are counted by their text, and decoded only if the run is killed.
-	times map[string]*int
-	first []event // each one that differs, in order
+	times    map[string]*int
+	distinct []event // in the order in which each first came
 }
 
 type event struct {
@@ -21,38 +21,41 @@ type event struct {
 }
 
 // Add takes an event of some kind, as canonical JSON.
-func (h *Heard) Add(kind string, text []byte) error {
+func (all *Events) Add(kind string, text []byte) error {
 	switch kind {
 	case "subjects":
-		var e struct {
+		var body struct {
 			Subject []Subject `json:"subject"`
 		}
-		defer func() { h.subjects = e.Subject }()
-		return json.Unmarshal(text, &e)
+		err := json.Unmarshal(text, &body)
+		all.subjects = body.Subject
+		return err
 	case "taint":
-		return json.Unmarshal(text, &h.taint)
+		return json.Unmarshal(text, &all.taint)
 	case "grant", "refusal", "declassify", "tool":
-		if h.times == nil {
-			h.times = map[string]*int{}
+		if all.times == nil {
+			all.times = map[string]*int{}
 		}
-		if h.times[string(text)] == nil {
+		if all.times[string(text)] == nil {
 			e := event{kind, string(text)}
-			h.times[e.text], h.first = new(int), append(h.first, e)
+			all.times[e.text] = new(int)
+			all.distinct = append(all.distinct, e)
 		}
-		*h.times[string(text)]++
+		*all.times[string(text)]++
 	}
 	return nil
 }
 
-// Fill puts what was heard in s. Every count is then a lower bound.
-func (h *Heard) Fill(s *Statement) (err error) {
-	if h.subjects != nil {
-		s.Subject = h.subjects
+// Fill puts what was gathered in s. Every count is then a lower bound.
+func (all *Events) Fill(s *Statement) (err error) {
+	if all.subjects != nil {
+		s.Subject = all.subjects
 	}
 	p := &s.Predicate
-	p.Tainted = h.taint
-	for _, e := range h.first {
-		switch times := *h.times[e.text]; e.kind {
+	p.Tainted = all.taint
+	for _, e := range all.distinct {
+		times := *all.times[e.text]
+		switch e.kind {
 		case "grant":
 			err = tally(&p.GrantsUsed, e, times)
 		case "refusal":

@@ -20,9 +20,9 @@ import (
 // defaultMaxRead is the read limit of a run that is given none.
 const defaultMaxRead = 64 << 20
 
-// A record follows a run's audit stream. It adds what only the host knows to
-// the stream and the receipt, and ends both for a run that cannot.
-type record struct {
+// A recorder follows a run's audit stream. It adds what only the host knows to
+// the stream and the receipt, and writes their ends itself if the run is killed.
+type recorder struct {
 	opts    *Options
 	req     *protocol.Request
 	runtime protocol.Hello
@@ -30,12 +30,12 @@ type record struct {
 	began   time.Time
 
 	startedAt   string // from the stream's first event, once it has come
-	heard       receipt.Heard
+	events      receipt.Events
 	confinement protocol.Confinement
 }
 
-func newRecord(runtime protocol.Hello, req *protocol.Request, settled *protocol.BudgetReply, opts *Options) *record {
-	r := &record{opts: opts, req: req, runtime: runtime, settled: settled, began: time.Now()}
+func newRecorder(runtime protocol.Hello, req *protocol.Request, settled *protocol.BudgetReply, opts *Options) *recorder {
+	r := &recorder{opts: opts, req: req, runtime: runtime, settled: settled, began: time.Now()}
 	r.confinement = protocol.Confinement{Level: protocol.LevelNone, Reason: lang.ConfinementNotReached}
 	if opts.NoConfine {
 		r.confinement.Reason = lang.ConfinementTurnedOff
@@ -43,8 +43,8 @@ func newRecord(runtime protocol.Hello, req *protocol.Request, settled *protocol.
 	return r
 }
 
-// hear takes an event from the runtime.
-func (r *record) hear(event []byte) (err error) {
+// addEvent takes an event from the runtime.
+func (r *recorder) addEvent(event []byte) (err error) {
 	field := func(name string) []byte { return bytes.Trim(jsonspan.Value(event, name), `"`) }
 	switch kind := field("event"); string(kind) {
 	case "effect":
@@ -52,9 +52,9 @@ func (r *record) hear(event []byte) (err error) {
 		r.startedAt = string(field("startedAt"))
 		event, err = r.withLimits(event, "run_parameters")
 	case "end":
-		return nil // it waits for the finished receipt
+		return nil // [recorder.end] sends it, once the host has added to the receipt
 	default:
-		err = r.heard.Add(string(kind), event)
+		err = r.events.Add(string(kind), event)
 	}
 	if err == nil && r.opts.Event != nil {
 		r.opts.Event(event)
@@ -63,7 +63,7 @@ func (r *record) hear(event []byte) (err error) {
 }
 
 // given returns the parameters that the stream's first event has.
-func (r *record) given() receipt.Given {
+func (r *recorder) given() receipt.Given {
 	g := receipt.Given{Seed: r.req.Seed, MaxReadBytes: *cmp.Or(r.req.MaxRead, new(int64(defaultMaxRead)))}
 	if t := r.opts.FreezeTime; t != nil {
 		g.FreezeTime = new(t.UTC().Format(time.RFC3339))
@@ -78,7 +78,7 @@ func (r *record) given() receipt.Given {
 }
 
 // withLimits fills in the host's limits in the parameters that are at path.
-func (r *record) withLimits(text []byte, path ...string) (_ []byte, err error) {
+func (r *recorder) withLimits(text []byte, path ...string) (_ []byte, err error) {
 	g := r.given()
 	if g.Timeout != nil {
 		text, err = receipt.Set(text, g.Timeout, append(path, "timeout")...)
@@ -90,11 +90,13 @@ func (r *record) withLimits(text []byte, path ...string) (_ []byte, err error) {
 }
 
 // complete gives result the receipt that the runtime wrote.
-func (r *record) complete(result *Result, text []byte, stop *receipt.Stop) (err error) {
-	if result.Confinement = r.confinement; !r.req.Stream {
+func (r *recorder) complete(result *Result, text []byte, stop *receipt.Stop) (err error) {
+	result.Confinement = r.confinement
+	if !r.req.Stream {
 		return nil
 	}
-	if text, err = r.withLimits(text, "predicate", "run_parameters"); err == nil && stop != nil {
+	text, err = r.withLimits(text, "predicate", "run_parameters")
+	if err == nil && stop != nil {
 		text, err = receipt.Set(text, stop, "predicate", "stop")
 	}
 	if err != nil {
@@ -103,9 +105,10 @@ func (r *record) complete(result *Result, text []byte, stop *receipt.Stop) (err 
 	return r.end(result, text)
 }
 
-// cutShort gives result the receipt of a run that was killed.
-func (r *record) cutShort(result *Result, end ending, stop *receipt.Stop) error {
-	if result.Confinement = r.confinement; !r.req.Stream {
+// completeKilled gives result the receipt of a run that was killed.
+func (r *recorder) completeKilled(result *Result, end ending, stop *receipt.Stop) error {
+	result.Confinement = r.confinement
+	if !r.req.Stream {
 		return nil
 	}
 	s, err := r.statement()
@@ -113,7 +116,8 @@ func (r *record) cutShort(result *Result, end ending, stop *receipt.Stop) error 
 		return err
 	}
 	p := &s.Predicate
-	p.Exit, p.Stop = receipt.Exit{Status: &end.status, Outcome: end.outcome, Code: &end.why.Code}, stop
+	p.Exit = receipt.Exit{Status: &end.status, Outcome: end.outcome, Code: &end.why.Code}
+	p.Stop = stop
 	if r.startedAt == "" {
 		err = r.emit(struct {
 			Event      string           `json:"event"`
@@ -129,7 +133,7 @@ func (r *record) cutShort(result *Result, end ending, stop *receipt.Stop) error 
 }
 
 // statement returns a receipt of all that is known without the runtime's own.
-func (r *record) statement() (*receipt.Statement, error) {
+func (r *recorder) statement() (*receipt.Statement, error) {
 	parameters := receipt.Parameters{Given: r.given(), Confinement: r.confinement, Profile: r.settled.Profile}
 	for _, c := range r.settled.Ceilings {
 		parameters.Ceilings = append(parameters.Ceilings, receipt.Ceiling{Path: c.Path, SHA256: c.SHA256, Allow: c.Allow})
@@ -156,13 +160,13 @@ func (r *record) statement() (*receipt.Statement, error) {
 			Budget:     *r.settled.Canonical, Parameters: parameters,
 		},
 	}
-	return s, r.heard.Fill(s)
+	return s, r.events.Fill(s)
 }
 
 func digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
 // end ends the stream with the receipt, and hands that over.
-func (r *record) end(result *Result, text []byte) error {
+func (r *recorder) end(result *Result, text []byte) error {
 	if !r.opts.NoReceipt {
 		result.Receipt = text
 	}
@@ -173,7 +177,7 @@ func (r *record) end(result *Result, text []byte) error {
 }
 
 // emit adds an event of the host's to the stream.
-func (r *record) emit(event any) error {
+func (r *recorder) emit(event any) error {
 	if r.opts.Event == nil {
 		return nil
 	}
