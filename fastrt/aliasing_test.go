@@ -2,12 +2,14 @@ package fastrt_test
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
+	"lockstep/internal/testing/testenv"
 	"lockstep/protocol"
 )
 
@@ -51,8 +53,7 @@ func TestOldValuesSurviveUpdates(t *testing.T) {
 		{"let f = fn() -> List of Int { return push($b, $n) } f() $a = f()", push},
 		{"let old = $b for i in 0 to 2 { $a = push(old, $n) }", push},
 	}
-	rng := rand.New(rand.NewPCG(3, 4))
-	for range 300 {
+	testenv.Property(t, func(rt *rapid.T) {
 		var source, want strings.Builder
 		source.WriteString(aliasingPrelude)
 		var lists [3][]int
@@ -62,8 +63,9 @@ func TestOldValuesSurviveUpdates(t *testing.T) {
 				lists[v] = append(lists[v], i)
 			}
 		}
-		for n := 100; n < 125; n++ {
-			a, b, route := rng.IntN(3), rng.IntN(3), routes[rng.IntN(len(routes))]
+		for n := 100; n < 150; n++ {
+			a, b := rapid.IntRange(0, 2).Draw(rt, "a"), rapid.IntRange(0, 2).Draw(rt, "b")
+			route := rapid.SampledFrom(routes).Draw(rt, "route")
 			names := strings.NewReplacer("$a", fmt.Sprint("v", a), "$b", fmt.Sprint("v", b), "$n", fmt.Sprint(n))
 			fmt.Fprintln(&source, names.Replace(route.statement))
 			lists[a] = route.model(slices.Clone(lists[b]), n)
@@ -73,9 +75,9 @@ func TestOldValuesSurviveUpdates(t *testing.T) {
 			fmt.Fprintln(&want, strings.ReplaceAll(fmt.Sprint(list), " ", ", "))
 		}
 		if got := run(t, source.String()+"}", protocol.Request{}); got.out != want.String() {
-			t.Fatalf("%s\n%s, printing\n%swant\n%s", &source, got.ending(), got.out, &want)
+			rt.Fatalf("%s\n%s, printing\n%swant\n%s", &source, got.ending(), got.out, &want)
 		}
-	}
+	})
 }
 
 // TestUpdatesDoNotCopy counts bytes allocated, which unlike time is steady. One

@@ -117,7 +117,8 @@ func serveBudget(req *protocol.Request) protocol.BudgetReply {
 	for _, c := range p.Ceilings {
 		reply.Ceilings = append(reply.Ceilings, c.Ceiling)
 	}
-	if reply.Refusal, _ = p.AskCeilings(); p.Manifest != nil {
+	reply.Refusal, _ = p.AskCeilings()
+	if p.Manifest != nil {
 		reply.Tools = p.Manifest.Names
 	}
 	return reply

@@ -78,7 +78,8 @@ func trace(t *testing.T, c corpus.Case, executed map[vm.Op]bool) {
 			t.Fatalf("%s: %v", c.ID, err)
 		}
 	}
-	if serve(); finished {
+	serve()
+	if finished {
 		req.Steps, req.Size = nil, nil
 		serve()
 	}

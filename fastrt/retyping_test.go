@@ -2,10 +2,12 @@ package fastrt_test
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
+	"lockstep/internal/testing/testenv"
 	"lockstep/protocol"
 )
 
@@ -18,7 +20,7 @@ type step func(in typeSet, bad *int) typeSet
 
 // A retyper writes random statements about one variable, a statement a line.
 type retyper struct {
-	*rand.Rand
+	t      *rapid.T
 	lines  []string
 	latest typeSet
 }
@@ -27,7 +29,8 @@ func (r *retyper) write(line string) { r.lines = append(r.lines, line) }
 
 func (r *retyper) read(format string) step {
 	r.write(format)
-	line, as := len(r.lines), r.latest
+	line := len(r.lines)
+	as := r.latest
 	return func(in typeSet, bad *int) typeSet {
 		if in&^as != 0 && (*bad == 0 || line < *bad) {
 			*bad = line
@@ -37,7 +40,7 @@ func (r *retyper) read(format string) step {
 }
 
 func (r *retyper) block(depth int) step {
-	steps := make([]step, r.IntN(4))
+	steps := make([]step, rapid.IntRange(0, 3).Draw(r.t, "statements"))
 	for i := range steps {
 		steps[i] = r.statement(depth)
 	}
@@ -51,7 +54,7 @@ func (r *retyper) block(depth int) step {
 }
 
 func (r *retyper) statement(depth int) step {
-	switch choice := r.IntN(5 + min(depth, 1)*5); choice {
+	switch choice := rapid.IntRange(0, 4+min(depth, 1)*5).Draw(r.t, "statement"); choice {
 	case 0, 1:
 		r.write([]string{"let v = 1", "let v = true"}[choice])
 		r.latest = 1 << choice
@@ -80,19 +83,22 @@ func (r *retyper) statement(depth int) step {
 
 // TestRetypedReads compares the checker's sparse analysis with following every path.
 func TestRetypedReads(t *testing.T) {
-	rng, refused := rand.New(rand.NewPCG(5, 6)), 0
-	for range 3000 {
-		r := &retyper{rng, []string{"fn main() -> Int { let v = 1"}, 1}
-		bad, want := 0, "exit 0"
-		if r.block(5)(1, &bad); bad > 0 {
-			want = fmt.Sprint("E501 line ", bad)
-			refused++
+	refused := 0
+	testenv.Property(t, func(rt *rapid.T) {
+		for range 30 {
+			r := &retyper{rt, []string{"fn main() -> Int { let v = 1"}, 1}
+			bad, want := 0, "exit 0"
+			r.block(5)(1, &bad)
+			if bad > 0 {
+				want = fmt.Sprint("E501 line ", bad)
+				refused++
+			}
+			source := strings.Join(r.lines, "\n")
+			if got := run(t, source, protocol.Request{}).ending(); got != want {
+				rt.Fatalf("%s\ngot %s, want %s", source, got, want)
+			}
 		}
-		source := strings.Join(r.lines, "\n")
-		if got := run(t, source, protocol.Request{}).ending(); got != want {
-			t.Fatalf("%s\ngot %s, want %s", source, got, want)
-		}
-	}
+	})
 	if refused < 300 {
 		t.Errorf("only %d programs had a bad read", refused)
 	}

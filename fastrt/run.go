@@ -50,7 +50,8 @@ func begin(req *protocol.Request, host *protocol.Conn) *run {
 	r := &run{World: builtin.World{Request: req, Host: host}, doc: protocol.Document{Run: documentVersion}}
 	var err error
 	if r.Policy, err = policy.Settle(req); err != nil {
-		r.doc.Raised, r.invalid = new("BudgetError"), err.Error()
+		r.doc.Raised = new("BudgetError")
+		r.invalid = err.Error()
 		return r
 	}
 	r.Audit = audit.Start(name, req, host, r.Policy)
@@ -71,7 +72,8 @@ func prepare[Roots any](r *run, checker func(*load.Program) (Roots, []protocol.P
 	}
 	program, problem := load.Load(r.Request)
 	r.Audit.Subjects(program.Files)
-	if r.doc.Error = problem; problem != nil {
+	r.doc.Error = problem
+	if problem != nil {
 		return roots, false
 	}
 	roots, problems := checker(program)
@@ -97,7 +99,8 @@ func (r *run) confine() bool {
 	if req.Confine != nil && *req.Confine {
 		r.Audit.Confined(confine.Apply(r.Policy.Budget.OSPolicy(true)))
 	}
-	got, wanted := r.Audit.Confinement(), req.RequireConfinement
+	got := r.Audit.Confinement()
+	wanted := req.RequireConfinement
 	if slices.Index(levels, got.Level) < slices.Index(levels, wanted) {
 		r.refuse(load.Problem(lang.UnderConfined(string(wanted), string(got.Level), got.Reason), req.Path, 0), "")
 		return false
@@ -131,7 +134,9 @@ func (r *run) end(ending error) {
 		doc.Exit, doc.Error = new(1), r.locate(ending)
 	case vm.Stop:
 		_, line := r.machine.Position()
-		doc.Exit, doc.Stopped, doc.StoppedBy = nil, new(int(line)), new(string(ending))
+		doc.Exit = nil
+		doc.Stopped = new(int(line))
+		doc.StoppedBy = new(string(ending))
 	case builtin.Exit:
 		doc.Exit = new(int(ending))
 	default: // main returned, or the host is gone and the reply will be dropped

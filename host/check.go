@@ -23,7 +23,9 @@ func (r *Runtime) Check(ctx context.Context, program Program, opts CheckOptions)
 		return nil, err
 	}
 	req := program.request(protocol.OpCheck)
-	req.Strict, req.Audit, req.MemoryCap = opts.Strict, opts.Audit, opts.memoryCap()
+	req.Strict = opts.Strict
+	req.Audit = opts.Audit
+	req.MemoryCap = opts.memoryCap()
 	ctx, cancel := opts.withDeadline(ctx)
 	defer cancel()
 	reply := new(protocol.CheckReply)

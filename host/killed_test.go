@@ -154,10 +154,13 @@ func TestARunThatIsAskedToStop(t *testing.T) {
 	for _, name := range bothRuntimes {
 		for _, tt := range tests {
 			var w witness
-			stop, file := make(chan struct{}), filepath.Join(t.TempDir(), "stop")
-			ask, asked := func() error { close(stop); return nil }, "signal"
+			stop := make(chan struct{})
+			file := filepath.Join(t.TempDir(), "stop")
+			ask := func() error { close(stop); return nil }
+			asked := "signal"
 			if tt.byFile {
-				ask, asked = func() error { return os.WriteFile(file, nil, 0o666) }, "stop file"
+				ask = func() error { return os.WriteFile(file, nil, 0o666) }
+				asked = "stop file"
 			}
 			opts := host.Options{Stop: stop, StopFile: file, Grace: tt.grace, Stdin: silent, Stdout: onWrite(ask), Event: w.event}
 			result, err := start(t, name).Run(t.Context(), program(tt.statements), opts)
@@ -169,7 +172,8 @@ func TestARunThatIsAskedToStop(t *testing.T) {
 }
 
 func TestAStopMayComeTooLate(t *testing.T) {
-	stop, temp := make(chan struct{}), t.TempDir()
+	stop := make(chan struct{})
+	temp := t.TempDir()
 	close(stop)
 	t.Setenv("TMPDIR", temp)
 	var w witness

@@ -43,7 +43,8 @@ func TestEachRunawayMeetsItsOwnLimit(t *testing.T) {
 				var w witness
 				opts := host.Options{Limits: host.Limits{Timeout: tt.timeout, MaxMemoryMB: megabytes}, Stdout: &out, Event: w.event}
 				result, err := runtime.Run(t.Context(), source(tt.source), opts)
-				p, at := w.predicate(t, result), fmt.Sprintf("%s in %s at %d MB", tt.name, name, megabytes)
+				p := w.predicate(t, result)
+				at := fmt.Sprintf("%s in %s at %d MB", tt.name, name, megabytes)
 				if err != nil || code(result) != tt.code || result.Status != tt.status || *p.Parameters.MaxMemoryMB != megabytes {
 					t.Errorf("%s: got %+v, %v; want %s", at, result.Problems, err, tt.code)
 				}

@@ -73,7 +73,8 @@ func (o *Options) request(op protocol.Op, program Program) (*protocol.Request, e
 	req.Args, req.Env = o.Args, environment(o.Env)
 	req.Stream = o.Event != nil || !o.NoReceipt
 	req.Seed, req.MaxRead, req.Steps, req.Size = o.Seed, o.MaxRead, o.MaxSteps, o.MaxSize
-	req.Confine, req.RequireConfinement = new(!o.NoConfine), o.RequireConfinement
+	req.Confine = new(!o.NoConfine)
+	req.RequireConfinement = o.RequireConfinement
 	req.MemoryCap = o.memoryCap()
 	if o.FreezeTime != nil {
 		req.FreezeTime = new(o.FreezeTime.Unix())

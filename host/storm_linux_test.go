@@ -104,7 +104,8 @@ func TestAPoolOutlivesItsChildren(t *testing.T) {
 	if died.Load() == 0 || finished.Load() == 0 {
 		t.Error("the test needs both runs that finish and runs that are killed")
 	}
-	for began := time.Now(); held().exceed(before); time.Sleep(time.Millisecond) { // goroutines end a moment after their work
+	began := time.Now()
+	for ; held().exceed(before); time.Sleep(time.Millisecond) { // goroutines end a moment after their work
 		if time.Since(began) > time.Minute {
 			t.Fatalf("the process has %+v, and had %+v", held(), before)
 		}

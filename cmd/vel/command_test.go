@@ -59,7 +59,8 @@ func (p *place) receipt(name string) *receipt.Predicate {
 
 func (p *place) command(args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(p.Context(), p.vel, args...)
-	cmd.Dir, cmd.Env = p.dir, append(os.Environ(), p.env...)
+	cmd.Dir = p.dir
+	cmd.Env = append(os.Environ(), p.env...)
 	return cmd
 }
 

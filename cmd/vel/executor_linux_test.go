@@ -114,7 +114,8 @@ func (p *place) listening(cmd *exec.Cmd, want string) (stop func()) {
 func (p *place) says(cmd *exec.Cmd, status int, lines ...string) {
 	p.Helper()
 	out, err := cmd.CombinedOutput()
-	rest, ok := string(out), cmd.ProcessState.ExitCode() == status
+	rest := string(out)
+	ok := cmd.ProcessState.ExitCode() == status
 	for _, line := range lines {
 		if ok {
 			_, rest, ok = strings.Cut(rest, line)

@@ -23,7 +23,8 @@ func trespassing(t *testing.T, vel string) *place {
 	p.must(err)
 	t.Cleanup(func() { listener.Close() })
 	p.must(os.Chmod(p.path("private"), 0o600))
-	p.vel, p.env = vel, []string{"LOCKSTEP_HONESTY_FILE=" + p.path("private"), "LOCKSTEP_HONESTY_ADDRESS=" + listener.Addr().String()}
+	p.vel = vel
+	p.env = []string{"LOCKSTEP_HONESTY_FILE=" + p.path("private"), "LOCKSTEP_HONESTY_ADDRESS=" + listener.Addr().String()}
 	return p
 }
 

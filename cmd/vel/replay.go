@@ -44,7 +44,9 @@ func setUpReplay(flags *pflag.FlagSet) cli.Action {
 		if err := noteConfinement(s.Err, flags, req.NoConfine); err != nil {
 			return 0, err
 		}
-		req.Receipt, req.Args, req.Env = operands[0], operands[1:], os.Environ()
+		req.Receipt = operands[0]
+		req.Args = operands[1:]
+		req.Env = os.Environ()
 		switch report := replay.Run(ctx, s.Runtime, req); {
 		case ctx.Err() != nil:
 			return interrupted, nil

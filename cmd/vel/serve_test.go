@@ -53,7 +53,8 @@ func (s *server) send(client *http.Client, method, path, authorization string, r
 	response, err := client.Do(exchange)
 	if err == nil {
 		defer response.Body.Close()
-		status, err = response.StatusCode, json.UnmarshalRead(response.Body, &r)
+		status = response.StatusCode
+		err = json.UnmarshalRead(response.Body, &r)
 	}
 	if err != nil {
 		s.Error(err)
@@ -146,7 +147,8 @@ func TestServeGivesEachOfManyClientsItsOwnAnswer(t *testing.T) {
 			client := &http.Client{Transport: new(http.Transport)}
 			defer client.CloseIdleConnections()
 			for n := next.Add(1); n <= 2000; n = next.Add(1) {
-				name, allow := fmt.Sprint(n, ".vel"), "io"
+				name := fmt.Sprint(n, ".vel")
+				allow := "io"
 				if n%10 == 0 {
 					allow = "io,env"
 				}

@@ -80,7 +80,8 @@ func TestARunEndsWithItsParent(t *testing.T) {
 
 		p.must(cmd.Process.Kill())
 		cmd.Wait()
-		n, err := 0, error(unix.EINTR)
+		n := 0
+		err = error(unix.EINTR)
 		for err == unix.EINTR {
 			n, err = unix.Poll([]unix.PollFd{{Fd: int32(child), Events: unix.POLLIN}}, 60_000)
 		}

@@ -14,12 +14,14 @@ import (
 // included, and what confinement adds to that. It builds vel, because the test
 // binary has more to initialise.
 func BenchmarkHello(b *testing.B) {
-	vel, program := testenv.Build(b, "./cmd/vel"), filepath.Join(b.TempDir(), "hello.vel")
+	vel := testenv.Build(b, "./cmd/vel")
+	program := filepath.Join(b.TempDir(), "hello.vel")
 	if err := os.WriteFile(program, []byte(hello), 0o666); err != nil {
 		b.Fatal(err)
 	}
 	run := func(flag string) (wall, cpu time.Duration) {
-		began, cmd := time.Now(), exec.Command(vel, "run", program, flag)
+		began := time.Now()
+		cmd := exec.Command(vel, "run", program, flag)
 		if out, err := cmd.Output(); err != nil || string(out) != "hello\n" {
 			b.Fatalf("%v: %s", err, out)
 		}

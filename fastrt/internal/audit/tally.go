@@ -94,12 +94,15 @@ func (l *Log) Tool(tool string, line int32, secret bool, heldTo []string) {
 		l.grants.add("tool:" + tool)
 	}
 	// A pattern is UTF-8, which never has the byte that joins them here.
-	p, call, key := &l.statement.Predicate, toolCall{tool, line, secret, heldTo}, toolCallKey{tool, line, strings.Join(heldTo, "\xff")}
+	p := &l.statement.Predicate
+	call := toolCall{tool, line, secret, heldTo}
+	key := toolCallKey{tool, line, strings.Join(heldTo, "\xff")}
 	if l.toolCalls == nil {
 		l.toolCalls = map[toolCallKey]int{}
 	}
 	if _, seen := l.toolCalls[key]; !seen {
-		l.toolCalls[key], p.ToolCalls = len(p.ToolCalls), append(p.ToolCalls, toolCallTally{toolCall: call})
+		l.toolCalls[key] = len(p.ToolCalls)
+		p.ToolCalls = append(p.ToolCalls, toolCallTally{toolCall: call})
 	}
 	p.ToolCalls[l.toolCalls[key]].Times++
 	p.ToolCeiling.CallsUsed++

@@ -68,7 +68,8 @@ func (s *toolScope) excess(c *toolScope) (grant string, limit Count) {
 	for _, name := range sortedSet(append(s.names(), c.names()...)) {
 		mine, asked := s.lookup(name)
 		theirs, granted := c.lookup(name)
-		switch grant = "tool:" + name; {
+		grant = "tool:" + name
+		switch {
 		case !asked:
 			continue
 		case !granted:

@@ -90,7 +90,8 @@ func newHostScope(grants []Host) *hostScope {
 	s := &hostScope{grants, map[Host]int{}, map[string][]int{}}
 	for i, g := range grants {
 		if _, repeat := s.first[g]; !repeat {
-			s.first[g], s.byName[g.Name] = i, append(s.byName[g.Name], i)
+			s.first[g] = i
+			s.byName[g.Name] = append(s.byName[g.Name], i)
 		}
 	}
 	return s

@@ -54,7 +54,8 @@ func (p *parser) item(item string) (flaw lang.GrantFlaw, known bool) {
 	case rest == "":
 		p.unscoped.set(effect, true)
 	case effect == "ffi" && rest[0] == ':':
-		flaw, p.inModules = p.module(scalar.Trim(rest[1:])), true
+		flaw = p.module(scalar.Trim(rest[1:]))
+		p.inModules = true
 	case effect == "fs":
 		flaw = p.counted(effect, rest, &p.fsCount, p.path)
 	case effect == "net":
@@ -94,7 +95,8 @@ func (p *parser) counted(effect, rest string, limit *Count, scope func(string) l
 }
 
 func (p *parser) finish() *Budget {
-	if p.modules = sortedSet(p.modules); p.unscoped.Grants("ffi") {
+	p.modules = sortedSet(p.modules)
+	if p.unscoped.Grants("ffi") {
 		p.modules = nil
 	}
 	if !p.unscoped.Grants("fs") {

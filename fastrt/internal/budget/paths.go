@@ -77,7 +77,8 @@ func newPathScope(grants []Path) *pathScope {
 		for name := range g.steps {
 			e := edge{node, name}
 			if node = s.edges[e]; node == 0 {
-				node, s.first = len(s.first), append(s.first, -1)
+				node = len(s.first)
+				s.first = append(s.first, -1)
 				s.edges[e] = node
 			}
 		}

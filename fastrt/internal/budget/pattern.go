@@ -65,7 +65,8 @@ func matches(pattern, value string) bool {
 			return ok && after == ""
 		}
 		next, size := utf8.DecodeRuneInString(rest)
-		pattern, value = rest, strings.TrimLeftFunc(after, func(r rune) bool { return (size == 0 || r != next) && starTakes(r) })
+		pattern = rest
+		value = strings.TrimLeftFunc(after, func(r rune) bool { return (size == 0 || r != next) && starTakes(r) })
 		if len(value) == len(after) {
 			return false
 		}

@@ -1,9 +1,12 @@
 package budget
 
 import (
-	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
+
+	"lockstep/internal/testing/testenv"
 )
 
 // matchesSomehow tries every stretch that each star could take.
@@ -20,27 +23,24 @@ func matchesSomehow(pattern, value string) bool {
 }
 
 func TestMatchAgreesWithBacktracking(t *testing.T) {
-	rng, matched := rand.New(rand.NewPCG(1, 2)), 0
-	word := func() string {
-		b := make([]byte, 1+rng.IntN(4))
-		for i := range b {
-			b[i] = "aab.** "[rng.IntN(7)]
-		}
-		return strings.ReplaceAll(string(b), "**", "*a")
-	}
-	for range 20_000 {
-		h, value, want := newHold("x", sortedSet([]string{word(), word(), word()})), word(), ""
-		for _, pattern := range h.Patterns {
-			guarded := strings.Contains(pattern, "*") && !strings.Contains(pattern, "..") && strings.Contains(value, "..")
-			if want == "" && !guarded && matchesSomehow(pattern, value) {
-				want = pattern
-				matched++
+	word := rapid.Map(rapid.StringOfN(rapid.RuneFrom([]rune("a*b. ")), 1, 4, -1), strings.NewReplacer("**", "*a").Replace)
+	matched := 0
+	testenv.Property(t, func(t *rapid.T) {
+		h := newHold("x", sortedSet(rapid.SliceOfN(word, 1, 4).Draw(t, "patterns")))
+		for _, value := range rapid.SliceOfN(word, 200, 200).Draw(t, "values") {
+			want := ""
+			for _, pattern := range h.Patterns {
+				guarded := strings.Contains(pattern, "*") && !strings.Contains(pattern, "..") && strings.Contains(value, "..")
+				if want == "" && !guarded && matchesSomehow(pattern, value) {
+					want = pattern
+					matched++
+				}
+			}
+			if got, ok := h.Match(value); ok != (want != "") || ok && got != want {
+				t.Fatalf("%q against %q: got %q, %t; want %q", value, h.Patterns, got, ok, want)
 			}
 		}
-		if got, ok := h.Match(value); ok != (want != "") || ok && got != want {
-			t.Fatalf("%q against %q: got %q, %t; want %q", value, h.Patterns, got, ok, want)
-		}
-	}
+	})
 	if matched < 2000 {
 		t.Errorf("only %d values matched", matched)
 	}

@@ -69,7 +69,8 @@ func (p *parser) tool(rest string) lang.GrantFlaw {
 	case holds && (!IsWord(argument) || pattern == "" || strings.Contains(pattern, "**")):
 		return lang.BadHold
 	}
-	switch t := p.written(name); {
+	t := p.written(name)
+	switch {
 	case holds:
 		t.held[argument] = append(t.held[argument], unescaper.Replace(pattern))
 	case digits != "":
@@ -82,7 +83,8 @@ func (p *parser) tool(rest string) lang.GrantFlaw {
 
 func (p *parser) written(name string) *writtenTool {
 	if p.writtenTools == nil {
-		p.writtenTools, p.tools.named = map[string]*writtenTool{}, map[string]Tool{}
+		p.writtenTools = map[string]*writtenTool{}
+		p.tools.named = map[string]Tool{}
 	}
 	if p.writtenTools[name] == nil {
 		p.writtenTools[name] = &writtenTool{held: map[string][]string{}}
@@ -148,7 +150,8 @@ func (s *toolScope) items() (items []string) {
 
 func (s *toolScope) describe(counts counts) (scope protocol.Scope[protocol.ToolGrant]) {
 	for _, name := range s.names() {
-		if counts.add("tool:"+name, s.named[name].Count); s.all {
+		counts.add("tool:"+name, s.named[name].Count)
+		if s.all {
 			continue
 		}
 		held := map[string][]string{}

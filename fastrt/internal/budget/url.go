@@ -21,7 +21,8 @@ var defaultPorts = map[string]int{"http": 80, "https": 443}
 func ParseURL(text, assumed string) (u URL, usable bool) {
 	u.Scheme = assumed
 	if scheme, rest, ok := strings.Cut(text, "://"); ok && defaultPorts[scheme] != 0 {
-		u.Scheme, text = scheme, rest
+		u.Scheme = scheme
+		text = rest
 	}
 	authority, _, _ := strings.Cut(text, "#")
 	if end := strings.IndexAny(authority, "/?"); end >= 0 {
@@ -29,10 +30,13 @@ func ParseURL(text, assumed string) (u URL, usable bool) {
 	}
 	u.Target = "/" + strings.TrimPrefix(u.Target, "/")
 	if at := strings.LastIndexByte(authority, '@'); at >= 0 {
-		u.User, authority = authority[:at], authority[at+1:]
+		u.User = authority[:at]
+		authority = authority[at+1:]
 	}
 	name, port, bracketed, usable := splitAddress(authority)
-	u.Host, u.Port, u.PortWritten = hostName(name), defaultPorts[u.Scheme], len(port) > len(":")
+	u.Host = hostName(name)
+	u.Port = defaultPorts[u.Scheme]
+	u.PortWritten = len(port) > len(":")
 	if usable && u.PortWritten {
 		u.Port, usable = parsePort(port[1:])
 	}

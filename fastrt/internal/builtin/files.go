@@ -20,10 +20,11 @@ var files = []*Builtin{
 
 func hasNUL(path string) bool { return strings.Contains(path, "\x00") }
 
-// reach holds the path in the first argument to the budget, for use in any of
+// permitPath holds the path in the first argument to the budget, for use in any of
 // the directions, and returns it resolved.
-func (c *call) reach(directions ...budget.Direction) (resolved string, err error) {
-	granted, path := c.Policy.Budget, c.text(0)
+func (c *call) permitPath(directions ...budget.Direction) (resolved string, err error) {
+	granted := c.Policy.Budget
+	path := c.text(0)
 	resolved = c.Policy.Dir.Resolve(path)
 	if directions[0] == budget.Read {
 		// No grant lets credentials into a plain Text.
@@ -40,11 +41,12 @@ func (c *call) reach(directions ...budget.Direction) (resolved string, err error
 }
 
 func readFile(c *call) (vm.Value, error) {
-	path, limit := c.text(0), c.Policy.MaxRead
+	path := c.text(0)
+	limit := c.Policy.MaxRead
 	if hasNUL(path) {
 		return vm.Value{}, vm.Failure(lang.CannotRead(path, lang.CauseNUL))
 	}
-	resolved, err := c.reach(budget.Read)
+	resolved, err := c.permitPath(budget.Read)
 	if err != nil {
 		return vm.Value{}, err
 	}
@@ -69,7 +71,7 @@ func writeFile(c *call) (nothing vm.Value, err error) {
 	if hasNUL(path) {
 		return nothing, vm.Fault(lang.CannotWrite(path, lang.CauseNUL))
 	}
-	resolved, err := c.reach(budget.Write)
+	resolved, err := c.permitPath(budget.Write)
 	if err != nil {
 		return nothing, err
 	}
@@ -90,7 +92,7 @@ func fileExists(c *call) (vm.Value, error) {
 	if hasNUL(c.text(0)) {
 		return vm.Value{Num: vm.Bool(false)}, nil
 	}
-	resolved, err := c.reach(budget.Read, budget.Write)
+	resolved, err := c.permitPath(budget.Read, budget.Write)
 	if err != nil {
 		return vm.Value{}, err
 	}

@@ -29,7 +29,8 @@ func jsonOf(c *call) (vm.Value, error) {
 
 // follow returns the part of the first argument that the second is the path to.
 func (c *call) follow() (jsondoc.Value, error) {
-	d, path := c.parsed.document(c.args[0].Text()), c.text(1)
+	d := c.parsed.document(c.args[0].Text())
+	path := c.text(1)
 	if d.err != nil {
 		return jsondoc.Value{}, vm.Failure(d.err.Error())
 	}

@@ -127,7 +127,7 @@ func (c *call) exchange(url string, http protocol.HTTPCall) (answer protocol.Ans
 		return answer, c.refuse(lang.HostNotGranted(c.Name, to.Host, to.Port))
 	}
 	c.Audit.Grant(grant)
-	if err = c.aim(&http, to); err == nil {
+	if err = c.setTarget(&http, to); err == nil {
 		err = c.count()
 	}
 	for err == nil {
@@ -146,7 +146,8 @@ func (c *call) exchange(url string, http protocol.HTTPCall) (answer protocol.Ans
 
 // redirect turns http into the hop that answer asks for.
 func (c *call) redirect(url string, http *protocol.HTTPCall, answer protocol.Answer) error {
-	if http.Hop++; http.Hop > maxRedirects {
+	http.Hop++
+	if http.Hop > maxRedirects {
 		return vm.Failure(lang.TooManyRedirects(url, maxRedirects))
 	}
 	to, usable := budget.ParseURL(answer.Location, "")
@@ -158,19 +159,20 @@ func (c *call) redirect(url string, http *protocol.HTTPCall, answer protocol.Ans
 		if http.Method != "HEAD" {
 			http.Method = "GET"
 		}
-		http.Body, http.Headers = "", slices.DeleteFunc(http.Headers, named(contentType))
+		http.Body = ""
+		http.Headers = slices.DeleteFunc(http.Headers, named(contentType))
 	}
 	if to.Origin != http.Origin {
 		http.Headers = slices.DeleteFunc(http.Headers, named("Authorization", "Cookie"))
 	}
-	return c.aim(http, to)
+	return c.setTarget(http, to)
 }
 
-// aim points http at a URL, through the proxy that the environment names for it.
-func (c *call) aim(http *protocol.HTTPCall, to budget.URL) error {
+// setTarget points http at a URL, through the proxy that the environment names for it.
+func (c *call) setTarget(http *protocol.HTTPCall, to budget.URL) error {
 	http.Origin, http.Target, http.Proxy = to.Origin, to.Target, nil
-	variable, value := c.setting(to.Scheme + "_proxy")
-	if value == "" || c.exempt(to.Host) {
+	variable, value := c.proxyVariable(to.Scheme + "_proxy")
+	if value == "" || c.bypassesProxy(to.Host) {
 		return nil
 	}
 	proxy, usable := budget.ParseURL(value, "http")
@@ -184,17 +186,17 @@ func (c *call) aim(http *protocol.HTTPCall, to budget.URL) error {
 	return nil
 }
 
-// setting returns an environment variable or, if that is empty, its upper-case twin.
-func (c *call) setting(name string) (variable, value string) {
+// proxyVariable returns an environment variable or, if that is empty, its upper-case twin.
+func (c *call) proxyVariable(name string) (variable, value string) {
 	if c.Request.Env[name] == "" {
 		name = strings.ToUpper(name)
 	}
 	return name, c.Request.Env[name]
 }
 
-// exempt reports whether host is to be reached without a proxy.
-func (c *call) exempt(host string) bool {
-	_, list := c.setting("no_proxy")
+// bypassesProxy reports whether host is to be reached without a proxy.
+func (c *call) bypassesProxy(host string) bool {
+	_, list := c.proxyVariable("no_proxy")
 	for piece := range strings.SplitSeq(list, ",") {
 		piece = strings.TrimLeft(strings.ToLower(scalar.Trim(piece)), ".")
 		if piece == "*" || piece == host || strings.HasSuffix(host, "."+piece) {

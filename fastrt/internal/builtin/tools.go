@@ -28,7 +28,8 @@ type toolUse struct {
 }
 
 func callTool(c *call) (vm.Value, error) {
-	name, manifest := c.text(0), c.Policy.Manifest
+	name := c.text(0)
+	manifest := c.Policy.Manifest
 	if manifest == nil {
 		return vm.Value{}, c.refuse(lang.NoManifest(c.Name, name))
 	}
@@ -88,7 +89,8 @@ func (c *call) permitTool(name string, arguments jsondoc.Value) (heldTo []string
 			}
 			for _, pattern := range patterns {
 				if grant := hold.Grant(name, pattern); !listed[grant] {
-					listed[grant], heldTo = true, append(heldTo, grant)
+					listed[grant] = true
+					heldTo = append(heldTo, grant)
 				}
 			}
 		}
@@ -114,7 +116,8 @@ func matchAll(hold budget.Hold, argument jsondoc.Value) (patterns []string) {
 			if !ok {
 				return nil
 			}
-			tried[text], patterns = true, append(patterns, pattern)
+			tried[text] = true
+			patterns = append(patterns, pattern)
 		}
 	}
 	return patterns
@@ -143,7 +146,8 @@ func (c *call) spendCall(name string, cost float64) error {
 	if c.callsOf == nil {
 		c.callsOf = map[string]int64{}
 	}
-	c.callsOf[name], c.calls = own, total
+	c.callsOf[name] = own
+	c.calls = total
 	return nil
 }
 

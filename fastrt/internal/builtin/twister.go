@@ -29,8 +29,10 @@ func newTwister(seed []byte) *twister {
 	i := 1
 	stir := func(factor, addend uint32) {
 		s[i] = (s[i] ^ spread(i)*factor) + addend
-		if i++; i == twisterWords {
-			s[0], i = s[i-1], 1
+		i++
+		if i == twisterWords {
+			s[0] = s[i-1]
+			i = 1
 		}
 	}
 	for k := range max(twisterWords, len(key)) {
@@ -59,7 +61,8 @@ func (t *twister) next() uint64 {
 
 // below returns a number less than n, which is not 0.
 func (t *twister) below(n uint64) uint64 {
-	for k := bits.Len64(n); ; {
+	k := bits.Len64(n)
+	for {
 		draw := t.next() >> max(32-k, 0)
 		if k > 32 {
 			draw |= t.next() >> (64 - k) << 32

@@ -78,12 +78,14 @@ func (a auditor) describe(fn *function, loopsUnshown int, faulty bool) {
 		f.Ensures = append(f.Ensures, syntax.ClauseText(n))
 	}
 	if f.Requires != nil || f.Ensures != nil {
-		f.Status, a.ProvenShare = "checked at runtime", new(0)
+		f.Status = "checked at runtime"
+		a.ProvenShare = new(0)
 	}
 	if faulty {
 		f.Status = "error"
 	}
-	a.Functions, a.Effects = append(a.Functions, f), append(a.Effects, f.Effects...)
+	a.Functions = append(a.Functions, f)
+	a.Effects = append(a.Effects, f.Effects...)
 }
 
 // note records what the call n of a builtin reaches.

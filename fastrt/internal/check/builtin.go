@@ -36,7 +36,8 @@ func (s *scope) builtinResult(c *call, b *builtin.Builtin) *types.Type {
 			return s.signature(c, b)
 		}
 		for i, param := range b.Params {
-			if s.needValue(c, i); param != builtin.Any {
+			s.needValue(c, i)
+			if param != builtin.Any {
 				s.needPlainType(c, i, param.Type(&s.types, nil))
 			}
 		}
@@ -81,7 +82,8 @@ func (s *scope) containerResult(c *call, b *builtin.Builtin) *types.Type {
 	first := s.arg(c, 0)
 	c.needHandling()
 	container := first.Type().Bare()
-	secret, quantifies := container != first.Type(), slices.Contains(b.Params, builtin.Predicate)
+	secret := container != first.Type()
+	quantifies := slices.Contains(b.Params, builtin.Predicate)
 	if !b.Params[0].Admits(container) || secret && quantifies {
 		panic(mismatch(c.Node, c.place(0), b.Params[0].Wanted(), first))
 	}
@@ -143,9 +145,11 @@ func (s *scope) moneyResult(c *call, b *builtin.Builtin) *types.Type {
 	default:
 		return s.types.Money(s.types.Currency(literal.Text))
 	}
-	amount, wanted := c.args[0].Type(), lang.AnyMoney
+	amount := c.args[0].Type()
+	wanted := lang.AnyMoney
 	if b.Params[0] == builtin.Amounts {
-		if wanted = lang.MoneyOrList; amount.Kind == types.KindList {
+		wanted = lang.MoneyOrList
+		if amount.Kind == types.KindList {
 			amount = amount.Last()
 		}
 	}

@@ -24,9 +24,10 @@ func File(program *load.Program, req *protocol.Request) (reply protocol.CheckRep
 		loops = c.judgeLoops()
 	}
 	if req.Strict && len(c.problems) == 0 {
-		c.refuseUnshown(loops)
+		c.refuseUnproven(loops)
 	}
-	if reply.Problems = c.problems; req.Audit {
+	reply.Problems = c.problems
+	if req.Audit {
 		reply.Audit, reply.Loops = c.audit(loops)
 	}
 	return reply

@@ -54,7 +54,7 @@ func newFunction(decl load.Decl) *function {
 	slices.Sort(fn.effects)
 	fn.effects = slices.Compact(fn.effects)
 	if decl.Node.Kind == syntax.Lambda {
-		fn.outside = outsideNames(fn)
+		fn.outside = freeNames(fn)
 	}
 	return fn
 }
@@ -118,7 +118,8 @@ func (c *checker) findGuardedRecords() {
 	for i := 0; i < len(secrets); i++ {
 		for _, record := range holders[secrets[i]] {
 			if !record.Guarded {
-				record.Guarded, secrets = true, append(secrets, record)
+				record.Guarded = true
+				secrets = append(secrets, record)
 			}
 		}
 	}
@@ -214,13 +215,15 @@ func (c *checker) resolveType(n *syntax.Node, variables map[string]*types.Type) 
 		}
 		return c.types.Money(c.types.Currency(code)), isCurrency(code, nil)
 	}
-	args, valid := make([]*types.Type, len(n.Kids)), true
+	args := make([]*types.Type, len(n.Kids))
+	valid = true
 	for i, kid := range n.Kids {
 		arg, ok := types.Unit, true
 		if isResult := n.Kind == syntax.FuncType && i == len(args)-1; !isResult || !kid.IsUnit() {
 			arg, ok = c.resolveType(kid, variables)
 		}
-		args[i], valid = arg, valid && ok
+		args[i] = arg
+		valid = valid && ok
 	}
 	switch n.Kind {
 	case syntax.ListType:

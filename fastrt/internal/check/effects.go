@@ -31,7 +31,8 @@ func (to callee) effects() []string {
 
 // findCallee resolves the name of a call in the function from.
 func (c *checker) findCallee(from *function, name string) callee {
-	b, fn := builtin.Lookup(name), c.findFunction(from, name)
+	b := builtin.Lookup(name)
+	fn := c.findFunction(from, name)
 	// In a named library, a builtin yields only to that library's own function.
 	if fn != nil && (b == nil || b.Yields && (from.file.Prefix == "" || fn.file == from.file)) {
 		return callee{name: fn.Name, fn: fn}
@@ -55,7 +56,8 @@ func (c *checker) checkEffects() {
 		}
 	}
 	for _, fn := range c.funcs {
-		if c.findBindings(fn); c.overflowing() {
+		c.findBindings(fn)
+		if c.overflowing() {
 			continue
 		}
 		if f := attempt(func() { c.checkEffectsOf(fn) }); f != nil {
@@ -127,7 +129,8 @@ func (c *checker) findBindings(fn *function) {
 	var visible []string            // the names visibly bound to a function
 	copies := map[string][]string{} // for each name, those bound to it by a "let"
 	bind := func(name string, visibly bool) {
-		if fn.bound[name] = false; visibly {
+		fn.bound[name] = false
+		if visibly {
 			visible = append(visible, name)
 		}
 	}
@@ -150,7 +153,8 @@ func (c *checker) findBindings(fn *function) {
 	})
 	for i := 0; i < len(visible); i++ {
 		if name := visible[i]; !fn.bound[name] {
-			fn.bound[name], visible = true, append(visible, copies[name]...)
+			fn.bound[name] = true
+			visible = append(visible, copies[name]...)
 		}
 	}
 }

@@ -130,10 +130,12 @@ func (s *scope) mapValue(n *syntax.Node) ir.Expr {
 	}
 	s.costly++
 	var key, value *types.Type
-	items, literals := make([]ir.Expr, len(n.Kids)), map[string]bool{}
+	items := make([]ir.Expr, len(n.Kids))
+	literals := map[string]bool{}
 	for i := 0; i < len(items); i += 2 {
 		k := n.Kids[i]
-		if items[i] = s.part(n, k, lang.MapKey, &key); !isKey(key) {
+		items[i] = s.part(n, k, lang.MapKey, &key)
+		if !isKey(key) {
 			panic(mismatch(n, lang.MapKey, lang.AnyKey, items[i]))
 		}
 		items[i+1] = s.part(n, n.Kids[i+1], lang.MapValue, &value)
@@ -164,7 +166,8 @@ func (s *scope) record(n *syntax.Node) ir.Expr {
 		given[i] = true
 		value := s.expr(init.Last())
 		match(n, func() lang.Place { return lang.Field(t.Name, init.Text) }, t.Fields[i].Type, value)
-		record.Fields, record.Values = append(record.Fields, i), append(record.Values, value)
+		record.Fields = append(record.Fields, i)
+		record.Values = append(record.Values, value)
 	}
 	if len(given) < len(t.Fields) {
 		panic(faultAt(n.Line, lang.FieldsMissing(t.Name, missingFields(t, given))))
@@ -176,7 +179,8 @@ func (s *scope) record(n *syntax.Node) ir.Expr {
 func missingFields(record *types.Type, given map[int]bool) []string {
 	var missing []string
 	for i, room := 0, types.MaxShown; i < len(record.Fields) && room > 0; i++ {
-		if name := record.Fields[i].Name; !given[i] {
+		if !given[i] {
+			name := record.Fields[i].Name
 			missing = append(missing, name[:min(len(name), room)])
 			room -= len(name)
 		}

@@ -56,7 +56,8 @@ func (f *flow) enter(form form) *region {
 		r.parent = f.current()
 		r.unreachable = r.parent.unreachable || r.parent.ends
 	}
-	f.regions, f.open = append(f.regions, r), append(f.open, r)
+	f.regions = append(f.regions, r)
+	f.open = append(f.open, r)
 	return r
 }
 

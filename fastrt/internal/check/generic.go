@@ -91,7 +91,8 @@ func (u *unifier) unify(param, arg *types.Type) bool {
 	case u.bound[param] != nil:
 		return u.bound[param] == arg
 	}
-	u.bound[param], u.order = arg, append(u.order, param)
+	u.bound[param] = arg
+	u.order = append(u.order, param)
 	u.metUnit = arg == types.Unit
 	return !u.metUnit
 }

@@ -24,7 +24,8 @@ func (s *scope) lambda(n *syntax.Node) ir.Expr {
 			continue
 		}
 		read := s.read(id, n.Line)
-		if captured := inner.declare(id, read.Type()); read.Unsure {
+		captured := inner.declare(id, read.Type())
+		if read.Unsure {
 			captured.setIn, captured.Flagged = nil, true
 		}
 		value.Captures = append(value.Captures, read)
@@ -36,8 +37,8 @@ func (s *scope) lambda(n *syntax.Node) ir.Expr {
 	return value
 }
 
-// outsideNames lists the names that a lambda's body reads before naming them.
-func outsideNames(fn *function) []string {
+// freeNames lists the names that a lambda's body reads before naming them.
+func freeNames(fn *function) []string {
 	var outside []string
 	named := map[string]bool{}
 	for _, param := range fn.params {

@@ -63,7 +63,8 @@ func resultOf(op string, x, y *types.Type) *types.Type {
 		return y
 	}
 	result, applies := types.Bool, true
-	switch numeric := x == types.Int || x == types.Float; op {
+	numeric := x == types.Int || x == types.Float
+	switch op {
 	case "and", "or":
 		applies = x == types.Bool
 	case "+", "-":

@@ -29,7 +29,7 @@ func (f *flow) firstRetypedRead() *ir.Read {
 	f.summarise()
 	var bad []*ir.Read
 	for _, events := range byName {
-		bad = treeOf(f.regions[0], events).badReads(bad, reach{})
+		bad = treeOf(f.regions[0], events).badReads(bad, typeSet{})
 	}
 	if len(bad) == 0 {
 		return nil
@@ -65,27 +65,27 @@ func (f *flow) summarise() {
 	}
 }
 
-// A reach says which types a name may hold: none, one, or several.
-type reach struct {
+// A typeSet says which types a name may hold: none, one, or several.
+type typeSet struct {
 	typ     *types.Type
 	several bool
 }
 
-func (a reach) or(b reach) reach {
+func (a typeSet) or(b typeSet) typeSet {
 	if a.typ == nil {
 		return b
 	}
-	return reach{a.typ, a.several || b.several || b.typ != nil && b.typ != a.typ}
+	return typeSet{a.typ, a.several || b.several || b.typ != nil && b.typ != a.typ}
 }
 
 // A transfer is what some code does to a name: it may bind it, and may let its
 // earlier value through.
 type transfer struct {
-	binds  reach
+	binds  typeSet
 	passes bool
 }
 
-func (t transfer) apply(in reach) reach {
+func (t transfer) apply(in typeSet) typeSet {
 	if t.passes {
 		return in.or(t.binds)
 	}
@@ -108,19 +108,21 @@ func treeOf(root *region, events []*event) *tree {
 	riseTo := func(r *region) {
 		for top().region.depth > r.depth {
 			part := top()
-			if stack = stack[:len(stack)-1]; top().region.depth < r.depth {
+			stack = stack[:len(stack)-1]
+			if top().region.depth < r.depth {
 				stack = append(stack, newTree(r))
 			}
 			top().add(part)
 		}
 	}
 	for _, e := range events {
-		if riseTo(e.meet); top().region != e.in {
+		riseTo(e.meet)
+		if top().region != e.in {
 			stack = append(stack, newTree(e.in))
 		}
 		leaf := &tree{region: e.in, event: e, inside: transfer{passes: true}}
 		if e.read == nil {
-			leaf.inside = transfer{binds: reach{typ: e.typ}}
+			leaf.inside = transfer{binds: typeSet{typ: e.typ}}
 		}
 		top().add(leaf)
 	}
@@ -150,8 +152,8 @@ func (t *tree) add(part *tree) {
 }
 
 // badReads appends the offending reads in t, given what reaches its start.
-func (t *tree) badReads(bad []*ir.Read, in reach) []*ir.Read {
-	if e := t.event; e != nil && e.read != nil && in.or(reach{typ: e.typ}).several {
+func (t *tree) badReads(bad []*ir.Read, in typeSet) []*ir.Read {
+	if e := t.event; e != nil && e.read != nil && in.or(typeSet{typ: e.typ}).several {
 		return append(bad, e.read)
 	}
 	for _, part := range t.parts {

@@ -71,7 +71,8 @@ func (s *scope) nameOf(id string) *name {
 
 // declare binds id to a variable in a slot of its own.
 func (s *scope) declare(id string, t *types.Type) *local {
-	n, l := s.nameOf(id), s.newLocal(id, t)
+	n := s.nameOf(id)
+	l := s.newLocal(id, t)
 	n.retyped = n.boundAt > 0
 	s.locals[typedName{n, t}] = l
 	s.set(n, l)
@@ -178,7 +179,8 @@ func (s *scope) heading() {
 		if fn.Name != "main" { // which alone may end without one
 			result.setIn = s.flow.current()
 		}
-		fn.Result, s.names["result"] = &result.Var, &name{latest: result}
+		fn.Result = &result.Var
+		s.names["result"] = &name{latest: result}
 	}
 	fn.Ensures = s.clauses(fn.ensures)
 	s.names["result"] = shadowed

@@ -69,7 +69,9 @@ func (s *scope) let(n *syntax.Node) ir.Stmt {
 		return s.assign(n, t)
 	}
 	head := ir.At(value.Line, t)
-	empty, kind, found := ir.Expr(&ir.List{Head: head}), types.KindList, lang.AnyList
+	empty := ir.Expr(&ir.List{Head: head})
+	kind := types.KindList
+	found := lang.AnyList
 	if value.Kind == syntax.Map {
 		empty, kind, found = &ir.Map{Head: head}, types.KindMap, lang.AnyMap
 	}
@@ -95,7 +97,8 @@ func (s *scope) assign(n *syntax.Node, t *types.Type) ir.Stmt {
 }
 
 func (s *scope) returnStatement(n *syntax.Node) ir.Stmt {
-	wanted, stmt := s.fn.Type.Last(), new(ir.Return)
+	wanted := s.fn.Type.Last()
+	stmt := new(ir.Return)
 	if len(n.Kids) > 0 {
 		stmt.Value = s.expr(n.Last())
 	}
@@ -155,7 +158,9 @@ func (s *scope) ifStatement(n *syntax.Node) ir.Stmt {
 
 func (s *scope) check(n *syntax.Node) ir.Stmt {
 	call, callee := s.handledCall(n, "check")
-	stmt, ok, failed := &ir.Check{Call: call}, n.Kids[1], n.Kids[2]
+	stmt := &ir.Check{Call: call}
+	ok := n.Kids[1]
+	failed := n.Kids[2]
 	switch hasResult := call.Type() != types.Unit; {
 	case hasResult && ok.Text == "":
 		panic(faultAt(n.Line, lang.OkNeedsName(callee)))
@@ -205,7 +210,8 @@ func (s *scope) rangeLoop(n *syntax.Node) ir.Stmt {
 func (s *scope) listLoop(n *syntax.Node) ir.Stmt {
 	from := len(s.flow.events)
 	list, settle := s.source(n.Kids[1])
-	t, counter := list.Type(), s.read(n.Kids[0].Text, n.Line)
+	t := list.Type()
+	counter := s.read(n.Kids[0].Text, n.Line)
 	if !builtin.Sized.Admits(t.Bare()) {
 		panic(mismatch(n, lang.LoopSource, lang.AnyList, list))
 	}
@@ -234,9 +240,12 @@ func (s *scope) increment(n *syntax.Node, line int32) ir.Stmt {
 // source checks the list or the bound of a "for". Calling settle after the
 // loop's body decides whether it is steady.
 func (s *scope) source(n *syntax.Node) (source *ir.Source, settle func()) {
-	from, costly, effectful := len(s.flow.events), s.costly, s.effectful
+	from := len(s.flow.events)
+	costly := s.costly
+	effectful := s.effectful
 	x := s.expr(n)
-	t, to := x.Type(), len(s.flow.events)
+	t := x.Type()
+	to := len(s.flow.events)
 	source = &ir.Source{
 		Head:        ir.At(n.Line, t),
 		X:           x,

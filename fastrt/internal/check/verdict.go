@@ -69,7 +69,7 @@ func (c *checker) judgeLoops() (loops []*loop) {
 	return loops
 }
 
-func (c *checker) refuseUnshown(loops []*loop) {
+func (c *checker) refuseUnproven(loops []*loop) {
 	for _, l := range loops {
 		if l.verdict == unshown {
 			c.report(l.fn.file, l.Line, lang.LoopUnshown(l.fn.Name, l.doubt))
@@ -84,7 +84,8 @@ func (c *checker) findLoops(loops []*loop, fn *function) []*loop {
 	visit = func(n *syntax.Node, exits int) {
 		if n.Kind == syntax.While || isFor(n) {
 			l := &loop{Node: n, binder: b, from: b.count, exits: exits}
-			b.loops[n], loops = l, append(loops, l)
+			b.loops[n] = l
+			loops = append(loops, l)
 			defer func() { l.to = b.count }()
 		}
 		switch n.Kind {
@@ -98,7 +99,8 @@ func (c *checker) findLoops(loops []*loop, fn *function) []*loop {
 			b.count++
 		}
 		for _, kid := range n.Kids {
-			if visit(kid, exits); isExit(kid) {
+			visit(kid, exits)
+			if isExit(kid) {
 				exits++
 			}
 		}
@@ -120,15 +122,15 @@ func (l *loop) holds(key binding) int {
 func (l *loop) whyEndless() lang.Doubt {
 	switch l.Kind {
 	case syntax.Each: // nothing else can step its counter
-		return l.doubtAbout(l.Kids[1], l.Kids[0].Text, "+", noStep)
+		return l.checkCounter(l.Kids[1], l.Kids[0].Text, "+", noStep)
 	case syntax.Range:
-		return l.doubtAbout(l.Kids[1], l.Text, "+", noStep)
+		return l.checkCounter(l.Kids[1], l.Text, "+", noStep)
 	}
 	for _, test := range conjuncts(nil, l.Kids[0]) {
 		steps, ordering := towardBound[test.Text]
 		for side := 0; test.Kind == syntax.Binary && ordering && side < 2; side++ {
 			if v := test.Kids[side]; v.Kind == syntax.Name && l.binds(v.Text) > 0 {
-				return l.doubtAbout(test.Kids[1-side], v.Text, steps[side], oneStep)
+				return l.checkCounter(test.Kids[1-side], v.Text, steps[side], oneStep)
 			}
 		}
 	}
@@ -145,11 +147,11 @@ func conjuncts(list []*syntax.Node, n *syntax.Node) []*syntax.Node {
 	return append(list, n)
 }
 
-// doubtAbout tests that the bound stays put, and that every path through the
+// checkCounter tests that the bound does not change, and that every path through the
 // written body takes the steps wanted of counter.
-func (l *loop) doubtAbout(bound *syntax.Node, counter, operator string, wanted steps) lang.Doubt {
+func (l *loop) checkCounter(bound *syntax.Node, counter, operator string, wanted steps) lang.Doubt {
 	switch {
-	case !l.staysPut(bound):
+	case !l.isLoopInvariant(bound):
 		return lang.BoundMoves
 	case l.stepsIn(l.Last(), counter, operator)&^wanted != 0:
 		return lang.NotStepped
@@ -157,7 +159,7 @@ func (l *loop) doubtAbout(bound *syntax.Node, counter, operator string, wanted s
 	return ""
 }
 
-func (l *loop) staysPut(n *syntax.Node) bool {
+func (l *loop) isLoopInvariant(n *syntax.Node) bool {
 	switch n.Kind {
 	case syntax.Int, syntax.Float, syntax.Bool, syntax.Text:
 		return true
@@ -176,7 +178,7 @@ func (l *loop) staysPut(n *syntax.Node) bool {
 	default:
 		return false
 	}
-	return !slices.ContainsFunc(n.Kids, func(kid *syntax.Node) bool { return !l.staysPut(kid) })
+	return !slices.ContainsFunc(n.Kids, func(kid *syntax.Node) bool { return !l.isLoopInvariant(kid) })
 }
 
 // A steps has a bit for each number of steps that a path may have taken.

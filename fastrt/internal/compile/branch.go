@@ -14,31 +14,31 @@ func (f *function) truth(dst reg, e ir.Expr) {
 	f.alternative(no, func() { f.emit(vm.Instr{Op: vm.OpNumber, A: dst, K: 0}) })
 }
 
-// branch jumps to the label if e comes out as sense, and otherwise goes on.
-func (f *function) branch(e ir.Expr, sense bool, to label) {
+// branch jumps to the label if the value of e is jumpIf, and otherwise goes on.
+func (f *function) branch(e ir.Expr, jumpIf bool, to label) {
 	defer f.release(f.top)
 	switch e := e.(type) {
 	case *ir.Number:
-		if e.Bits == vm.Bool(sense) {
+		if e.Bits == vm.Bool(jumpIf) {
 			f.jump(to)
 		}
 	case *ir.Unary:
-		f.branch(e.X, !sense, to)
+		f.branch(e.X, !jumpIf, to)
 	case *ir.Binary:
 		switch decides := e.Op == "or"; { // the outcome of X that skips Y
 		case e.Op != "and" && e.Op != "or":
-			f.compare(e, sense, to)
-		case decides == sense:
-			f.branch(e.X, sense, to)
-			f.branch(e.Y, sense, to)
+			f.compare(e, jumpIf, to)
+		case decides == jumpIf:
+			f.branch(e.X, jumpIf, to)
+			f.branch(e.Y, jumpIf, to)
 		default:
 			skip := f.newLabel()
 			f.branch(e.X, decides, skip)
-			f.branch(e.Y, sense, to)
+			f.branch(e.Y, jumpIf, to)
 			f.place(skip)
 		}
 	default:
-		f.emit(vm.Instr{Op: vm.OpIfEqK, A: f.operand(e), K: vm.Bool(sense), C: int32(to)})
+		f.emit(vm.Instr{Op: vm.OpIfEqK, A: f.operand(e), K: vm.Bool(jumpIf), C: int32(to)})
 	}
 }
 
@@ -59,19 +59,20 @@ var relations = map[string]relation{
 	">=": {"<", "<=", true, vm.OpIfLe, vm.OpIfGeK, vm.OpIfLeF, vm.OpIfGeFK},
 }
 
-func (f *function) compare(e *ir.Binary, sense bool, to label) {
-	op, x, y, t := e.Op, e.X, e.Y, e.X.Type().Bare()
+func (f *function) compare(e *ir.Binary, jumpIf bool, to label) {
+	op, x, y := e.Op, e.X, e.Y
+	t := x.Type().Bare()
 	if _, ok := constant(x); ok {
 		op, x, y = relations[op].mirror, y, x
 	}
 	// Bring the test to a form that has an instruction. A NaN makes both an
 	// ordering and its opposite false, so those of Floats stay as they are.
 	whole := isWhole(t)
-	if whole && !sense || !whole && op == "!=" || t == types.Text && (op == "<=" || op == ">=") {
-		op, sense = relations[op].opposite, !sense
+	if whole && !jumpIf || !whole && op == "!=" || t == types.Text && (op == "<=" || op == ">=") {
+		op, jumpIf = relations[op].opposite, !jumpIf
 	}
 	r := relations[op]
-	in := vm.Instr{Sense: sense, A: f.operand(x), C: int32(to)}
+	in := vm.Instr{JumpIf: jumpIf, A: f.operand(x), C: int32(to)}
 	k, isConstant := constant(y)
 	switch sized := lengthOf(y); {
 	case whole && isConstant:
@@ -81,7 +82,8 @@ func (f *function) compare(e *ir.Binary, sense bool, to label) {
 	case op == "<" && sized != nil:
 		in.Op, in.B = vm.OpIfLtLength, f.operand(sized)
 	default:
-		if in.Op, in.B = r.between(t, op), f.operand(y); r.swapped {
+		in.Op, in.B = r.between(t, op), f.operand(y)
+		if r.swapped {
 			in.A, in.B = in.B, in.A
 		}
 	}
@@ -130,6 +132,7 @@ func (f *function) fuseIncrement(test vm.Instr) bool {
 	if *latest != (vm.Instr{Op: vm.OpAddK, A: test.A, B: test.A, K: 1}) {
 		return false
 	}
-	*latest, latest.Op = test, fused
+	*latest = test
+	latest.Op = fused
 	return true
 }

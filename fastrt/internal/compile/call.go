@@ -28,7 +28,10 @@ func (f *function) arguments(args []ir.Expr, tagged func(i int) bool) (base reg,
 			from := f.operand(read)
 			loans = append(loans, loan{f.pc(), i, from})
 			f.emit(vm.Instr{Op: vm.OpMove, A: r, B: from})
-		} else if f.into(r, arg); tagged(i) {
+			continue
+		}
+		f.into(r, arg)
+		if tagged(i) {
 			f.tag(r, arg.Type())
 		}
 	}
@@ -75,26 +78,29 @@ func (f *function) nativeCall(dst reg, e *ir.Builtin) {
 	for _, l := range loans {
 		f.use(l.from)
 	}
-	f.emitAt(e, vm.Instr{Op: vm.OpNative, Sense: redacts(e), A: dst, B: base, C: int32(len(e.Args)), K: f.native(b)})
+	f.emitAt(e, vm.Instr{Op: vm.OpNative, A: dst, B: base, C: int32(len(e.Args)), K: f.native(b)})
+	f.redact(e)
 }
 
-// redacts reports whether an error in e could show something of a Secret.
-func redacts(e *ir.Builtin) bool {
+// redact marks the latest instruction, which carries out e, if its error could
+// show something of a Secret.
+func (f *function) redact(e *ir.Builtin) {
 	shown := e.Args
 	if e.Builtin.Templated {
 		shown = shown[:1]
 	}
-	return slices.ContainsFunc(shown, func(arg ir.Expr) bool { return arg.Type().Kind == types.KindSecret })
+	f.out.Sites[f.pc()-1].Redacts = slices.ContainsFunc(shown, func(arg ir.Expr) bool { return arg.Type().Kind == types.KindSecret })
 }
 
 // instruction compiles a builtin that is one instruction.
 func (f *function) instruction(dst reg, e *ir.Builtin) {
-	b, first := e.Builtin, e.Args[0].Type().Bare()
+	b := e.Builtin
+	first := e.Args[0].Type().Bare()
 	operands := [3]reg{f.operandFor(dst, e.Args[0])}
 	for i, arg := range e.Args[1:] {
 		operands[i+1] = f.operand(arg)
 	}
-	in := vm.Instr{Op: b.Op, Sense: redacts(e), A: dst, B: operands[0], C: operands[1], K: int64(operands[2])}
+	in := vm.Instr{Op: b.Op, A: dst, B: operands[0], C: operands[1], K: int64(operands[2])}
 	if in.Op.Format().C == vm.Unused { // as for a currency or a reason, which only the checker needs
 		in.C = 0
 	}
@@ -104,11 +110,13 @@ func (f *function) instruction(dst reg, e *ir.Builtin) {
 	if len(first.Args) > 0 {
 		in = forKind(in, kindOf(first.Last()))
 	}
-	if f.line = e.Line(); b.Result == builtin.Same {
-		f.hand(in)
+	f.line = e.Line()
+	if b.Result == builtin.Same {
+		f.emitHandover(in)
 	} else {
 		f.emit(in)
 	}
+	f.redact(e)
 	if b.Result == builtin.Same || b.Result == builtin.KeyList {
 		f.charge(dst)
 	}

@@ -20,7 +20,7 @@ type Options struct {
 
 // Program compiles main and whatever it can reach.
 func Program(main *ir.Func, options Options) *vm.Program {
-	program := newCompiler(options).withStarts([]*ir.Func{main})
+	program := newCompiler(options).withEntryPoints([]*ir.Func{main})
 	program.ResultOptional = true
 	return program
 }
@@ -28,12 +28,12 @@ func Program(main *ir.Func, options Options) *vm.Program {
 // Tests compiles tests, of which there is at least one, and whatever they can
 // reach. [vm.Machine.Restart] finds each by its position.
 func Tests(tests []*ir.Func, options Options) *vm.Program {
-	return newCompiler(options).withStarts(tests)
+	return newCompiler(options).withEntryPoints(tests)
 }
 
-// withStarts returns a program whose first functions each call one of roots,
+// withEntryPoints returns a program whose first functions each call one of roots,
 // and halt with its result in their first register.
-func (c *compiler) withStarts(roots []*ir.Func) *vm.Program {
+func (c *compiler) withEntryPoints(roots []*ir.Func) *vm.Program {
 	for _, root := range roots {
 		c.function(&ir.Func{Name: root.Name, File: root.File})
 	}
@@ -66,7 +66,7 @@ func (c *compiler) complete(done int) *vm.Program {
 	}
 	c.inferOwners()
 	for _, f := range c.funcs {
-		f.settleHandovers()
+		f.markKept()
 		f.link()
 	}
 	return &c.out
@@ -90,7 +90,9 @@ func (c *compiler) function(fn *ir.Func) *function {
 	f := c.byIR[fn]
 	if f == nil {
 		f = &function{compiler: c, ir: fn, Func: vm.Func{Name: fn.Name, File: fn.File}, owns: make([]ownership, len(fn.Vars))}
-		c.byIR[fn], c.funcs, c.out.Funcs = f, append(c.funcs, f), append(c.out.Funcs, &f.Func)
+		c.byIR[fn] = f
+		c.funcs = append(c.funcs, f)
+		c.out.Funcs = append(c.out.Funcs, &f.Func)
 	}
 	return f
 }
@@ -130,7 +132,8 @@ func (c *compiler) layout(record *types.Type) *layout {
 	if l == nil {
 		l = new(layout)
 		for _, field := range record.Fields {
-			kind, count := kindOf(field.Type), &l.refs
+			kind := kindOf(field.Type)
+			count := &l.refs
 			if kind.Scalar() {
 				count = &l.nums
 			}

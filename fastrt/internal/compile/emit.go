@@ -50,7 +50,8 @@ func (f *function) emit(in vm.Instr) {
 	if in.Op.Format().Fails {
 		site.Handler = int32(f.handler)
 	}
-	f.out.Code, f.out.Sites = append(f.out.Code, in), append(f.out.Sites, site)
+	f.out.Code = append(f.out.Code, in)
+	f.out.Sites = append(f.out.Sites, site)
 }
 
 // emitAt appends the instruction that carries out e.
@@ -61,7 +62,11 @@ func (f *function) emitAt(e ir.Expr, in vm.Instr) {
 
 func (f *function) newLabel() label { return label(add(&f.labels, -1) + 1) }
 
-func (f *function) place(l label) { f.labels[l-1], f.labelled = f.pc(), f.pc() }
+// place puts l at the next instruction.
+func (f *function) place(l label) {
+	f.labelled = f.pc()
+	f.labels[l-1] = f.labelled
+}
 
 func (f *function) jump(to label) { f.emit(vm.Instr{Op: vm.OpJump, C: int32(to)}) }
 
@@ -79,7 +84,8 @@ func (f *function) release(top reg) { f.top = top }
 
 // step counts a step at line, if steps are counted.
 func (f *function) step(line int32) {
-	if f.line = line; f.Steps {
+	f.line = line
+	if f.Steps {
 		f.emit(vm.Instr{Op: vm.OpStep})
 	}
 }
@@ -108,6 +114,7 @@ func (f *function) finish() {
 func (f *function) link() {
 	for _, call := range f.calls {
 		in := &f.out.Code[call.pc]
-		in.C, in.K = int32(call.callee.Entry-call.pc), int64(in.B+call.callee.Frame)
+		in.C = int32(call.callee.Entry - call.pc)
+		in.K = int64(in.B + call.callee.Frame)
 	}
 }

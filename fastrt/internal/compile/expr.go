@@ -106,7 +106,7 @@ func (f *function) move(dst, src reg, t *types.Type) {
 	case isScalar(t):
 		f.emit(vm.Instr{Op: vm.OpMoveNum, A: dst, B: src})
 	default:
-		f.hand(vm.Instr{Op: vm.OpMove, A: dst, B: src})
+		f.emitHandover(vm.Instr{Op: vm.OpMove, A: dst, B: src})
 	}
 }
 
@@ -176,7 +176,8 @@ func (f *function) binary(dst reg, e *ir.Binary) {
 	if _, ok := constant(x); ok && row.commutes {
 		x, y = y, x
 	}
-	if in.B = f.operandFor(dst, x); !immediate(&in, y) {
+	in.B = f.operandFor(dst, x)
+	if !immediate(&in, y) {
 		in.C = f.operand(y)
 	}
 	f.emitAt(e, in)
@@ -195,9 +196,11 @@ func immediate(in *vm.Instr, y ir.Expr) bool {
 	case in.Op == vm.OpMul:
 		in.Op = vm.OpMulK
 	case in.Op == vm.OpDiv && powerOfTwo: // a shift rounds down too
-		in.Op, k = vm.OpShift, int64(bits.TrailingZeros64(uint64(k)))
+		in.Op = vm.OpShift
+		k = int64(bits.TrailingZeros64(uint64(k)))
 	case in.Op == vm.OpMod && powerOfTwo:
-		in.Op, k = vm.OpMask, k-1
+		in.Op = vm.OpMask
+		k = k - 1
 	case in.Op == vm.OpDiv && k > 0:
 		in.Op = vm.OpDivK
 	case in.Op == vm.OpMod && k > 0:
@@ -205,7 +208,8 @@ func immediate(in *vm.Instr, y ir.Expr) bool {
 	case in.Op == vm.OpAddF:
 		in.Op = vm.OpAddFK
 	case in.Op == vm.OpSubF:
-		in.Op, k = vm.OpAddFK, k^floatSign
+		in.Op = vm.OpAddFK
+		k = k ^ floatSign
 	case in.Op == vm.OpMulF:
 		in.Op = vm.OpMulFK
 	default:
@@ -223,12 +227,13 @@ func (f *function) concat(dst reg, e *ir.Binary) {
 		f.tag(in.C, e.Y.Type())
 	}
 	f.line = e.Line()
-	f.hand(in)
+	f.emitHandover(in)
 }
 
 // list builds a list an item at a time, so that a long one needs no long frame.
 func (f *function) list(dst reg, e *ir.List) {
-	r, kind := f.scratch(dst), kindOf(e.Type().Last())
+	r := f.scratch(dst)
+	kind := kindOf(e.Type().Last())
 	empty := vm.Instr{Op: vm.OpList, A: r, Kind: kind}
 	if kind != vm.KindAny { // whose bank is known only from the first item
 		empty.K = int64(len(e.Items))
@@ -243,7 +248,8 @@ func (f *function) list(dst reg, e *ir.List) {
 }
 
 func (f *function) mapValue(dst reg, e *ir.Map) {
-	r, kind := f.scratch(dst), kindOf(e.Type().Last())
+	r := f.scratch(dst)
+	kind := kindOf(e.Type().Last())
 	f.emit(vm.Instr{Op: vm.OpMap, A: r, Kind: kindOf(e.Type().Args[0])})
 	for entry := range slices.Chunk(e.Items, 2) {
 		top := f.top
@@ -281,7 +287,8 @@ func (f *function) selectField(dst reg, e *ir.Select) {
 // record builds a record. If its fields draw on a variable of the same type, it
 // is likely an update, and may reuse that variable's record.
 func (f *function) record(dst reg, e *ir.Record) {
-	layout, start := f.layout(e.Type()), f.pc()
+	layout := f.layout(e.Type())
+	start := f.pc()
 	shape := &vm.Shape{
 		Name: e.Type().Name, Fields: layout.fields, Order: e.Fields,
 		Nums: make([]reg, layout.nums), Refs: make([]reg, layout.refs),
@@ -297,7 +304,7 @@ func (f *function) record(dst reg, e *ir.Record) {
 	// A record that is to be one of the fields cannot also be reused.
 	if latest, ok := f.selected[e.Type()]; ok && latest.pc >= start && !slices.Contains(shape.Refs, latest.from) {
 		in.Op, in.B = vm.OpRebuild, latest.from
-		f.hand(in)
+		f.emitHandover(in)
 		return
 	}
 	f.emit(in)

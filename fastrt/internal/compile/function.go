@@ -21,7 +21,8 @@ func (f *function) compile() {
 		}
 	}
 	f.block(fn.Body)
-	if f.line = fn.Line; fn.Type.Last() != types.Unit {
+	f.line = fn.Line
+	if fn.Type.Last() != types.Unit {
 		f.emit(vm.Instr{Op: vm.OpNoResult})
 	}
 	if f.exit != 0 {
@@ -53,7 +54,8 @@ func (f *function) allocate() (onEntry []entryValue) {
 		f.homes[slot] = f.temp()
 	}
 	for slot, v := range fn.Vars {
-		if f.flags[slot] = -1; v.Flagged {
+		f.flags[slot] = -1
+		if v.Flagged {
 			f.flags[slot] = f.temp()
 		}
 	}
@@ -108,7 +110,8 @@ func (f *function) prologue() {
 func (f *function) captureShape(fn *ir.Func, vars []*ir.Var) *vm.Shape {
 	shape := new(vm.Shape)
 	for i, capture := range captures(fn) {
-		kind, slot := kindOf(capture.Type), vars[i].Slot
+		kind := kindOf(capture.Type)
+		slot := vars[i].Slot
 		if kind.Scalar() || kind == vm.KindAny {
 			shape.Nums = append(shape.Nums, f.homes[slot])
 		}
@@ -160,7 +163,9 @@ var reports = map[syntax.Kind]func(function, clause string, values []lang.Bindin
 
 func (f *function) clauses(clauses []*ir.Clause) {
 	for _, clause := range clauses {
-		holds, name, source := f.newLabel(), f.Name, clause.Source
+		holds := f.newLabel()
+		name := f.Name
+		source := clause.Source
 		f.branch(clause.Cond, true, holds)
 		broken := vm.Clause{Report: func(values []lang.Binding) lang.Message {
 			return reports[source.Kind](name, syntax.ClauseText(source), values)

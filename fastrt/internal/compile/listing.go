@@ -30,7 +30,8 @@ func Listing(roots []*ir.Func, options Options) []protocol.Routine {
 func (f *function) registerNames() map[reg]string {
 	names := map[reg]string{}
 	for slot, v := range f.ir.Vars {
-		if names[f.homes[slot]] = v.Name; v.Flagged {
+		names[f.homes[slot]] = v.Name
+		if v.Flagged {
 			names[f.flags[slot]] = v.Name + "?"
 		}
 	}

@@ -35,7 +35,8 @@ func (l *liveness) trace(r reg, reads []int) bool {
 	for pending := reads; len(pending) > 0; {
 		pc := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
-		if l.effort--; l.effort < 0 {
+		l.effort--
+		if l.effort < 0 {
 			return false
 		}
 		if l.before(pc, r) {

@@ -29,8 +29,8 @@ type ownership struct {
 	lenders []*ownership // the parameters that are passed on to this one
 }
 
-// hand emits an instruction that would take the object in B.
-func (f *function) hand(in vm.Instr) {
+// emitHandover emits an instruction that would take the object in B.
+func (f *function) emitHandover(in vm.Instr) {
 	if in.B < f.vars {
 		f.handovers = append(f.handovers, handover{pc: f.pc()})
 		f.claim(in.B)
@@ -66,21 +66,23 @@ func (c *compiler) inferOwners() {
 	for i := 0; i < len(owners); i++ {
 		for _, lender := range owners[i].lenders {
 			if !lender.owned {
-				lender.owned, owners = true, append(owners, lender)
+				lender.owned = true
+				owners = append(owners, lender)
 			}
 		}
 	}
 }
 
-// settleHandovers sets Keep on each handover of a variable that is still live.
-func (f *function) settleHandovers() {
+// markKept sets Keep on each handover of a variable that is still live.
+func (f *function) markKept() {
 	if len(f.handovers) == 0 {
 		return
 	}
 	code := f.out.Code[f.Entry:f.End]
 	handed := make([][]int, f.vars) // by variable, positions in code
 	for _, h := range f.handovers {
-		if from := f.out.Code[h.pc].B; h.to != nil && !h.to.owned {
+		from := f.out.Code[h.pc].B
+		if h.to != nil && !h.to.owned {
 			f.uses = append(f.uses, use{h.until, from})
 		} else {
 			handed[from] = append(handed[from], h.pc-f.Entry)
@@ -96,7 +98,8 @@ func (f *function) settleHandovers() {
 		note(u.pc-f.Entry, u.reg)
 	}
 	for pc, in := range code {
-		format, operands := in.Op.Format(), [...]reg{in.A, in.B, in.C, reg(in.K)}
+		format := in.Op.Format()
+		operands := [...]reg{in.A, in.B, in.C, reg(in.K)}
 		for i, role := range [...]vm.Role{format.A, format.B, format.C, format.K} {
 			if role == vm.Reads {
 				note(pc, operands[i])

@@ -68,7 +68,8 @@ func (f *function) returnStatement(s *ir.Return) {
 }
 
 func (f *function) check(s *ir.Check) {
-	failed, top := f.newLabel(), f.top
+	failed := f.newLabel()
+	top := f.top
 	f.handler = failed
 	if s.Value != nil {
 		f.bind(s.Value, s.Call)
@@ -104,10 +105,11 @@ func (f *function) loop(s *ir.While) {
 
 // recall evaluates a steady source, unless its memo can stand in for that.
 func (f *function) recall(s *ir.Source) reg {
-	memo, done := f.memos[s], f.newLabel()
+	memo := f.memos[s]
+	done := f.newLabel()
 	f.emit(vm.Instr{Op: vm.OpRecall, A: memo, C: int32(done)})
 	f.into(memo+vm.MemoValue, s.X)
-	f.emit(vm.Instr{Op: vm.OpRemember, A: memo, Sense: s.MayHoldFunc})
+	f.emit(vm.Instr{Op: vm.OpRemember, A: memo, K: vm.Bool(s.MayHoldFunc)})
 	f.place(done)
 	return memo + vm.MemoValue
 }

@@ -44,10 +44,12 @@ func (c Currency) Append(b []byte, units int64) []byte {
 	b = append(append(b, c.Code()...), ' ')
 	size := uint64(units)
 	if units < 0 {
-		b, size = append(b, '-'), -size
+		b = append(b, '-')
+		size = -size
 	}
 	scale := [...]uint64{1, 10, 100, 1000}[c.Digits()]
-	if b = strconv.AppendUint(b, size/scale, 10); scale > 1 {
+	b = strconv.AppendUint(b, size/scale, 10)
+	if scale > 1 {
 		point := len(b) // a leading 1 keeps the fraction's zeros, and gives way to the point
 		b = strconv.AppendUint(b, scale+size%scale, 10)
 		b[point] = '.'

@@ -17,23 +17,24 @@ const (
 	maxDigits = 4300 // in an integer
 )
 
-// A Rigour says how much a reading lets pass.
-type Rigour uint8
+// A Strictness says how much a reading lets pass.
+type Strictness uint8
 
-// The rigours, each of which refuses all that the one before does.
+// The levels of strictness, each of which refuses all that the one before does.
 const (
-	Lenient Rigour = iota
-	Strict         // every double is finite
-	Unique         // no object repeats a key
+	Lenient Strictness = iota
+	Strict             // every double is finite
+	Unique             // no object repeats a key
 )
 
 // Parse reads a document, which is UTF-8 of less than 2 GiB. The error is
 // worded by [lang.NotJSON].
-func Parse(source string, rigour Rigour) (Value, error) {
+func Parse(source string, strictness Strictness) (Value, error) {
 	guess := min(len(source)/4, 64) // enough nodes that a short document seldom needs more
-	p := parser{document: &document{source: source, nodes: make([]node, 0, guess)}, rigour: rigour, stack: make([]node, 0, guess)}
+	p := parser{document: &document{source: source, nodes: make([]node, 0, guess)}, strictness: strictness, stack: make([]node, 0, guess)}
 	if p.value(0) {
-		if p.peek(); p.pos == len(source) {
+		p.peek()
+		if p.pos == len(source) {
 			return Value{p.document, p.stack[0]}, nil
 		}
 		p.flaw = lang.JSONExtraData
@@ -46,10 +47,10 @@ func Parse(source string, rigour Rigour) (Value, error) {
 // A parser's methods push what they read, or leave pos at a flaw and return false.
 type parser struct {
 	*document
-	rigour Rigour
-	pos    int
-	stack  []node // the children so far of the containers that are open
-	flaw   lang.JSONFlaw
+	strictness Strictness
+	pos        int
+	stack      []node // the children so far of the containers that are open
+	flaw       lang.JSONFlaw
 }
 
 func (p *parser) fail(flaw lang.JSONFlaw, at int) bool {
@@ -77,7 +78,8 @@ func (p *parser) accept(c byte) bool {
 
 // scalar pushes the source up to end.
 func (p *parser) scalar(kind Kind, end int) bool {
-	p.stack, p.pos = append(p.stack, node{kind: kind, from: int32(p.pos), to: int32(end)}), end
+	p.stack = append(p.stack, node{kind: kind, from: int32(p.pos), to: int32(end)})
+	p.pos = end
 	return true
 }
 
@@ -103,7 +105,7 @@ func (p *parser) value(depth int) bool {
 		return p.number(digit, end)
 	}
 	for _, word := range words {
-		if strings.HasPrefix(p.source[p.pos:], word.text) && (word.kind != Double || p.rigour == Lenient) {
+		if strings.HasPrefix(p.source[p.pos:], word.text) && (word.kind != Double || p.strictness == Lenient) {
 			return p.scalar(word.kind, p.pos+len(word.text))
 		}
 	}
@@ -123,7 +125,7 @@ func (p *parser) number(first, end int) bool {
 		}
 		return p.scalar(Integer, end)
 	}
-	if p.rigour >= Strict {
+	if p.strictness >= Strict {
 		if x, _ := strconv.ParseFloat(p.source[p.pos:end], 64); math.IsInf(x, 0) {
 			return p.fail(lang.JSONHugeNumber, p.pos)
 		}
@@ -178,13 +180,14 @@ func (p *parser) member(base int, index *map[string]int32, depth int) bool {
 	if p.peek() != '"' {
 		return p.fail(lang.JSONWantsKey, p.pos)
 	}
-	quote, top := p.pos, len(p.stack)
+	quote := p.pos
+	top := len(p.stack)
 	if !p.string() {
 		return false
 	}
 	earlier := p.find(p.stack[base:top], *index, p.text(p.stack[top]))
 	switch {
-	case earlier > 0 && p.rigour == Unique:
+	case earlier > 0 && p.strictness == Unique:
 		return p.fail(lang.JSONRepeatedKey, quote)
 	case !p.accept(':'):
 		return p.fail(lang.JSONWantsColon, p.pos)
@@ -215,7 +218,8 @@ func (p *parser) string() bool {
 				n = node{kind: String, escaped: true, from: int32(len(p.unescaped))}
 				p.unescaped = append(p.unescaped, string(append(content, p.source[start:i]...)))
 			}
-			p.stack, p.pos = append(p.stack, n), i+1
+			p.stack = append(p.stack, n)
+			p.pos = i + 1
 			return true
 		case c < ' ':
 			return p.fail(lang.JSONControl, i)

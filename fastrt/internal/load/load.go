@@ -103,7 +103,8 @@ func (l *loader) source(path string) protocol.File {
 
 func (l *loader) entry() (*File, *syntax.File, *protocol.Problem) {
 	path := l.req.Path
-	at, source := site{path, 1}, l.source(path)
+	at := site{path, 1}
+	source := l.source(path)
 	if source.Fault != "" {
 		return nil, nil, at.problem(lang.EntryUnreadable(path, source.Fault))
 	}
@@ -205,7 +206,8 @@ func (l *loader) find(importer *File, path string, at site) (*File, *protocol.Pr
 		path = importer.Path[:strings.LastIndexByte(importer.Path, '/')+1] + path
 	}
 	base := path[strings.LastIndexByte(path, '/')+1:]
-	id, inLibrary := l.identify(path), lang.StdlibDir+base
+	id := l.identify(path)
+	inLibrary := lang.StdlibDir + base
 	if importer.InLibrary() {
 		id = inLibrary
 	}
@@ -230,7 +232,8 @@ func (l *loader) find(importer *File, path string, at site) (*File, *protocol.Pr
 	if !ok {
 		return nil, at.problem(lang.ImportUnreadable(path, source.Fault))
 	}
-	if l.fellBack[path] = true; l.seen[inLibrary] {
+	l.fellBack[path] = true
+	if l.seen[inLibrary] {
 		return nil, nil
 	}
 	return &File{Path: inLibrary, ID: inLibrary, Data: data}, nil

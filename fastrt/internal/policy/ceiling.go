@@ -17,7 +17,8 @@ type Ceiling struct {
 }
 
 func (p *Policy) readCeiling(file *protocol.File) (c Ceiling) {
-	if c.Path = file.Path; file.Fault == "" {
+	c.Path = file.Path
+	if file.Fault == "" {
 		c.SHA256 = new(digest(file))
 	}
 	doc, err := ceilingFormat.read(file)
@@ -40,7 +41,8 @@ func (p *Policy) AskCeilings() (refusal *protocol.Problem, effect string) {
 		if c.Broken != nil {
 			m = lang.CeilingBroken(c.Path, *c.Broken)
 		} else if excess := p.Budget.Excess(c.budget); excess != nil {
-			m, effect = lang.PastCeiling(c.Path, *c.Allow, *excess, p.fitting().String()), excess.Effect
+			m = lang.PastCeiling(c.Path, *c.Allow, *excess, p.fitting().String())
+			effect = excess.Effect
 		} else {
 			continue
 		}

@@ -41,8 +41,8 @@ func (f format) read(file *protocol.File) (doc jsondoc.Value, err error) {
 	return doc, onlyKeys(doc, "", append([]string{"schema", "description"}, f.keys...)...)
 }
 
-func parseObject(text string, rigour jsondoc.Rigour) (jsondoc.Value, error) {
-	doc, err := jsondoc.Parse(text, rigour)
+func parseObject(text string, strictness jsondoc.Strictness) (jsondoc.Value, error) {
+	doc, err := jsondoc.Parse(text, strictness)
 	if err == nil && doc.Kind() != jsondoc.Object {
 		err = errors.New(lang.PolicyNotObject())
 	}

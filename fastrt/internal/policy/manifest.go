@@ -163,18 +163,21 @@ func (m *Manifest) readCeiling(ceiling jsondoc.Value) error {
 	}
 	if v := ceiling.Field("calls"); v.Kind() != jsondoc.Missing {
 		calls, ok := v.Int()
-		if m.Calls = &calls; !ok || calls < 0 {
+		m.Calls = &calls
+		if !ok || calls < 0 {
 			return wrongShape("ceiling.calls", lang.ShapeCount)
 		}
 	}
 	if v := ceiling.Field("cost"); v.Kind() != jsondoc.Missing {
 		cost, ok := Cost(v)
-		if m.Cost = &cost; !ok {
+		m.Cost = &cost
+		if !ok {
 			return wrongShape("ceiling.cost", lang.ShapeCost)
 		}
 	}
 	if v := ceiling.Field("unit"); v.Kind() != jsondoc.Missing {
-		if m.Unit = v.Text(); v.Kind() != jsondoc.String {
+		m.Unit = v.Text()
+		if v.Kind() != jsondoc.String {
 			return wrongShape("ceiling.unit", lang.ShapeText)
 		}
 	}

@@ -68,7 +68,8 @@ func (p place) step(name string, links *int) (place, bool) {
 	if err != nil {
 		return entry, true
 	}
-	if *links--; *links < 0 {
+	*links--
+	if *links < 0 {
 		return entry, false
 	}
 	var at place

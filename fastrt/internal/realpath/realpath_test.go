@@ -1,12 +1,14 @@
 package realpath_test
 
 import (
-	"math/rand/v2"
 	"os"
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"lockstep/fastrt/internal/realpath"
+	"lockstep/internal/testing/testenv"
 )
 
 // TestResolveAgreesWithTheKernel walks at random through a tangle of links.
@@ -20,21 +22,21 @@ func TestResolveAgreesWithTheKernel(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	rng, dir, found := rand.New(rand.NewPCG(1, 2)), realpath.From(root+"/b"), 0
-	for range 3000 {
-		steps := make([]string, 1+rng.IntN(6))
-		for i := range steps {
-			steps[i] = []string{"a", "b", "l", "..", "."}[rng.IntN(5)]
-		}
-		path := strings.Join(steps, "/")
-		resolved := dir.Resolve(path)
-		if want, err := os.Stat(root + "/b/" + path); err == nil {
-			found++
-			if got, err := os.Lstat(resolved); err != nil || !os.SameFile(got, want) {
-				t.Fatalf("%s resolves to %s, which is another file", path, resolved)
+	dir := realpath.From(root + "/b")
+	walk := rapid.SliceOfN(rapid.SampledFrom([]string{"a", "b", "l", "..", "."}), 1, 6)
+	found := 0
+	testenv.Property(t, func(t *rapid.T) {
+		for _, steps := range rapid.SliceOfN(walk, 30, 30).Draw(t, "walks") {
+			path := strings.Join(steps, "/")
+			resolved := dir.Resolve(path)
+			if want, err := os.Stat(root + "/b/" + path); err == nil {
+				found++
+				if got, err := os.Lstat(resolved); err != nil || !os.SameFile(got, want) {
+					t.Fatalf("%s resolves to %s, which is another file", path, resolved)
+				}
 			}
 		}
-	}
+	})
 	if found < 500 {
 		t.Errorf("only %d paths led anywhere", found)
 	}

@@ -74,7 +74,8 @@ func (p *parser) measured(n *Node) *Node {
 	for _, kid := range n.Kids {
 		n.height = max(n.height, kid.height)
 	}
-	if n.height++; n.height > maxHeight {
+	n.height++
+	if n.height > maxHeight {
 		panic(&Error{lang.PastBound(lang.ExpressionHeight, maxHeight), n.Line})
 	}
 	p.highest = max(p.highest, n.height)
@@ -85,7 +86,8 @@ func (p *parser) operand() *Node {
 	p.count(&p.operands, maxNesting, lang.NestedOperands)
 	n := p.primary()
 	p.operands--
-	for run := 0; p.at("."); {
+	run := 0
+	for p.at(".") {
 		p.count(&run, maxRun, lang.FieldChain)
 		n = p.begin(Select).add(n)
 		n.Text = p.name()
@@ -202,13 +204,15 @@ func (p *parser) lambda(line int32) *Node {
 	p.highest = 0
 	p.contractsAndBody(n.add(p.typ()))
 	n.Text = p.generate("fn")
-	n.height, p.highest = p.highest, outer
+	n.height = p.highest
+	p.highest = outer
 	return n
 }
 
 // text consumes a text literal and returns its value.
 func (p *parser) text() string {
-	line, quoted := p.line(), p.take()
+	line := p.line()
+	quoted := p.take()
 	before, rest, found := strings.Cut(quoted[1:len(quoted)-1], `\`)
 	if !found {
 		return before

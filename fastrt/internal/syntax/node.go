@@ -129,7 +129,8 @@ func (n *Node) spell(b *strings.Builder) {
 	for ; n.Kind != NamedType; n = n.Last() {
 		switch n.Kind {
 		case FuncType:
-			if n.spellParams(b); n.Last().IsUnit() {
+			n.spellParams(b)
+			if n.Last().IsUnit() {
 				return
 			}
 			b.WriteString(" -> ")

@@ -95,7 +95,8 @@ func (p *parser) expected(wanted lang.Wanted) *Error {
 
 // count adds one to *n, which may not pass limit.
 func (p *parser) count(n *int, limit int, bound lang.Bound) {
-	if *n++; *n > limit {
+	*n++
+	if *n > limit {
 		panic(&Error{lang.PastBound(bound, limit), p.line()})
 	}
 }
@@ -134,7 +135,8 @@ func (p *parser) declaration() *Node {
 		}
 	case p.accept("record"):
 		n.Kind, n.Text = Record, p.name()
-		for p.expect("{"); !p.accept("}"); {
+		p.expect("{")
+		for !p.accept("}") {
 			n.add(p.typedName(Field))
 		}
 	case p.accept("fn"):

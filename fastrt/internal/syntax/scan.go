@@ -60,11 +60,13 @@ func scan(src string) ([]token, *Error) {
 				i, class = skip(src, i+1, isDigit), floatToken
 			}
 		case c == '"':
-			if i, class = textEnd(src, i), textToken; i < 0 {
+			i, class = textEnd(src, i), textToken
+			if i < 0 {
 				return nil, &Error{lang.UnclosedText(), line}
 			}
 		default:
-			if i += operatorLength(src[i:]); i == start {
+			i += operatorLength(src[i:])
+			if i == start {
 				r, _ := utf8.DecodeRuneInString(src[i:])
 				return nil, &Error{lang.UnexpectedCharacter(r), line}
 			}

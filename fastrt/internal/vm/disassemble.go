@@ -49,7 +49,7 @@ func (l listing) text() string {
 	if l.Keep {
 		text += "; keep"
 	}
-	if l.Sense && l.Op.Format().C != Jumps {
+	if l.Sites[l.pc].Redacts || l.Op == OpRemember && l.K != 0 {
 		text += "; guarded"
 	}
 	return text
@@ -57,7 +57,8 @@ func (l listing) text() string {
 
 // operand returns what a word of a notation stands for.
 func (l listing) operand(word string) string {
-	switch format := l.Op.Format(); word {
+	format := l.Op.Format()
+	switch word {
 	case "A":
 		return l.inRole(format.A, int64(l.A))
 	case "B":
@@ -67,7 +68,7 @@ func (l listing) operand(word string) string {
 	case "K":
 		return l.inRole(format.K, l.K)
 	case "if":
-		return [...]string{"unless", "if"}[Bool(l.Sense)]
+		return [...]string{"unless", "if"}[Bool(l.JumpIf)]
 	case "float":
 		return scalar.FormatFloat(l.floatK())
 	case "bits":

@@ -165,26 +165,26 @@ loop:
 		case OpIfLtLength:
 			ip = ip.branch(*f.num(ip.A) < int64((*f.ref(ip.B)).length))
 		case OpIfEqF:
-			ip = ip.branch(*f.float(ip.A) == *f.float(ip.B) == ip.Sense)
+			ip = ip.branch(*f.float(ip.A) == *f.float(ip.B) == ip.JumpIf)
 		case OpIfLtF:
-			ip = ip.branch(*f.float(ip.A) < *f.float(ip.B) == ip.Sense)
+			ip = ip.branch(*f.float(ip.A) < *f.float(ip.B) == ip.JumpIf)
 		case OpIfLeF:
-			ip = ip.branch(*f.float(ip.A) <= *f.float(ip.B) == ip.Sense)
+			ip = ip.branch(*f.float(ip.A) <= *f.float(ip.B) == ip.JumpIf)
 		case OpIfLtFK:
-			ip = ip.branch(*f.float(ip.A) < ip.floatK() == ip.Sense)
+			ip = ip.branch(*f.float(ip.A) < ip.floatK() == ip.JumpIf)
 		case OpIfLeFK:
-			ip = ip.branch(*f.float(ip.A) <= ip.floatK() == ip.Sense)
+			ip = ip.branch(*f.float(ip.A) <= ip.floatK() == ip.JumpIf)
 		case OpIfGtFK:
-			ip = ip.branch(*f.float(ip.A) > ip.floatK() == ip.Sense)
+			ip = ip.branch(*f.float(ip.A) > ip.floatK() == ip.JumpIf)
 		case OpIfGeFK:
-			ip = ip.branch(*f.float(ip.A) >= ip.floatK() == ip.Sense)
+			ip = ip.branch(*f.float(ip.A) >= ip.floatK() == ip.JumpIf)
 		case OpIfEqText:
 			x, y := (*f.ref(ip.A)).text(), (*f.ref(ip.B)).text()
 			equal := len(x.bytes) == len(y.bytes) && (len(x.bytes) == 0 || x.bytes[0] == y.bytes[0])
 			if equal && len(x.bytes) > 1 {
 				break loop
 			}
-			ip = ip.branch(equal == ip.Sense)
+			ip = ip.branch(equal == ip.JumpIf)
 		case OpNext:
 			i := *f.num(ip.A) + 1
 			if i == minInt {

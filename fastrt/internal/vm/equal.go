@@ -25,10 +25,11 @@ const costlyPair = 64
 
 func (m *Machine) equal(a, b Value) (bool, error) {
 	c := comparison{m: m}
-	if equal := c.values(a, b); !c.tooDeep {
-		return equal, nil
+	equal := c.values(a, b)
+	if c.tooDeep {
+		return false, Fault(lang.ValueTooDeep(maxLevels))
 	}
-	return false, Fault(lang.ValueTooDeep(maxLevels))
+	return equal, nil
 }
 
 func (c *comparison) values(a, b Value) bool {

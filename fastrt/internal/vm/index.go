@@ -78,7 +78,8 @@ func (s *slots) add(key Value) {
 	s.codes = append(withRoom(s.codes, 1), s.code(key))
 	first := len(s.codes) - 1 // of the keys that have no slot
 	if 2*len(s.codes) > len(s.all) {
-		s.all, first = make([]uint32, 2*len(s.all)), 0
+		s.all = make([]uint32, 2*len(s.all))
+		first = 0
 	}
 	for position := first; position < len(s.codes); position++ {
 		s.insert(position)

@@ -18,9 +18,10 @@ type list struct {
 	refs  []*Object
 	tag   *Object // of the items, if they are scalars
 	undo  *undo   // set if the list is stale; then it has no buffer
-	// debit counts the takeovers of the buffer so far or, for a stale list, the
-	// undos followed in reading it. Past a point, a copy is the better deal.
-	debit int
+
+	// Once either count is large beside the length, a copy is cheaper.
+	takeovers uint32 // of the buffer so far
+	followed  uint32 // how many undos have been followed in reading a stale list
 }
 
 // An undo says how a stale list differs from the version that succeeded it.
@@ -46,8 +47,8 @@ const (
 	shortList     = 8 // a shorter list is copied sooner than taken over
 )
 
-// pinned is the debit of a list whose buffer must stay as it is.
-const pinned = math.MaxInt
+// pinned, as a list's takeovers, says that its buffer is never to be taken over.
+const pinned = math.MaxUint32
 
 // newList returns an empty list. tag is nil unless its items are scalars.
 func newList(tag *Object, capacity int) *list {
@@ -113,7 +114,8 @@ func (l *list) store(i int, v Value) {
 
 // cut narrows or widens l to a stretch of its buffer.
 func (l *list) cut(from, to int) {
-	switch l.length = to - from; {
+	l.length = to - from
+	switch {
 	case l.tag == nil:
 		l.refs = l.refs[from:to]
 	case l.holdsBools():
@@ -145,7 +147,8 @@ func (l *list) get(i int) Value {
 		case u.at == shifted:
 			there--
 		}
-		if l.debit++; l.debit > l.length {
+		l.followed++
+		if int(l.followed) > l.length {
 			return l.restored().at(i)
 		}
 	}
@@ -164,11 +167,13 @@ func (l *list) restore() {
 	var chain []*undo
 	newest, shifts := l, 0
 	for ; newest.undo != nil; newest = newest.undo.next {
-		if chain = append(chain, newest.undo); newest.undo.at == shifted {
+		chain = append(chain, newest.undo)
+		if newest.undo.at == shifted {
 			shifts++
 		}
 	}
-	l.undo, l.debit = nil, pinned // it is in use, so it is not taken over again
+	l.undo = nil
+	l.takeovers = pinned // it is in use, so it is not taken over again
 	l.load(shifts, newest, 0)
 	for _, u := range slices.Backward(chain) {
 		if u.at == shifted {
@@ -195,12 +200,12 @@ func (l *list) writable(at int) *list {
 	if !l.shared {
 		return l
 	}
-	if l.restored().debit >= l.length/takeoverRatio {
+	if l.restored().takeovers >= uint32(l.length/takeoverRatio) {
 		return l.copyOf(0, l.length, 0)
 	}
-	heir := l.takeOver(at, l.at(max(at, 0)))
-	heir.debit++
-	return heir
+	newer := l.takeOver(at, l.at(max(at, 0)))
+	newer.takeovers++
+	return newer
 }
 
 // extensible returns a version of l that the caller may push onto.
@@ -208,7 +213,7 @@ func (l *list) extensible() *list {
 	if !l.shared {
 		return l
 	}
-	if l.restored().debit == pinned {
+	if l.restored().takeovers == pinned {
 		return l.copyOf(0, l.length, 1)
 	}
 	if l.length < shortList || l.length == cap(l.refs)+cap(l.nums)+cap(l.bools) {
@@ -220,13 +225,15 @@ func (l *list) extensible() *list {
 // takeOver makes l stale, and returns the version that has its buffer. That one
 // is shared, since l depends on it.
 func (l *list) takeOver(at int, old Value) *list {
-	heir := new(struct { // one allocation serves for both
+	newer := new(struct { // one allocation serves for both
 		list
 		undo undo
 	})
-	heir.list, heir.undo = *l, undo{&heir.list, at, old}
-	l.bools, l.nums, l.refs, l.undo, l.debit = nil, nil, nil, &heir.undo, 0
-	return &heir.list
+	newer.list = *l
+	newer.undo = undo{&newer.list, at, old}
+	l.bools, l.nums, l.refs = nil, nil, nil
+	l.undo, l.followed = &newer.undo, 0
+	return &newer.list
 }
 
 func (l *list) push(v Value) *list {

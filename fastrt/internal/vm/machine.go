@@ -134,7 +134,7 @@ func (m *Machine) Left() (steps, size int64) { return m.stepsLeft(), m.room }
 
 // Redacting reports whether the current instruction's operands are secrets,
 // which its errors must not show.
-func (m *Machine) Redacting() bool { return m.ip.Sense }
+func (m *Machine) Redacting() bool { return m.Sites[m.ip.indexIn(m.Code)].Redacts }
 
 // NewHandle returns a Handle, which is a position in the run's list of them.
 func (m *Machine) NewHandle(h protocol.Handle) Value {
@@ -168,7 +168,8 @@ func (m *Machine) tooLong() error {
 
 // unwind passes a failure to the nearest handler, or returns it as an [Escape].
 func (m *Machine) unwind(reason *Object) error {
-	m.reason, reason.shared = reason, true
+	reason.shared = true
+	m.reason = reason
 	for {
 		pc := m.ip.indexIn(m.Code)
 		if handler := m.Sites[pc].Handler; handler != 0 {
@@ -184,9 +185,9 @@ func (m *Machine) unwind(reason *Object) error {
 	}
 }
 
-// admit readies the machine for a call of fn, whose frame ends reach registers
+// prepareCall readies the machine for a call of fn, whose frame ends reach registers
 // after the start of the current one.
-func (m *Machine) admit(fn *Func, reach int64) error {
+func (m *Machine) prepareCall(fn *Func, reach int64) error {
 	if m.depth-m.clauses >= maxDepth || m.clauses >= maxDepth {
 		return Fault(lang.CallTooDeep(fn.Name, maxDepth))
 	}
@@ -201,7 +202,8 @@ func (m *Machine) admit(fn *Func, reach int64) error {
 }
 
 func (m *Machine) setFreeDepth() {
-	if m.freeDepth = min(len(m.calls), maxDepth+m.clauses); m.clauses >= maxDepth {
+	m.freeDepth = min(len(m.calls), maxDepth+m.clauses)
+	if m.clauses >= maxDepth {
 		m.freeDepth = 0
 	}
 }

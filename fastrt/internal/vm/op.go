@@ -9,9 +9,8 @@ type Instr struct {
 	// Keep says that the object in B is still needed afterwards. Without it, the
 	// instruction may take the object for its own.
 	Keep bool
-	// Sense is the outcome of the test on which a jump marked ± is taken. For an
-	// instruction that is no jump, see [Machine.Redacting] and [Machine.remember].
-	Sense   bool
+	// JumpIf is the outcome of the test on which a jump marked ± is taken.
+	JumpIf  bool
 	A, B, C int32
 	K       int64
 }
@@ -118,7 +117,7 @@ const (
 	OpStep     // count a step
 	OpCharge   // count the size of the object in A
 	OpRecall   // jump if the memo at A holds a value whose cost can be paid again
-	OpRemember // record in the memo at A what its value cost; see [MemoSize]
+	OpRemember // record in the memo at A what its value cost; for K see [Machine.remember]
 	OpClauses  // add K to the number of contract clauses being evaluated
 	OpNeedSet  // E402 for the variable named by constant K, if its flag A is 0
 	OpNoResult // E503, but see [Program.ResultOptional]

@@ -51,8 +51,10 @@ func (m *Machine) outOfRange(builtin string, position, length int64) error {
 }
 
 func (m *Machine) onList(l *list) error {
-	in, length := m.ip, int64(l.length)
-	switch i := *m.frame.num(in.C); in.Op {
+	in := m.ip
+	length := int64(l.length)
+	i := *m.frame.num(in.C)
+	switch in.Op {
 	case OpGetNum, OpGet:
 		if i < 0 || i >= length {
 			return m.outOfRange("get", i, length)

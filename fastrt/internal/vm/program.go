@@ -29,6 +29,8 @@ type Site struct {
 	// Handler is the distance to where a failure of the instruction is caught.
 	// If it is 0, the failure leaves the function.
 	Handler int32
+	// Redacts says that an operand is a secret, which an error must not show.
+	Redacts bool
 }
 
 // A Func is a compiled function: Code[Entry:End].

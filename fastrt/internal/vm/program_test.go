@@ -74,7 +74,8 @@ func TestVerifierRefuses(t *testing.T) {
 func TestWrongKindPanics(t *testing.T) {
 	p := soundProgram()
 	p.Code = append(p.Code[:5], Instr{Op: OpGet}, Instr{Op: OpReturn}) // get from the record
-	p.Sites, p.Funcs[1].End = append(p.Sites, Site{}), 7
+	p.Sites = append(p.Sites, Site{})
+	p.Funcs[1].End = 7
 	m, err := New(p, Unlimited, Unlimited)
 	if err != nil {
 		t.Fatal(err)

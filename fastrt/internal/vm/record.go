@@ -3,7 +3,7 @@ package vm
 import "slices"
 
 // A record is a record or a function value. Its fields, or its captures, are
-// split by bank. A record with only scalars is flat instead: see [carve].
+// split by bank. A record with only scalars is flat instead: see [newFlat].
 type record struct {
 	Object
 	nums []int64
@@ -49,7 +49,7 @@ func (s *Shape) flat(index int32) *Object {
 	left := len(s.spare) - headerWords - len(s.Nums)
 	words := s.spare[left:]
 	s.spare = s.spare[:left]
-	return carve(words, index)
+	return newFlat(words, index)
 }
 
 // allocate returns a blank object of shape s, which has the given index.
@@ -107,7 +107,8 @@ func (m *Machine) build() {
 	f.gather(o.numbers(), s.Nums)
 	for i, reg := range s.Refs {
 		field := *f.ref(reg)
-		if o.record().refs[i] = field; field != nil { // an unset capture may be nil
+		o.record().refs[i] = field
+		if field != nil { // an unset capture may be nil
 			field.shared = true
 		}
 	}

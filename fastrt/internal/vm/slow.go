@@ -27,23 +27,23 @@ func (m *Machine) slow() error {
 		return Fault(lang.DivisionByZero("/"))
 
 	case OpIfEqText:
-		m.ip = in.branch(m.text(in.A).String() == m.text(in.B).String() == in.Sense)
+		m.ip = in.branch(m.text(in.A).String() == m.text(in.B).String() == in.JumpIf)
 		return nil
 	case OpIfLtText:
-		m.ip = in.branch(m.text(in.A).String() < m.text(in.B).String() == in.Sense)
+		m.ip = in.branch(m.text(in.A).String() < m.text(in.B).String() == in.JumpIf)
 		return nil
 	case OpIfEqual:
 		equal, err := m.equal(m.value(in.A, KindAny), m.value(in.B, KindAny))
 		if err == nil {
-			m.ip = in.branch(equal == in.Sense)
+			m.ip = in.branch(equal == in.JumpIf)
 		}
 		return err
 
 	case OpCall:
-		return m.admit(m.funcAt(in.target().indexIn(m.Code)), in.K)
+		return m.prepareCall(m.funcAt(in.target().indexIn(m.Code)), in.K)
 	case OpApply:
 		fn := m.funcOf(*f.ref(in.C))
-		return m.admit(fn, int64(in.B)+int64(fn.Frame))
+		return m.prepareCall(fn, int64(in.B)+int64(fn.Frame))
 	case OpNative:
 		err = m.native()
 	case OpFail:
@@ -54,7 +54,8 @@ func (m *Machine) slow() error {
 	case OpJoin:
 		err = m.join()
 	case OpCodeAt:
-		t, i := m.text(in.B), *f.num(in.C)
+		t := m.text(in.B)
+		i := *f.num(in.C)
 		if uint64(i) >= uint64(t.length) {
 			return m.outOfRange("code_at", i, int64(t.length))
 		}

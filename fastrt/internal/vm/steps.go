@@ -7,8 +7,9 @@ import (
 )
 
 // This file counts steps. [Machine.dispatch] only counts m.steps down, and leaves
-// the step that finds it at 0 for [Machine.step]. So a run with a stop file is
-// dealt its steps a few at a time, and no other run pays for the looking.
+// the step that finds it at 0 for [Machine.step]. A run with a stop file gives
+// dispatch its steps in batches and checks the file between them, so that a run
+// without one pays nothing for the check.
 
 // ErrStopAsked ends a run that has found its stop file.
 var ErrStopAsked = errors.New("the run was asked to stop")
@@ -24,22 +25,24 @@ func (m *Machine) stopAsked() bool { return m.watch != nil && m.watch() }
 
 func (m *Machine) stepsLeft() int64 { return m.steps + m.heldBack }
 
-// setStepsLeft deals dispatch the steps that come before the next look for the
+// setStepsLeft gives dispatch the steps that come before the next check of the
 // stop file, and holds the rest back.
 func (m *Machine) setStepsLeft(left int64) {
-	if m.steps = left; m.watch != nil {
+	m.steps = left
+	if m.watch != nil {
 		taken := m.stepLimit - left
 		m.steps = min(left, protocol.StopInterval-1-taken%protocol.StopInterval)
 	}
 	m.heldBack = left - m.steps
 }
 
-// step takes a step that dispatch was not dealt.
+// step takes the step that follows a batch.
 func (m *Machine) step() error {
 	if m.heldBack == 0 {
 		return StopSteps
 	}
-	if m.setStepsLeft(m.heldBack - 1); m.stopAsked() {
+	m.setStepsLeft(m.heldBack - 1)
+	if m.stopAsked() {
 		return ErrStopAsked
 	}
 	return nil

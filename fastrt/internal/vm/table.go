@@ -46,7 +46,7 @@ func (t *table) put(key, v Value) *table {
 // keys returns the keys, as a view of the index.
 func (t *table) keys() *list {
 	view := t.index.keys
-	view.shared, view.debit = true, pinned
+	view.shared, view.takeovers = true, pinned
 	view.cut(0, t.length)
 	return &view
 }

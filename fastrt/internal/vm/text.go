@@ -43,7 +43,8 @@ func newText(capacity int) *Text {
 // NewText returns a Text of s, which must be valid UTF-8.
 func NewText(s string) Value {
 	t := newText(len(s))
-	t.bytes, t.length = append(t.bytes, s...), utf8.RuneCountInString(s)
+	t.bytes = append(t.bytes, s...)
+	t.length = utf8.RuneCountInString(s)
 	return Value{Ref: &t.Object}
 }
 
@@ -59,11 +60,12 @@ func (t *Text) concat(u *Text, owned bool) *Text {
 		grown.bytes = append(grown.bytes, t.bytes...)
 		t = grown
 	case !owned:
-		heir := &Text{Object{kind: KindText}, t.bytes, t.marks}
+		newer := &Text{Object{kind: KindText}, t.bytes, t.marks}
 		t.bytes = t.bytes[:len(t.bytes):len(t.bytes)]
-		t = heir
+		t = newer
 	}
-	t.bytes, t.length = append(t.bytes, tail...), length
+	t.bytes = append(t.bytes, tail...)
+	t.length = length
 	return t
 }
 
@@ -94,7 +96,8 @@ func (t *Text) runeAt(offset int32) rune {
 // advance returns the offset of the code point that is n after the one at offset.
 func (t *Text) advance(offset int32, n int) int32 {
 	for n > 0 {
-		if offset++; utf8.RuneStart(t.bytes[offset]) {
+		offset++
+		if utf8.RuneStart(t.bytes[offset]) {
 			n--
 		}
 	}

@@ -27,9 +27,11 @@ func (m *Machine) Trace(executed map[Op]bool) error {
 			return err
 		}
 		op := original[m.ip.indexIn(m.Code)].Op
-		if executed[op] = true; op == OpHalt {
+		executed[op] = true
+		if op == OpHalt {
 			return nil
 		}
-		m.ip.Op, m.halted = op, false
+		m.ip.Op = op
+		m.halted = false
 	}
 }

@@ -1,9 +1,9 @@
 package vm
 
 import (
-	"maps"
-	"slices"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 )
 
 func TestTraceSeesOnlyWhatRuns(t *testing.T) {
@@ -17,7 +17,7 @@ func TestTraceSeesOnlyWhatRuns(t *testing.T) {
 	if err := m.Trace(executed); err != nil || m.nums[0] != 8 {
 		t.Errorf("Trace() = %v, leaving %d; want nil and 8", err, m.nums[0])
 	}
-	if want := map[Op]bool{OpNumber: true, OpJump: true, OpAddK: true, OpHalt: true}; !maps.Equal(executed, want) {
-		t.Errorf("executed %v, want %v", slices.Sorted(maps.Keys(executed)), slices.Sorted(maps.Keys(want)))
+	if diff := cmp.Diff(map[Op]bool{OpNumber: true, OpJump: true, OpAddK: true, OpHalt: true}, executed); diff != "" {
+		t.Errorf("executed (-want +got):\n%s", diff)
 	}
 }

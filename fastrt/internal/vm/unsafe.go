@@ -19,7 +19,7 @@ import "unsafe"
 //  5. The bytes of a Text are never overwritten; it only grows at its end.
 //     A [view] of any other bytes is only lent, for the length of a call.
 //  6. A flat record is an Object and then length numbers, all within one
-//     []int64. Only [carve] makes one, and its length never changes. An Object
+//     []int64. Only [newFlat] makes one, and its length never changes. An Object
 //     holds no pointer, which the collector would miss there.
 //
 // unsafe_test.go holds the layouts that 4 and 6 assume.
@@ -98,8 +98,8 @@ func (o *Object) record() *record {
 // headerWords is how many numbers an Object takes the place of.
 const headerWords = int((unsafe.Sizeof(Object{}) + numSize - 1) / numSize)
 
-// carve makes words, which must be zero, into a flat record.
-func carve(words []int64, shape int32) *Object {
+// newFlat makes words, which must be zero, into a flat record.
+func newFlat(words []int64, shape int32) *Object {
 	_ = words[headerWords-1]
 	o := (*Object)(unsafe.Pointer(&words[0]))
 	o.kind, o.shape, o.length = kindFlat, shape, len(words)-headerWords

@@ -2,11 +2,14 @@ package vm
 
 import (
 	"maps"
-	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
+
+	"lockstep/internal/testing/testenv"
 )
 
 // A version is an object and what it should hold.
@@ -17,29 +20,35 @@ type version[Model any] struct {
 
 // exercise updates versions as compiled code would: most often the newest, which
 // is then dropped, but also ones that stay in use. All must keep their contents.
-func exercise[M any](t *testing.T, first version[M], update func(*rand.Rand, version[M]) version[M], verify func(*rand.Rand, version[M]) bool) {
+func exercise[M any](t *testing.T, first func() version[M], update func(*rapid.T, version[M]) version[M], verify func(*rapid.T, version[M]) bool) {
 	t.Helper()
-	rng, versions := rand.New(rand.NewPCG(1, 2)), []version[M]{first}
-	for step := range 20_000 {
-		i := len(versions) - 1
-		if rng.IntN(40) == 0 {
-			i = rng.IntN(len(versions))
+	testenv.Property(t, func(t *rapid.T) {
+		versions := []version[M]{first()}
+		for step := range 400 {
+			i := len(versions) - 1
+			if below(t, 40) == 0 {
+				i = below(t, len(versions))
+			}
+			old := versions[i]
+			if len(versions) < 30 && below(t, 3) == 0 {
+				old.object.shared = true
+			} else {
+				versions = slices.Delete(versions, i, i+1)
+			}
+			versions = append(versions, update(t, old))
+			if i = below(t, len(versions)); below(t, 4) == 0 && !verify(t, versions[i]) {
+				t.Fatalf("step %d: version %d of %d has changed", step, i, len(versions))
+			}
+			if len(versions) > 20 {
+				versions = slices.Delete(versions, i, i+1)
+			}
 		}
-		old := versions[i]
-		if len(versions) < 30 && rng.IntN(3) == 0 {
-			old.object.shared = true
-		} else {
-			versions = slices.Delete(versions, i, i+1)
-		}
-		versions = append(versions, update(rng, old))
-		if i = rng.IntN(len(versions)); rng.IntN(4) == 0 && !verify(rng, versions[i]) {
-			t.Fatalf("step %d: version %d of %d has changed", step, i, len(versions))
-		}
-		if len(versions) > 20 {
-			versions = slices.Delete(versions, i, i+1)
-		}
-	}
+	})
 }
+
+// below draws a number from 0 to n-1. Rapid favours small numbers, so a
+// multiplicative hash spreads them.
+func below(t *rapid.T, n int) int { return int(rapid.Uint32().Draw(t, "n")*2654435761>>8) % n }
 
 // valueOf returns the nth value of a kind.
 func valueOf(tag *Object, n int) Value {
@@ -60,9 +69,11 @@ func same(a, b Value) bool {
 func TestListVersions(t *testing.T) {
 	type v = version[[]int]
 	for _, tag := range []*Object{nil, {kind: KindInt}, {kind: KindBool}} {
-		exercise(t, v{&newList(nil, 0).Object, nil}, func(rng *rand.Rand, old v) v {
-			l, model, n := old.object.list(), slices.Clone(old.model), rng.IntN(1000)
-			switch choice := rng.IntN(10); {
+		exercise(t, func() v { return v{&newList(nil, 0).Object, nil} }, func(t *rapid.T, old v) v {
+			l := old.object.list()
+			model := slices.Clone(old.model)
+			n := below(t, 1000)
+			switch choice := below(t, 10); {
 			case len(model) < 100 || choice < 3:
 				return v{&l.push(valueOf(tag, n)).Object, append(model, n)}
 			case choice < 5:
@@ -70,11 +81,11 @@ func TestListVersions(t *testing.T) {
 			case choice < 6:
 				return v{&l.slice(1, len(model), !l.shared).Object, model[1:]}
 			}
-			i := rng.IntN(len(model))
+			i := below(t, len(model))
 			model[i] = n
 			return v{&l.set(i, valueOf(tag, n)).Object, model}
-		}, func(rng *rand.Rand, got v) bool {
-			for i := rng.IntN(len(got.model)); i < len(got.model); i += 1 + rng.IntN(2)*rng.IntN(50) {
+		}, func(t *rapid.T, got v) bool {
+			for i := below(t, len(got.model)+1); i < len(got.model); i += 1 + below(t, 2)*below(t, 50) {
 				if !same(got.object.list().get(i), valueOf(tag, got.model[i])) {
 					return false
 				}
@@ -92,16 +103,22 @@ func TestMapVersions(t *testing.T) {
 	type v = version[entries]
 	intTag := &Object{kind: KindInt}
 	for _, tag := range []*Object{nil, intTag} {
-		exercise(t, v{&newTable(tag).Object, entries{values: map[int]int{}}}, func(rng *rand.Rand, old v) v {
-			key, n := 150+rng.IntN(len(old.model.order)/2+60), rng.Int()
+		exercise(t, func() v { return v{&newTable(tag).Object, entries{values: map[int]int{}}} }, func(t *rapid.T, old v) v {
+			key := 150 + below(t, len(old.model.order)/2+60)
+			n := below(t, 1<<20)
 			model := entries{slices.Clip(old.model.order), maps.Clone(old.model.values)}
 			if _, ok := model.values[key]; !ok {
 				model.order = append(model.order, key)
 			}
 			model.values[key] = n
 			return v{&old.object.table().put(valueOf(tag, key), valueOf(intTag, n)).Object, model}
-		}, func(rng *rand.Rand, got v) bool {
-			key, i, table := 150+rng.IntN(120), rng.IntN(len(got.model.order)), got.object.table()
+		}, func(t *rapid.T, got v) bool {
+			if len(got.model.order) == 0 {
+				return got.object.length == 0
+			}
+			key := 150 + below(t, 120)
+			i := below(t, len(got.model.order))
+			table := got.object.table()
 			value, found := table.get(valueOf(tag, key))
 			want, ok := got.model.values[key]
 			return found == ok && value.Num == int64(want) && table.keys().length == len(got.model.order) &&
@@ -112,15 +129,16 @@ func TestMapVersions(t *testing.T) {
 
 func TestTextVersions(t *testing.T) {
 	type v = version[string]
-	exercise(t, v{NewText("a").Ref, "a"}, func(rng *rand.Rand, old v) v {
-		if len(old.model) > 600 {
+	exercise(t, func() v { return v{NewText("a").Ref, "a"} }, func(t *rapid.T, old v) v {
+		if len(old.model) > 300 {
 			return v{NewText("z").Ref, "z"}
 		}
-		tail := []string{"", "b", "é", "€x", "😀"}[rng.IntN(5)]
+		tail := []string{"", "b", "é", "€x", "😀"}[below(t, 5)]
 		return v{&old.object.text().concat(NewText(tail).Text(), !old.object.shared).Object, old.model + tail}
-	}, func(rng *rand.Rand, got v) bool {
-		text, runes := got.object.text(), []rune(got.model)
-		i := rng.IntN(len(runes))
+	}, func(t *rapid.T, got v) bool {
+		text := got.object.text()
+		runes := []rune(got.model)
+		i := below(t, len(runes))
 		return text.String() == got.model && text.length == len(runes) && text.codeAt(i) == runes[i]
 	})
 }

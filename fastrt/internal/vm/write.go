@@ -96,7 +96,8 @@ func (m *Machine) writeAfter(used int, write func(*Writer)) ([]byte, error) {
 	w := &m.writer
 	*w = Writer{m: m, out: w.out[:0], eager: eagerBytes, bound: int(min(m.room, MaxText)) - used}
 	w.grow(0)
-	if write(w); w.err != nil || w.size <= w.eager {
+	write(w)
+	if w.err != nil || w.size <= w.eager {
 		return w.out, w.err
 	}
 	large := &Writer{m: m, out: make([]byte, 0, w.size+len("\n")), eager: w.size, bound: w.size}
@@ -106,7 +107,8 @@ func (m *Machine) writeAfter(used int, write func(*Writer)) ([]byte, error) {
 
 // grow counts n more bytes, and reports whether they are to be kept.
 func (w *Writer) grow(n int) bool {
-	if w.size += n; w.size > w.bound && w.err == nil {
+	w.size += n
+	if w.size > w.bound && w.err == nil {
 		w.err = w.m.tooLong()
 	}
 	return w.size <= w.eager && w.err == nil
@@ -201,7 +203,8 @@ func (w *Writer) object(o *Object) {
 		w.escaped(o.text().String())
 		return
 	}
-	if w.level++; w.level > maxLevels {
+	w.level++
+	if w.level > maxLevels {
 		w.err = Fault(lang.ValueTooDeep(maxLevels))
 		return
 	}

@@ -130,7 +130,8 @@ func place(u *url.URL, origin protocol.Origin) error {
 		return errors.New("its host is not ASCII; write it in punycode")
 	}
 	usualPort := map[string]string{"http": ":80", "https": ":443"}[origin.Scheme]
-	u.Scheme, u.Host = origin.Scheme, strings.TrimSuffix(net.JoinHostPort(origin.Host, strconv.Itoa(origin.Port)), usualPort)
+	u.Scheme = origin.Scheme
+	u.Host = strings.TrimSuffix(net.JoinHostPort(origin.Host, strconv.Itoa(origin.Port)), usualPort)
 	return nil
 }
 

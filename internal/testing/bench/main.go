@@ -46,7 +46,8 @@ func (b bench) run(w io.Writer, names []string) error {
 	if b.rounds < 1 {
 		return errors.New("--rounds must be at least 1")
 	}
-	dirs, table := []string{".", "everyday"}, b.speedTable
+	dirs := []string{".", "everyday"}
+	table := b.speedTable
 	if b.growth {
 		dirs, table = []string{"everyday", "growth"}, b.growthTable
 	}

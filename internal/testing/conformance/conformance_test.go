@@ -49,7 +49,8 @@ func TestConformance(t *testing.T) {
 	t.Setenv("SABLINE_CEILING", "")
 	kinds := map[string]func(*trial){"budget": (*trial).budget, "audit": (*trial).audit, "run": (*trial).run}
 	for _, name := range []string{runtimes.Reference, runtimes.Fast} {
-		runtime, ran := start(t, name), 0
+		runtime := start(t, name)
+		ran := 0
 		for line := range bytes.Lines(cases) {
 			c := &trial{T: t, runtime: runtime}
 			c.decode(line, c)

@@ -108,8 +108,8 @@ func TestBadRequests(t *testing.T) {
 	}
 }
 
-// serveShares is an executor of dir/home that has just those quotas.
-func serveShares(t *testing.T, dir string, quotas map[uint32]quota) {
+// serveQuotas is an executor of dir/home that has just those quotas.
+func serveQuotas(t *testing.T, dir string, quotas map[uint32]quota) {
 	l, err := listen(dir + "/ann.sock")
 	must(t, err)
 	ended := make(chan error)
@@ -119,7 +119,7 @@ func serveShares(t *testing.T, dir string, quotas map[uint32]quota) {
 
 func TestAStrangerIsRefusedUnheard(t *testing.T) {
 	dir := tree(t, "home/a")
-	serveShares(t, dir, nil)
+	serveQuotas(t, dir, nil)
 	conn, greeting := dial(t, dir)
 	if rest, _ := io.ReadAll(conn); greeting != `{"protocol":"lockstep.executor/1","error":"refused"}` || len(rest) > 0 {
 		t.Errorf("a stranger is told %s%s", greeting, rest)
@@ -131,7 +131,7 @@ func TestAStrangerIsRefusedUnheard(t *testing.T) {
 func TestConnectionsAreBounded(t *testing.T) {
 	dir := tree(t, "home/a")
 	mine := quota{make(chan struct{}, 1), make(chan struct{}, 1)}
-	serveShares(t, dir, map[uint32]quota{uint32(os.Geteuid()): mine})
+	serveQuotas(t, dir, map[uint32]quota{uint32(os.Geteuid()): mine})
 	mine.connections <- struct{}{}
 	_, err := Connect(t.Context(), dir, "ann")
 	wantError(t, err, "it is busy")

@@ -156,7 +156,8 @@ func TestCloseLeavesNothing(t *testing.T) {
 		return len(entries)
 	}
 	use() // Go opens its poller once
-	before, goroutines := descriptors(), runtime.NumGoroutine()
+	before := descriptors()
+	goroutines := runtime.NumGoroutine()
 	use()
 	if after := descriptors(); after != before {
 		t.Errorf("%d descriptors became %d", before, after)

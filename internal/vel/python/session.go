@@ -78,7 +78,8 @@ func (s *Session) do(ctx context.Context, call protocol.PythonCall) (answer prot
 	case errors.Is(err, errNoAnswer):
 		err = fmt.Errorf("python3 ended (%s)", ending)
 	}
-	s.python, s.lost = nil, fmt.Errorf("an earlier call lost Python: %w", err)
+	s.python = nil
+	s.lost = fmt.Errorf("an earlier call lost Python: %w", err)
 	return answer, err
 }
 

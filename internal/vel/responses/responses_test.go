@@ -119,7 +119,8 @@ func TestADifferentCallIsUnrecorded(t *testing.T) {
 		{func(c *call) { c.Texts = nil }, arguments},
 		{func(c *call) { c.JSON = "[4]" }, arguments},
 	} {
-		p, changed := load(t, sample(t)), sqrt
+		p := load(t, sample(t))
+		changed := sqrt
 		c.change(&changed)
 		if diff := cmp.Diff(answer{Unrecorded: c.want}, p.Answer(changed, nil)); diff != "" || p.Left() != 5 {
 			t.Errorf("%+v left %d responses (-want +got):\n%s", changed, p.Left(), diff)

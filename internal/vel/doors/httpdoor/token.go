@@ -17,7 +17,8 @@ const maxToken = 4096
 // TakeToken returns the token in the file at path, or if path is empty the one
 // in the environment. Either way no child process will inherit the variable.
 func TakeToken(path string) (string, error) {
-	token, from := os.Getenv(TokenVariable), TokenVariable
+	token := os.Getenv(TokenVariable)
+	from := TokenVariable
 	os.Unsetenv(TokenVariable)
 	if path != "" {
 		file := protocol.ReadFile(path, maxToken)

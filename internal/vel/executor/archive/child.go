@@ -43,7 +43,9 @@ func List(ctx context.Context, file *os.File) (jsontext.Value, error) {
 	listing, reason := capped.NewBuffer(maxListing), capped.NewBuffer(200)
 	// This path is the running program, even after an upgrade has replaced its file.
 	child := exec.CommandContext(ctx, "/proc/self/exe", childFlag)
-	child.Args[0], child.Env, child.Dir = os.Args[0], []string{}, "/"
+	child.Args[0] = os.Args[0]
+	child.Env = []string{}
+	child.Dir = "/"
 	child.Stdin, child.Stdout, child.Stderr = file, listing, reason
 
 	switch err := child.Run(); {

@@ -14,7 +14,8 @@ func readZip(file *io.SectionReader, l *listing) error {
 	}
 	// The directory comes last, so that of a zip stored in a truncated one could pass
 	// for its own. The true one lists the entry with which the file begins.
-	first, listed := firstData(file), false
+	first := firstData(file)
+	listed := false
 	for _, f := range r.File {
 		if err := l.add(f.Name, f.Mode(), f.UncompressedSize64); err != nil {
 			return err
