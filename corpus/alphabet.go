@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+
+	"lockstep/internal/sabline/laws"
+	"lockstep/internal/sabline/side"
 )
 
 // Each small language inside Sabline has sets of characters that it allows here
@@ -74,24 +77,24 @@ func alphabetCases() []Case {
 	}
 	for _, r := range textReaders {
 		add(r.name, func(id string) Case {
-			g := defaults()
-			g.Args = ascii
-			g.addSource(defaultEntry, inMain("for c in args() { check "+r.call+" { ok v { print(v) } fail why { print(why) } } }"))
-			return g.Case(id)
+			in := side.Defaults()
+			in.Args = ascii
+			in.AddSource(side.DefaultEntry, inMain("for c in args() { check "+r.call+" { ok v { print(v) } fail why { print(why) } } }"))
+			return laws.Case(&in, id)
 		})
 	}
 	for _, c := range ascii {
 		for _, b := range budgetHoles {
 			add(fmt.Sprintf("budget-%s-%x", b.name, c), func(id string) Case {
-				return Budget(strings.Replace(b.allow, hole, c, 1), nil, &b.within).Case(id)
+				return laws.Case(side.Budget(strings.Replace(b.allow, hole, c, 1), nil, &b.within), id)
 			})
 		}
 		add(fmt.Sprintf("tool-argument-%x", c), func(id string) Case { return starCase(id, c) })
 		for _, s := range sourceHoles {
 			add(fmt.Sprintf("source-%s-%x", s.name, c), func(id string) Case {
-				g := defaults()
-				g.addSource(defaultEntry, "fn main() uses fs, net {\n"+strings.Replace(s.statement, hole, c, 1)+"\n}\n")
-				return g.gateCase(id, g.parseTrial(), g.checkTrial())
+				in := side.Defaults()
+				in.AddSource(side.DefaultEntry, "fn main() uses fs, net {\n"+strings.Replace(s.statement, hole, c, 1)+"\n}\n")
+				return in.Case(id, laws.ParseTrial(&in), laws.CheckTrial(&in))
 			})
 		}
 	}
@@ -100,11 +103,13 @@ func alphabetCases() []Case {
 
 // starCase asks whether the star in a tool's grant takes the character c.
 func starCase(id, c string) Case {
-	g := defaults()
-	g.Allow, g.Manifest, g.Args = new("io,tool:send:to=x*"), "tools.json", []string{"x" + c + "y"}
-	g.addSource(g.Manifest, `{"schema": "sabline.tools/1", "tools": {"send": {"arguments": {"additionalProperties": true}}}}`)
-	g.addSource(defaultEntry, `fn main() uses io, tool {
+	in := side.Defaults()
+	in.Allow = new("io,tool:send:to=x*")
+	in.Manifest = "tools.json"
+	in.Args = []string{"x" + c + "y"}
+	in.AddSource(in.Manifest, `{"schema": "sabline.tools/1", "tools": {"send": {"arguments": {"additionalProperties": true}}}}`)
+	in.AddSource(side.DefaultEntry, `fn main() uses io, tool {
     check tool("send", json_of({"to": get(args(), 0)})) { ok v { print(v) } fail why { print(why) } }
 }`)
-	return g.gateCase(id, g.runTrial(), g.budgetTrial())
+	return in.Case(id, laws.RunTrial(&in), laws.BudgetTrial(&in))
 }

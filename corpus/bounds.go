@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"lockstep/internal/sabline/casefile"
+	"lockstep/internal/sabline/side"
 	"lockstep/protocol"
 )
 
@@ -68,17 +70,19 @@ const closed = "record P { n: List of Int } fn closed(p: P) { if not (-1 + 1 == 
 	"let f = fn() -> List of Int { return push([1], length(p.n)) } } "
 
 // boundCases gives each bound a program at the limit and one just past it.
-func boundCases() []*written {
-	var cases []*written
+func boundCases() []*casefile.Written {
+	var cases []*casefile.Written
 	add := func(name, past string, files func(extra int) []protocol.File) {
-		at, over := newWritten("bounds/"+name+"-at-the-limit"), newWritten("bounds/"+name+"-past-the-limit")
-		at.Sources, at.stdout = files(0), []byte("ok\n")
-		over.Sources, over.Refused = files(1), "E102 "+past
+		at, over := casefile.New("bounds/"+name+"-at-the-limit"), casefile.New("bounds/"+name+"-past-the-limit")
+		at.Sources = files(0)
+		at.Stdout = []byte("ok\n")
+		over.Sources = files(1)
+		over.Refused = "E102 " + past
 		cases = append(cases, at, over)
 	}
 	for _, b := range bounds {
 		add(b.name, b.past, func(extra int) []protocol.File {
-			return []protocol.File{{Path: defaultEntry, Data: []byte(closed + b.source(b.limit+extra))}}
+			return []protocol.File{{Path: side.DefaultEntry, Data: []byte(closed + b.source(b.limit+extra))}}
 		})
 	}
 	add("imports", "999.vel:1", func(extra int) []protocol.File { return importChain(1000 + extra) })
@@ -87,23 +91,23 @@ func boundCases() []*written {
 
 // manyLiveLists has n lists that are all updated and then all read, which is
 // more than a compiler can afford to follow one by one.
-func manyLiveLists(n int) *written {
+func manyLiveLists(n int) *casefile.Written {
 	var made, updated, read strings.Builder
 	for i := range n {
 		fmt.Fprintf(&made, "let a%d = push([0], %[1]d)\n", i)
 		fmt.Fprintf(&updated, "let b%d = push(a%[1]d, 1)\n", i)
 		fmt.Fprintf(&read, "if length(a%d) != 2 or length(b%[1]d) != 3 { print(%[1]d) }\n", i)
 	}
-	w := newWritten("bounds/many-live-lists")
-	w.addSource(defaultEntry, inMain(made.String()+updated.String()+read.String()))
-	w.stdout = []byte("ok\n")
+	w := casefile.New("bounds/many-live-lists")
+	w.AddSource(side.DefaultEntry, inMain(made.String()+updated.String()+read.String()))
+	w.Stdout = []byte("ok\n")
 	return w
 }
 
 // importChain returns n files, each importing the next: main.vel, 1.vel and so on.
 // Before that, main.vel has opened and closed one more.
 func importChain(n int) []protocol.File {
-	files := []protocol.File{{Path: defaultEntry, Data: []byte(inMain("") + "import \"closed.vel\"\n")}}
+	files := []protocol.File{{Path: side.DefaultEntry, Data: []byte(inMain("") + "import \"closed.vel\"\n")}}
 	for i := 1; i < n; i++ {
 		files[i-1].Data = fmt.Appendf(files[i-1].Data, "import \"%d.vel\"\n", i)
 		files = append(files, protocol.File{Path: fmt.Sprintf("%d.vel", i)})

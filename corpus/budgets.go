@@ -5,6 +5,11 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+
+	"lockstep/internal/sabline/casefile"
+	"lockstep/internal/sabline/laws"
+	"lockstep/internal/sabline/seeded"
+	"lockstep/internal/sabline/side"
 )
 
 // effects are the nine effects, in canonical order.
@@ -35,9 +40,10 @@ var spellings = []struct{ written, canonical string }{
 func budgetCases(r *rand.Rand) []Case {
 	var cases []Case
 	add := func(id, allow, deny string, canonical ...string) {
-		w := newWritten("budget/" + id)
-		w.Allow, w.Deny, w.Canonical = &allow, deny, new(strings.Join(canonical, ","))
-		cases = append(cases, Case{ID: w.id, Make: w.asCase})
+		w := casefile.New("budget/" + id)
+		w.Allow, w.Deny = &allow, deny
+		w.Canonical = new(strings.Join(canonical, ","))
+		cases = append(cases, Case{ID: w.ID, Make: w.Whole})
 	}
 	for i, effect := range effects {
 		add("all-but-"+effect, "all", effect, slices.Concat(effects[:i], effects[i+1:])...)
@@ -57,31 +63,24 @@ func budgetCases(r *rand.Rand) []Case {
 	return append(cases, mangledBudgets(r, 2000)...)
 }
 
-// Budget returns the input of a budget request.
-func Budget(allow string, meet, within *string) *Input {
-	g := defaults()
-	g.Allow, g.Meet, g.Within = &allow, meet, within
-	return &g
-}
-
 // mangledBudgets gives n distinct budgets, each some spellings with a slip or
 // two. They expect only agreement, and the round trip.
 func mangledBudgets(r *rand.Rand, n int) []Case {
 	slips := []string{"", "", ":", "@", "@1", ",", "*", "*.", ".", "..", "/", "[", "]", "%", "%2C", "%5b", "=", " ", "\x1c", "\x00", "0", "65536", "É", "٣"}
 	var cases []Case
 	for seen := map[string]bool{}; len(cases) < n; {
-		text := []rune(pick(r, spellings).written)
+		text := []rune(seeded.Pick(r, spellings).written)
 		for range r.IntN(3) {
-			text = append(text, []rune(","+pick(r, spellings).written)...)
+			text = append(text, []rune(","+seeded.Pick(r, spellings).written)...)
 		}
 		for range 1 + r.IntN(2) {
 			at := r.IntN(len(text) + 1)
-			text = slices.Replace(text, at, min(at+r.IntN(2), len(text)), []rune(pick(r, slips))...)
+			text = slices.Replace(text, at, min(at+r.IntN(2), len(text)), []rune(seeded.Pick(r, slips))...)
 		}
 		if allow := string(text); !seen[allow] {
 			seen[allow] = true
 			id := fmt.Sprint("budget/mangled-", len(cases)+1)
-			cases = append(cases, Case{ID: id, Make: func() Case { return Budget(allow, nil, nil).Case(id) }})
+			cases = append(cases, Case{ID: id, Make: func() Case { return laws.Case(side.Budget(allow, nil, nil), id) }})
 		}
 	}
 	return cases

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"lockstep/internal/sabline/casefile"
+	"lockstep/internal/sabline/side"
 	"lockstep/protocol"
 )
 
@@ -80,14 +82,14 @@ const (
 // anything, over a program that prints.
 func ceilingCases() []Case {
 	var cases []Case
-	add := func(name, allow string, ceiling protocol.File, expect func(*written)) {
+	add := func(name, allow string, ceiling protocol.File, expect func(*casefile.Written)) {
 		ceiling.Path = orgCeiling
 		for _, order := range [][]string{{orgCeiling}, {orgCeiling, wideCeiling}, {wideCeiling, orgCeiling}, {wideCeiling, orgCeiling, orgCeiling}} {
-			w := newWritten(fmt.Sprintf("ceiling/%s/%s", name, strings.ReplaceAll(strings.Join(order, "-"), ".json", "")))
-			w.Sources = []protocol.File{{Path: defaultEntry, Data: []byte(inMain(""))}, ceiling, {Path: wideCeiling, Data: []byte(ceilingText("all"))}}
+			w := casefile.New(fmt.Sprintf("ceiling/%s/%s", name, strings.ReplaceAll(strings.Join(order, "-"), ".json", "")))
+			w.Sources = []protocol.File{{Path: side.DefaultEntry, Data: []byte(inMain(""))}, ceiling, {Path: wideCeiling, Data: []byte(ceilingText("all"))}}
 			w.Allow, w.Ceilings = &allow, order
 			expect(w)
-			cases = append(cases, Case{ID: w.id, Make: w.asRun})
+			cases = append(cases, Case{ID: w.ID, Make: w.RunOnly})
 		}
 	}
 	for _, row := range ceilingRows {
@@ -97,7 +99,7 @@ func ceilingCases() []Case {
 	add("all-under-less", "all", protocol.File{Data: []byte(ceilingText("io"))}, expectCeiling("clock"))
 	add("all-under-all", "all", protocol.File{Data: []byte(ceilingText(" all "))}, expectCeiling(""))
 	add("io-under-nothing", "io", protocol.File{Data: []byte(ceilingText(""))}, expectCeiling("io"))
-	add("nothing-under-nothing", "", protocol.File{Data: []byte(ceilingText(""))}, func(w *written) { w.Error = "E310 main.vel:3" })
+	add("nothing-under-nothing", "", protocol.File{Data: []byte(ceilingText(""))}, func(w *casefile.Written) { w.Error = "E310 main.vel:3" })
 
 	clean := ceilingText("io")
 	for _, saved := range [][2]string{
@@ -118,15 +120,15 @@ func ceilingCases() []Case {
 }
 
 // expectCeiling expects a refusal for effect, or a whole run if that is "".
-func expectCeiling(effect string) func(*written) {
+func expectCeiling(effect string) func(*casefile.Written) {
 	if effect == "" {
-		return func(w *written) { w.stdout = []byte("ok\n") }
+		return func(w *casefile.Written) { w.Stdout = []byte("ok\n") }
 	}
-	return func(w *written) { expectRefusal(w, `"`+effect+`"`, `{"path":"org.json"}`) }
+	return func(w *casefile.Written) { expectRefusal(w, `"`+effect+`"`, `{"path":"org.json"}`) }
 }
 
-func expectBroken(why, digest string) func(*written) {
-	return func(w *written) {
+func expectBroken(why, digest string) func(*casefile.Written) {
+	return func(w *casefile.Written) {
 		expectRefusal(w, "null", `{"allow":null,"path":"org.json","sha256":`+digest+`}`)
 		w.Message = new("the ceiling org.json is broken, so nothing may run: " + why)
 	}
@@ -134,9 +136,10 @@ func expectBroken(why, digest string) func(*written) {
 
 // expectRefusal expects E325, and a receipt that lists every ceiling. effect
 // and org, its entry for the ceiling under test, are JSON.
-func expectRefusal(w *written, effect, org string) {
+func expectRefusal(w *casefile.Written, effect, org string) {
 	listed := strings.NewReplacer(orgCeiling, org, wideCeiling, `{"path":"wide.json"}`).Replace(strings.Join(w.Ceilings, ","))
-	w.Error, w.Events = "E325 org.json:0", &[]string{"refusal"}
-	w.receipt = fmt.Appendf(nil, `{"exit":{"outcome":"refused","status":1},"run_parameters":{"ceilings":[%s]},
+	w.Error = "E325 org.json:0"
+	w.Events = &[]string{"refusal"}
+	w.Receipt = fmt.Appendf(nil, `{"exit":{"outcome":"refused","status":1},"run_parameters":{"ceilings":[%s]},
 		"refusals":[{"code":"E325","effect":%s,"line":0,"stopped":true,"times":1}]}`, listed, effect)
 }

@@ -6,6 +6,9 @@ import (
 	"testing"
 
 	"lockstep/gate"
+	"lockstep/internal/sabline/casefile"
+	"lockstep/internal/sabline/side"
+	"lockstep/internal/sabline/stage"
 	"lockstep/reports"
 	"lockstep/runtimes"
 )
@@ -15,11 +18,11 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func builtinPair() gate.Config[Request] {
-	return gate.Config[Request]{
-		Left:  Side{Command: must(runtimes.Command(runtimes.Reference))},
-		Right: Side{Command: must(runtimes.Command(runtimes.Fast))},
-		Masks: Masks(), Stages: Stages(), Timeout: 6 * gate.DefaultTimeout,
+func builtinPair() gate.Config[side.Request] {
+	return gate.Config[side.Request]{
+		Left:  side.Side{Command: must(runtimes.Command(runtimes.Reference))},
+		Right: side.Side{Command: must(runtimes.Command(runtimes.Fast))},
+		Masks: stage.Masks(), Stages: stage.All(), Timeout: 6 * gate.DefaultTimeout,
 	}
 }
 
@@ -89,9 +92,9 @@ func TestEveryKindOfExpectationCanFail(t *testing.T) {
 		tested + "messages = ['no']\n" + suite:    "the messages",
 		tested + "hidden = ['by zero']\n" + suite: "the records",
 	} {
-		w := must(parseCaseFile("wrong.txtar", []byte("lockstep.cases/1\n-- case a --\n"+text)))[0]
+		w := must(casefile.Parse("wrong.txtar", []byte("lockstep.cases/1\n-- case a --\n"+text)))[0]
 		got := ""
-		if findings := check(t, []Case{w.asCase()}).Findings; len(findings) > 0 {
+		if findings := check(t, []Case{w.Whole()}).Findings; len(findings) > 0 {
 			got = findings[0].At
 		}
 		if got != at {

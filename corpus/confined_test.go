@@ -15,7 +15,10 @@ import (
 	landlock "github.com/landlock-lsm/go-landlock/landlock/syscall"
 
 	"lockstep/gate"
-	"lockstep/internal/sabline/client"
+	"lockstep/internal/sabline/laws"
+	"lockstep/internal/sabline/observed"
+	"lockstep/internal/sabline/side"
+	"lockstep/internal/sabline/stage"
 	"lockstep/internal/sys/jsonspan"
 	"lockstep/internal/testing/testenv"
 	"lockstep/protocol"
@@ -24,62 +27,63 @@ import (
 // A confinedSide is a side whose every run is confined. What it says of that is
 // checked, and left out of what is compared.
 type confinedSide struct {
-	Side
+	side.Side
 	landlock bool // the kernel has it
 }
 
-func (s confinedSide) Start(ctx context.Context) (gate.Session[Request], error) {
+func (s confinedSide) Start(ctx context.Context) (gate.Session[side.Request], error) {
 	started, err := s.Side.Start(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return confinedSession{started.(*session), s}, nil
+	return &confinedSession{started, s}, nil
 }
 
 type confinedSession struct {
-	*session
+	gate.Session[side.Request]
 	side confinedSide
 }
 
-func (s confinedSession) Observe(ctx context.Context, dir string, request Request) (gate.Observation, error) {
-	request.Confine, request.prepared = new(true), nil
-	seen, err := s.session.Observe(ctx, dir, request)
+func (s *confinedSession) Observe(ctx context.Context, dir string, request side.Request) (gate.Observation, error) {
+	request.Confine = new(true)
+	request.Prepare(dir)
+	seen, err := s.Session.Observe(ctx, dir, request)
 	if err != nil {
 		return nil, err
 	}
 	// That run was the process's last.
-	if err := s.process.Close(); err != nil {
+	if err := s.Close(); err != nil {
 		return nil, err
 	}
-	next, err := client.Start(ctx, s.side.Command)
+	next, err := s.side.Side.Start(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s.process = next
+	s.Session = next
 
-	stage := stageOf[request.Op]
-	first, rest, _ := bytes.Cut(seen[stage], []byte("\n"))
+	replied := stage.OfOp(request.Op)
+	first, rest, _ := bytes.Cut(seen[replied], []byte("\n"))
 	frame := jsonspan.Value(first, "confined")
 	if frame != nil {
-		seen[stage] = rest
+		seen[replied] = rest
 	}
 	return seen, s.side.verify(frame, seen)
 }
 
 // verify holds a run to the body of its confined frame, which is nil if it sent none.
 func (s confinedSide) verify(frame []byte, seen gate.Observation) error {
-	r, err := decodeRun(seen)
+	r, err := observed.DecodeRun(seen)
 	if err != nil {
 		return err
 	}
 	said := protocol.Confinement{Level: protocol.LevelNone, Reason: "the run ended before its first statement"}
 	if frame != nil {
-		err = unmarshal(frame, &said)
+		err = observed.Unmarshal(frame, &said)
 	}
 	recorded := said
-	if r.receipt != nil {
+	if r.Recorded != nil {
 		recorded = protocol.Confinement{}
-		err = cmp.Or(err, unmarshal(jsonspan.Value(seen[receipts], "predicate", "run_parameters"), &recorded))
+		err = cmp.Or(err, observed.Unmarshal(jsonspan.Value(seen[stage.Receipts], "predicate", "run_parameters"), &recorded))
 	}
 	isLandlock := func(layer string) bool { return strings.HasPrefix(layer, "landlock-abi") }
 	switch {
@@ -98,13 +102,13 @@ func (s confinedSide) verify(frame []byte, seen gate.Observation) error {
 func TestConfinementChangesNoWrittenCase(t *testing.T) {
 	var cases []Case
 	for _, w := range must(embeddedCases()) {
-		if w.isBudget() || strings.HasPrefix(w.Error, "E326") {
+		if w.IsBudget() || strings.HasPrefix(w.Error, "E326") {
 			continue
 		}
-		w = w.offDisk()
-		run := w.runTrial()
-		run.Stages, run.Laws = []gate.Stage{stageOf[run.Request.Op], calls, files}, nil
-		cases = append(cases, w.gateCase(w.id, run))
+		w = w.OffDisk()
+		run := laws.RunTrial(&w.Input)
+		run.Stages, run.Laws = []gate.Stage{stage.OfOp(run.Request.Op), stage.Calls, stage.Files}, nil
+		cases = append(cases, w.Case(w.ID, run))
 	}
 	abi, _ := landlock.LandlockGetABIVersion() // not positive if there is none
 	t.Logf("%d cases; Landlock's version is %d", len(cases), abi)
@@ -117,8 +121,9 @@ func TestConfinementChangesNoWrittenCase(t *testing.T) {
 	for _, name := range []string{"reference", "fastrt"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			cfg, side := builtinPair(), Side{Command: []string{filepath.Join(bin, name)}}
-			cfg.Left, cfg.Right = side, confinedSide{side, abi > 0}
+			bare := side.Side{Command: []string{filepath.Join(bin, name)}}
+			cfg := builtinPair()
+			cfg.Left, cfg.Right = bare, confinedSide{bare, abi > 0}
 			expectGreenResult(t, gate.Check(t.Context(), cfg, cases))
 		})
 	}

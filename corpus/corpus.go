@@ -1,9 +1,7 @@
-// Package corpus is what the gate needs to know of Sabline: the cases, the
-// stages and masks, the laws, and the side that speaks the exec protocol.
+// Package corpus holds the built-in cases on which two Sabline runtimes are compared.
 //
-// [Builtin] gives the cases that are embedded here, and [Load] those in a
-// user's files. Pass either to gate.Check with [Stages], [Masks] and two
-// [Side]s. docs/sabline/cases.md describes case files.
+// [Builtin] gives them, and [Load] those in a user's files. Pass either to
+// gate.Check with [Stages], [Masks] and two [Side]s. docs/sabline/cases.md describes case files.
 package corpus
 
 import (
@@ -14,57 +12,12 @@ import (
 	"strings"
 
 	"lockstep/gate"
+	"lockstep/internal/sabline/casefile"
+	"lockstep/internal/sabline/seeded"
+	"lockstep/internal/sabline/side"
+	"lockstep/internal/sabline/stage"
 	"lockstep/protocol"
 )
-
-// A Case is a case for sides that speak the exec protocol.
-type Case = gate.Case[Request]
-
-type trial = gate.Trial[Request]
-
-// The stages. The last two count what is held against one side at a time.
-const (
-	parsers      gate.Stage = "parsers"
-	checks       gate.Stage = "checks"
-	audits       gate.Stage = "audits"
-	budgets      gate.Stage = "budgets"
-	ceilings     gate.Stage = "ceilings"
-	policies     gate.Stage = "policies"
-	tables       gate.Stage = "tables"
-	runs         gate.Stage = "runs"
-	tests        gate.Stage = "tests"
-	calls        gate.Stage = "calls"
-	files        gate.Stage = "files"
-	receipts     gate.Stage = "receipts"
-	streams      gate.Stage = "streams"
-	expectations gate.Stage = "expectations"
-	laws         gate.Stage = "laws"
-)
-
-// Stages returns every stage, in the order of a report.
-func Stages() []gate.Stage {
-	return []gate.Stage{parsers, checks, audits, budgets, ceilings, policies, tables, runs, tests, calls, files, receipts, streams, expectations, laws}
-}
-
-// maskedFields are the only fields that two runtimes may write differently.
-var maskedFields = []string{"producer.name", "producer.version", "startedAt", "wall_time_ms"}
-
-// Masks returns a mask for each place where a masked field belongs: in a
-// receipt, in the stream's copy of it, and in the stream's first event.
-func Masks() []gate.Mask {
-	var masks []gate.Mask
-	mask := func(stage gate.Stage, within, field string) {
-		masks = append(masks, gate.Mask{Name: field, Stage: stage, Path: strings.Split(within+"."+field, ".")})
-	}
-	for _, field := range maskedFields {
-		mask(receipts, "predicate", field)
-		mask(streams, "event.receipt.predicate", field)
-		if field != "wall_time_ms" {
-			mask(streams, "event", field)
-		}
-	}
-	return masks
-}
 
 //go:embed cases/*.txtar bench/*.vel bench/*.tiny.out bench/sizes.tsv
 //go:embed bench/*/*.vel bench/*/*.tiny.out bench/*/sizes.tsv
@@ -79,7 +32,7 @@ const (
 // Builtin returns the built-in corpus: the written cases, those built from
 // tables, those derived from the written ones, then generated ones. It is the same every time.
 func Builtin() ([]Case, error) {
-	cases, err := Outline(Stages())
+	cases, err := Outline(stage.All())
 	for i, c := range cases {
 		cases[i] = c.Made()
 	}
@@ -100,9 +53,9 @@ func Outline(stages []gate.Stage) ([]Case, error) {
 	}
 	cases := []Case{tablesCase()}
 	for _, w := range slices.Concat(small, benchmarks, boundCases()) {
-		cases = append(cases, Case{ID: w.id, Make: w.asCase})
+		cases = append(cases, Case{ID: w.ID, Make: w.Whole})
 	}
-	cases = slices.Concat(cases, ceilingCases(), relayCases(), budgetCases(seeded("budgets")), lawCases(seeded("laws"), 200), alphabetCases())
+	cases = slices.Concat(cases, ceilingCases(), relayCases(), budgetCases(seeded.New("budgets")), lawCases(seeded.New("laws"), 200), alphabetCases())
 	cases = append(cases, derive(slices.Concat(small, benchmarks))...)
 	for i := range uint64(generatedCases) {
 		id := fmt.Sprint("generated/", i)
@@ -112,18 +65,18 @@ func Outline(stages []gate.Stage) ([]Case, error) {
 }
 
 // embeddedCases reads the embedded case files.
-func embeddedCases() ([]*written, error) {
+func embeddedCases() ([]*casefile.Written, error) {
 	entries, err := fs.ReadDir(embedded, "cases")
 	if err != nil {
 		return nil, err
 	}
-	var all []*written
+	var all []*casefile.Written
 	for _, entry := range entries {
 		data, err := embedded.ReadFile("cases/" + entry.Name())
 		if err != nil {
 			return nil, err
 		}
-		cases, err := parseCaseFile(entry.Name(), data)
+		cases, err := casefile.Parse(entry.Name(), data)
 		if err != nil {
 			return nil, fmt.Errorf("the built-in corpus: %w", err)
 		}
@@ -134,7 +87,7 @@ func embeddedCases() ([]*written, error) {
 
 // benchmarkCases gives each benchmark at its tiny size, expected to print what
 // its Lua twin does, if it has one.
-func benchmarkCases() (cases []*written, err error) {
+func benchmarkCases() (cases []*casefile.Written, err error) {
 	for _, dir := range []string{"bench/", "bench/everyday/", "bench/growth/"} {
 		suite, err := suiteCases(dir)
 		if err != nil {
@@ -145,12 +98,12 @@ func benchmarkCases() (cases []*written, err error) {
 	return cases, nil
 }
 
-func suiteCases(dir string) ([]*written, error) {
+func suiteCases(dir string) ([]*casefile.Written, error) {
 	sizes, err := embedded.ReadFile(dir + "sizes.tsv")
 	if err != nil {
 		return nil, err
 	}
-	var cases []*written
+	var cases []*casefile.Written
 	for row := range strings.Lines(string(sizes)) {
 		var name, tiny string
 		if _, err := fmt.Sscan(row, &name, &tiny); err != nil {
@@ -164,18 +117,19 @@ func suiteCases(dir string) ([]*written, error) {
 		if err != nil {
 			return nil, err
 		}
-		w := newWritten(dir+name, gate.File{Name: defaultEntry, Data: source})
-		w.Args, w.Steps, w.Size = []string{tiny}, 1e6, 1e9
-		w.stdout = output
+		w := casefile.New(dir+name, gate.File{Name: side.DefaultEntry, Data: source})
+		w.Args = []string{tiny}
+		w.Steps, w.Size = 1e6, 1e9
+		w.Stdout = output
 		cases = append(cases, w)
 	}
 	return cases, nil
 }
 
 func tablesCase() Case {
-	return Case{ID: "tables", Trials: []trial{{
+	return Case{ID: "tables", Trials: []side.Trial{{
 		Name:    "tables",
-		Request: Request{Request: protocol.Request{Op: protocol.OpTables}},
-		Stages:  []gate.Stage{tables},
+		Request: side.Request{Request: protocol.Request{Op: protocol.OpTables}},
+		Stages:  []gate.Stage{stage.Tables},
 	}}}
 }

@@ -12,6 +12,9 @@ import (
 	"testing"
 
 	"lockstep/gate"
+	"lockstep/internal/sabline/casefile"
+	"lockstep/internal/sabline/side"
+	"lockstep/internal/sabline/stage"
 	"lockstep/internal/testing/testenv"
 )
 
@@ -38,13 +41,13 @@ func TestTheCorpusIsTheSameEveryTime(t *testing.T) {
 
 func TestAnOutlineLeavesOutNothingOfItsStage(t *testing.T) {
 	const sample = 200
-	for _, stage := range Stages() {
-		has := func(t trial) bool {
-			return slices.Contains(t.Stages, stage) || slices.ContainsFunc(t.Laws, func(law gate.Law) bool { return law.Stage == stage })
+	for _, s := range stage.All() {
+		has := func(t side.Trial) bool {
+			return slices.Contains(t.Stages, s) || slices.ContainsFunc(t.Laws, func(law gate.Law) bool { return law.Stage == s })
 		}
 		for i := range uint64(sample) {
-			if generated("", corpusSeed, i, []gate.Stage{stage}).Trials == nil && slices.ContainsFunc(Generated("", corpusSeed, i).Trials, has) {
-				t.Errorf("generated case %d is left out of the %s, where it has a trial", i, stage)
+			if generated("", corpusSeed, i, []gate.Stage{s}).Trials == nil && slices.ContainsFunc(Generated("", corpusSeed, i).Trials, has) {
+				t.Errorf("generated case %d is left out of the %s, where it has a trial", i, s)
 			}
 		}
 	}
@@ -53,8 +56,8 @@ func TestAnOutlineLeavesOutNothingOfItsStage(t *testing.T) {
 func TestRoughTokensAreThoseOfThePattern(t *testing.T) {
 	anywhere := regexp.MustCompile(strings.TrimPrefix(roughToken.String(), "^"))
 	for _, w := range must(embeddedCases()) {
-		if source := string(w.program()); !slices.Equal(appendTokens(nil, source), anywhere.FindAllString(source, -1)) {
-			t.Errorf("%s is cut into %q", w.id, appendTokens(nil, source))
+		if source := string(w.Program()); !slices.Equal(appendTokens(nil, source), anywhere.FindAllString(source, -1)) {
+			t.Errorf("%s is cut into %q", w.ID, appendTokens(nil, source))
 		}
 	}
 }
@@ -80,7 +83,7 @@ func TestEveryErrorCodeHasAWrittenCase(t *testing.T) {
 	stops := strings.NewReplacer("steps", "E610", "size", "E611")
 	hosts := []string{"E613", "E614"} // no runtime gives these
 	for _, code := range codes {
-		if !slices.Contains(hosts, code) && !slices.ContainsFunc(cases, func(w *written) bool {
+		if !slices.Contains(hosts, code) && !slices.ContainsFunc(cases, func(w *casefile.Written) bool {
 			return strings.Contains(fmt.Sprint(w.Refused, w.Error, stops.Replace(w.Stopped), w.Check), code)
 		}) {
 			t.Errorf("no written case expects %s", code)
@@ -105,7 +108,7 @@ func TestTheMasksAreThoseOfTheManual(t *testing.T) {
 	for _, row := range regexp.MustCompile("(?m)^\\| `(.+?)` \\|").FindAllStringSubmatch(section, -1) {
 		listed = append(listed, row[1])
 	}
-	for _, mask := range Masks() {
+	for _, mask := range stage.Masks() {
 		field := strings.Join(mask.Path, ".")
 		for _, place := range []string{"event.", "receipt.", "predicate."} {
 			field = strings.TrimPrefix(field, place)
@@ -121,11 +124,11 @@ func TestTheMasksAreThoseOfTheManual(t *testing.T) {
 func TestBenchmarksExpectWhatLuaPrints(t *testing.T) {
 	lua := testenv.Program(t, "lua5.4")
 	for _, w := range must(benchmarkCases()) {
-		if strings.HasPrefix(w.id, "bench/growth/") || w.id == "bench/everyday/json" {
+		if strings.HasPrefix(w.ID, "bench/growth/") || w.ID == "bench/everyday/json" {
 			continue // these have no twin
 		}
-		if got, err := exec.Command(lua, w.id+".lua", w.Args[0]).Output(); err != nil || !bytes.Equal(got, w.stdout) {
-			t.Errorf("%s expects %q, but Lua prints %q (%v)", w.id, w.stdout, got, err)
+		if got, err := exec.Command(lua, w.ID+".lua", w.Args[0]).Output(); err != nil || !bytes.Equal(got, w.Stdout) {
+			t.Errorf("%s expects %q, but Lua prints %q (%v)", w.ID, w.Stdout, got, err)
 		}
 	}
 }
@@ -134,9 +137,9 @@ func TestBenchmarksAreUnchanged(t *testing.T) {
 	shared := testenv.Shared(t, "bench")
 	for _, w := range must(suiteCases("bench/")) {
 		for _, ext := range []string{".vel", ".lua", ".out"} {
-			original := filepath.Join(shared, filepath.Base(w.id)+ext)
-			if !bytes.Equal(must(os.ReadFile(w.id+ext)), must(os.ReadFile(original))) {
-				t.Errorf("%s differs from %s", w.id+ext, original)
+			original := filepath.Join(shared, filepath.Base(w.ID)+ext)
+			if !bytes.Equal(must(os.ReadFile(w.ID+ext)), must(os.ReadFile(original))) {
+				t.Errorf("%s differs from %s", w.ID+ext, original)
 			}
 		}
 	}

@@ -1,5 +1,3 @@
-//go:build unix
-
 package corpus
 
 import (
@@ -9,6 +7,7 @@ import (
 	"time"
 
 	"lockstep/gate"
+	"lockstep/internal/sabline/stage"
 	"lockstep/internal/sys/ballast"
 	"lockstep/internal/sys/proc"
 )
@@ -31,7 +30,7 @@ func BenchmarkShareOfCPU(b *testing.B) {
 	proc.CoarsenTimers()
 	ownBefore, sidesBefore := cpuTime(b)
 	for b.Loop() {
-		result := ballast.While(func() *gate.Result { return check(b, must(Outline(Stages()))) })
+		result := ballast.While(func() *gate.Result { return check(b, must(Outline(stage.All()))) })
 		if result.Verdict != gate.Green {
 			b.Fatalf("the check is %v: %s", result.Verdict, result.Reason)
 		}
@@ -48,7 +47,7 @@ func BenchmarkShareOfCPU(b *testing.B) {
 func BenchmarkRate(b *testing.B) {
 	proc.CoarsenTimers()
 	var sample []Case
-	for some := range slices.Chunk(must(Outline(Stages())), 20) {
+	for some := range slices.Chunk(must(Outline(stage.All())), 20) {
 		sample = append(sample, some[0].Made())
 	}
 	for _, way := range []struct {

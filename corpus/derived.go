@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -11,6 +10,10 @@ import (
 	"unicode/utf8"
 
 	"lockstep/gate"
+	"lockstep/internal/sabline/casefile"
+	"lockstep/internal/sabline/laws"
+	"lockstep/internal/sabline/seeded"
+	"lockstep/internal/sabline/side"
 	"lockstep/protocol"
 )
 
@@ -18,7 +21,7 @@ import (
 type edit struct {
 	name string
 	// first is the request, besides a run, that is likeliest to show what it did.
-	first func(*Input) trial
+	first func(*side.Input) side.Trial
 	// fits says whether it can be made at a token.
 	fits func(token string) bool
 	// apply returns tokens, which it may change, edited at index i.
@@ -28,14 +31,14 @@ type edit struct {
 // edits are the ways in which cases are derived. The first three mostly break
 // the syntax, the next two the types, and the rest keep a program running.
 var edits = []edit{
-	{"truncate", (*Input).parseTrial, isCode, func(tokens []string, i int, _ *rand.Rand) []string { return tokens[:i] }},
-	{"drop", (*Input).parseTrial, isCode, func(tokens []string, i int, _ *rand.Rand) []string { return slices.Delete(tokens, i, i+1) }},
-	{"swap", (*Input).parseTrial, isCode, swapWithOther(isCode)},
+	{"truncate", laws.ParseTrial, isCode, func(tokens []string, i int, _ *rand.Rand) []string { return tokens[:i] }},
+	{"drop", laws.ParseTrial, isCode, func(tokens []string, i int, _ *rand.Rand) []string { return slices.Delete(tokens, i, i+1) }},
+	{"swap", laws.ParseTrial, isCode, swapWithOther(isCode)},
 	replace("type", []string{"Int", "Float", "Text", "Bool", "List of Int", "Map of Text to Int", "fn(Int) -> Int"}),
-	{"name", (*Input).checkTrial, isName, swapWithOther(isName)},
+	{"name", laws.CheckTrial, isName, swapWithOther(isName)},
 	replace("operator", []string{"+", "-", "*", "/", "%"}, []string{"<", "<=", ">", ">=", "==", "!="}, []string{"and", "or"}),
-	{"number", (*Input).checkTrial, isInt, func(tokens []string, i int, r *rand.Rand) []string {
-		tokens[i] = pick(r, []string{"0", "1", "2", "(-1)", "(-7)", "256", "4294967296", "9223372036854775807", "(-9223372036854775808)"})
+	{"number", laws.CheckTrial, isInt, func(tokens []string, i int, r *rand.Rand) []string {
+		tokens[i] = seeded.Pick(r, []string{"0", "1", "2", "(-1)", "(-7)", "256", "4294967296", "9223372036854775807", "(-9223372036854775808)"})
 		return tokens
 	}},
 }
@@ -46,8 +49,8 @@ func replace(name string, groups ...[]string) edit {
 		return slices.IndexFunc(groups, func(group []string) bool { return slices.Contains(group, token) })
 	}
 	fits := func(token string) bool { return groupOf(token) >= 0 }
-	return edit{name, (*Input).checkTrial, fits, func(tokens []string, i int, r *rand.Rand) []string {
-		tokens[i] = pick(r, groups[groupOf(tokens[i])])
+	return edit{name, laws.CheckTrial, fits, func(tokens []string, i int, r *rand.Rand) []string {
+		tokens[i] = seeded.Pick(r, groups[groupOf(tokens[i])])
 		return tokens
 	}}
 }
@@ -55,7 +58,7 @@ func replace(name string, groups ...[]string) edit {
 // swapWithOther exchanges a token with any other that fits.
 func swapWithOther(fits func(string) bool) func([]string, int, *rand.Rand) []string {
 	return func(tokens []string, i int, r *rand.Rand) []string {
-		j := pick(r, places(tokens, fits))
+		j := seeded.Pick(r, places(tokens, fits))
 		tokens[i], tokens[j] = tokens[j], tokens[i]
 		return tokens
 	}
@@ -72,7 +75,8 @@ func appendTokens(tokens []string, source string) []string {
 		if n == 0 {
 			n = len(roughToken.FindString(source))
 		}
-		tokens, source = append(tokens, source[:n]), source[n:]
+		tokens = append(tokens, source[:n])
+		source = source[n:]
 	}
 	return tokens
 }
@@ -98,7 +102,9 @@ var reserved = strings.Fields(`and any as check else ensures fail false fn for i
 func isCode(token string) bool {
 	return strings.TrimSpace(token) != "" && !strings.HasPrefix(token, "//")
 }
+
 func isInt(token string) bool { return strings.Trim(token, "0123456789") == "" }
+
 func isName(token string) bool {
 	return 'a' <= token[0] && token[0] <= 'z' && !slices.Contains(reserved, token)
 }
@@ -113,36 +119,31 @@ func places(tokens []string, fits func(string) bool) []int {
 	return found
 }
 
-// seeded returns the same random numbers whenever it is given the same name.
-func seeded(name string) *rand.Rand { return rand.New(rand.NewChaCha8(sha256.Sum256([]byte(name)))) }
-
-func pick[T any](r *rand.Rand, from []T) T { return from[r.IntN(len(from))] }
-
 // editsEach is how many of the edits are tried on each program.
 const editsEach = 3
 
 // derive returns edited copies of the written programs, each new. They expect
 // nothing but agreement and the laws. A case's id seeds its edits, so adding
 // one case leaves those derived from the others as they were.
-func derive(from []*written) []Case {
+func derive(from []*casefile.Written) []Case {
 	seen := map[string]bool{}
 	for _, w := range from {
-		seen[string(w.program())] = true
+		seen[string(w.Program())] = true
 	}
 	var cases []Case
 	var tokens, spare []string
 	for _, w := range from {
-		tokens = appendTokens(tokens[:0], string(w.program()))
-		r := seeded(w.id)
+		tokens = appendTokens(tokens[:0], string(w.Program()))
+		r := seeded.New(w.ID)
 		for _, i := range r.Perm(len(edits))[:editsEach] {
 			e := edits[i]
 			if fitting := places(tokens, e.fits); len(fitting) > 0 {
 				spare = append(spare[:0], tokens...)
-				source := strings.Join(e.apply(spare, pick(r, fitting), r), "")
+				source := strings.Join(e.apply(spare, seeded.Pick(r, fitting), r), "")
 				if !seen[source] {
 					seen[source] = true
-					id := w.id + "~" + e.name
-					cases = append(cases, Case{ID: id, Make: func() Case { return w.edited(id, []byte(source), e.first) }})
+					id := w.ID + "~" + e.name
+					cases = append(cases, Case{ID: id, Make: func() Case { return edited(w, id, []byte(source), e.first) }})
 				}
 			}
 		}
@@ -153,13 +154,13 @@ func derive(from []*written) []Case {
 // edited is w with another entry file and no expectations. An edit can make a
 // loop endless, so the limits are never above the defaults. It can also make any
 // text a path, so a program that writes files is not run.
-func (w *written) edited(id string, source []byte, first func(*Input) trial) Case {
-	g := w.Input
-	g.Steps, g.Size = min(g.Steps, defaults().Steps), min(g.Size, defaults().Size)
-	g.Sources = []protocol.File{{Path: g.Entry, Data: source}}
-	g.Files = slices.DeleteFunc(slices.Clone(w.Files), func(f gate.File) bool { return f.Name == g.Entry })
+func edited(w *casefile.Written, id string, source []byte, first func(*side.Input) side.Trial) Case {
+	in := w.Input
+	in.Steps, in.Size = min(in.Steps, side.Defaults().Steps), min(in.Size, side.Defaults().Size)
+	in.Sources = []protocol.File{{Path: in.Entry, Data: source}}
+	in.Files = slices.DeleteFunc(slices.Clone(w.Files), func(f gate.File) bool { return f.Name == in.Entry })
 	if slices.ContainsFunc(w.Files, func(f gate.File) bool { return bytes.Contains(f.Data, []byte("write_file")) }) {
-		return g.gateCase(id, first(&g))
+		return in.Case(id, first(&in))
 	}
-	return g.gateCase(id, first(&g), g.runTrial())
+	return in.Case(id, first(&in), laws.RunTrial(&in))
 }

@@ -2,14 +2,14 @@ package corpus
 
 import (
 	"fmt"
-	"io/fs"
-	"math/big"
 	"slices"
-	"strings"
 
 	"lockstep/gate"
 	"lockstep/internal/sabline/gen"
-	"lockstep/protocol"
+	"lockstep/internal/sabline/laws"
+	"lockstep/internal/sabline/seeded"
+	"lockstep/internal/sabline/side"
+	"lockstep/internal/sabline/stage"
 )
 
 // Generated returns the case that has the given index in the campaign of seed.
@@ -17,19 +17,24 @@ import (
 // Every one is run or has its tests run, which parses and checks it too, and a
 // budget of its own is settled. The other requests and laws take turns, because a
 // new program finds more than another look at an old one.
-func Generated(id string, seed, index uint64) Case { return generated(id, seed, index, Stages()) }
+func Generated(id string, seed, index uint64) Case {
+	return generated(id, seed, index, stage.All())
+}
 
 // generated is [Generated], or an empty case if that can have none of the wanted stages.
 func generated(id string, seed, index uint64, wanted []gate.Stage) Case {
-	r := seeded(fmt.Sprint(seed, index))
+	r := seeded.New(fmt.Sprint(seed, index))
 	turn := r.IntN(16)
-	spoiled, checked, tested := turn < 2, turn < 3, r.IntN(12) == 0
-	generate, possible := gen.Generate, []gate.Stage{runs, calls, receipts, streams}
+	spoiled := turn < 2
+	checked := turn < 3
+	tested := r.IntN(12) == 0
+	generate, possible := gen.Generate, []gate.Stage{stage.Runs, stage.Calls, stage.Receipts, stage.Streams}
 	if tested {
-		generate, possible = gen.GenerateTests, []gate.Stage{tests}
+		generate, possible = gen.GenerateTests, []gate.Stage{stage.Tests}
 	}
-	if possible = append(possible, files, budgets, ceilings, policies, laws); checked {
-		possible = append(possible, parsers, checks, audits)
+	possible = append(possible, stage.Files, stage.Budgets, stage.Ceilings, stage.Policies, stage.Laws)
+	if checked {
+		possible = append(possible, stage.Parsers, stage.Checks, stage.Audits)
 	}
 	if !slices.ContainsFunc(wanted, func(s gate.Stage) bool { return slices.Contains(possible, s) }) {
 		return Case{ID: id}
@@ -39,52 +44,16 @@ func generated(id string, seed, index uint64, wanted []gate.Stage) Case {
 	if spoiled {
 		gen.Spoil(choices, sample)
 	}
-	g := FromSample(sample)
-	run := g.runTrial()
-	trials := []trial{withStop(run)}
+	in := side.FromSample(sample)
+	run := laws.RunTrial(in)
+	trials := []side.Trial{laws.WithStop(run)}
 	switch {
 	case checked:
-		trials = append([]trial{g.parseTrial(), g.checkTrial(), run}, ceilingLaws(*g)...)
+		trials = append([]side.Trial{laws.ParseTrial(in), laws.CheckTrial(in), run}, laws.OfCeilings(*in)...)
 	case turn == 3:
-		trials[0] = withReruns(run)
+		trials[0] = laws.WithReruns(run)
 	case turn == 4:
-		trials[0] = g.withRewrites(run, pick(r, gen.Rewrites()))
+		trials[0] = laws.WithRewrites(in, run, seeded.Pick(r, gen.Rewrites()))
 	}
-	return g.gateCase(id, append(trials, g.budgetTrials()...)...)
-}
-
-// FromSample returns the input of a generator's sample.
-func FromSample(s *gen.Sample) *Input {
-	g := defaults()
-	g.Entry, g.Allow, g.Deny, g.Profile = gen.Entry, s.Allow, s.Deny, s.Profile
-	g.Args, g.Stdin, g.Env, g.Seed = s.Args, s.Input, s.Env, new(big.Int).SetUint64(s.Seed)
-	g.Size, g.Test = gen.SizeLimit, s.Test
-	for _, f := range s.Sources {
-		g.addSource(f.Name, f.Text)
-	}
-	for i, text := range s.Ceilings {
-		g.Ceilings = append(g.Ceilings, fmt.Sprintf("ceiling%d.json", i+1))
-		g.addSource(g.Ceilings[i], text)
-	}
-	if s.Manifest != "" {
-		g.Manifest = "manifest.json"
-		g.addSource(g.Manifest, s.Manifest)
-	}
-	for _, f := range s.Data {
-		file := gate.File{Name: f.Name, Data: []byte(f.Text)}
-		if dir, ok := strings.CutSuffix(f.Name, "/"); ok {
-			file = gate.File{Name: dir, Type: fs.ModeDir}
-		} else if f.Link {
-			file.Type = fs.ModeSymlink
-		}
-		g.Files = append(g.Files, file)
-	}
-	for _, a := range s.Answers {
-		answer := protocol.Answer{Text: a.Text, Fail: a.Fail}
-		if a.HandleID != 0 {
-			answer = protocol.Answer{Handle: &protocol.Handle{ID: a.HandleID, Type: a.Text}}
-		}
-		g.Answers = append(g.Answers, answer)
-	}
-	return &g
+	return in.Case(id, append(trials, laws.BudgetTrials(in)...)...)
 }

@@ -7,21 +7,31 @@ import (
 	"testing"
 
 	"lockstep/gate"
+	"lockstep/internal/sabline/casefile"
+	"lockstep/internal/sabline/laws"
+	"lockstep/internal/sabline/observed"
+	"lockstep/internal/sabline/seeded"
+	"lockstep/internal/sabline/side"
+	"lockstep/internal/sabline/stage"
 	"lockstep/protocol"
 )
 
 // hostileCase holds source to agreement, and to the law that any problem has a
 // code, a file and a line. A crash or a hang is a finding of itself.
 func hostileCase(id, source string) Case {
-	c := newWritten(id).edited(id, []byte(source), (*Input).checkTrial)
-	c.Trials[0].Laws = []gate.Law{replyLaw(checks, "a problem has a code and a position", func(reply *protocol.CheckReply) *gate.Breach {
+	c := edited(casefile.New(id), id, []byte(source), laws.CheckTrial)
+	c.Trials[0].Laws = []gate.Law{{Stage: stage.Laws, Name: "a problem has a code and a position", Check: func(seen gate.Observation) *gate.Breach {
+		reply, err := observed.DecodeReply[protocol.CheckReply](seen[stage.Checks])
+		if err != nil {
+			return laws.Unreadable(err)
+		}
 		for _, p := range reply.Problems {
-			if !problemForm.MatchString(position(p)) || p.Line < 1 {
-				return &gate.Breach{At: "a problem", Want: "E000 main.vel:1 or the like", Got: position(p)}
+			if len(p.Code) != len("E000") || p.File == "" || p.Line < 1 {
+				return &gate.Breach{At: "a problem", Want: "E000 main.vel:1 or the like", Got: observed.Position(p)}
 			}
 		}
 		return nil
-	})}
+	}}}
 	return c
 }
 
@@ -50,7 +60,7 @@ func TestNoJumbleOfTokensOrBytesBreaksARuntime(t *testing.T) {
 	var cases []Case
 	for i := range 2000 {
 		// Splice the start of one program to the end of another, with a few stray bytes between.
-		a, b := pick(r, written).program(), pick(r, written).program()
+		a, b := seeded.Pick(r, written).Program(), seeded.Pick(r, written).Program()
 		stray := make([]byte, r.IntN(3))
 		for j := range stray {
 			stray[j] = byte(r.IntN(140))
@@ -61,12 +71,12 @@ func TestNoJumbleOfTokensOrBytesBreaksARuntime(t *testing.T) {
 }
 
 func TestASourceOverTheLimitIsRefused(t *testing.T) {
-	padded := func(id string, size int) *written {
-		w, program := newWritten(id), inMain("")
-		w.Sources = []protocol.File{{Path: defaultEntry, Data: []byte(program + strings.Repeat(" ", size-len(program)))}}
+	padded := func(id string, size int) *casefile.Written {
+		w, program := casefile.New(id), inMain("")
+		w.Sources = []protocol.File{{Path: side.DefaultEntry, Data: []byte(program + strings.Repeat(" ", size-len(program)))}}
 		return w
 	}
 	at, past := padded("at", protocol.MaxSource), padded("past", protocol.MaxSource+1)
-	at.stdout, past.Refused = []byte("ok\n"), "E102 main.vel:1"
-	expectGreen(t, []Case{at.asCase(), past.asCase()})
+	at.Stdout, past.Refused = []byte("ok\n"), "E102 main.vel:1"
+	expectGreen(t, []Case{at.Whole(), past.Whole()})
 }

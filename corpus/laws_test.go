@@ -7,30 +7,32 @@ import (
 	"testing"
 
 	"lockstep/gate"
+	"lockstep/internal/sabline/laws"
+	"lockstep/internal/sabline/seeded"
 )
 
 // These properties draw other budgets than the corpus does.
 
 func TestCanonicalTextParsesBack(t *testing.T) {
-	expectGreen(t, mangledBudgets(seeded(t.Name()), 1000))
+	expectGreen(t, mangledBudgets(seeded.New(t.Name()), 1000))
 }
 
 func TestTheMeetAndCoveringKeepTheirLaws(t *testing.T) {
-	expectGreen(t, lawCases(seeded(t.Name()), 100))
+	expectGreen(t, lawCases(seeded.New(t.Name()), 100))
 }
 
 func TestCeilingsOnlyEverRefuse(t *testing.T) {
-	r := seeded(t.Name())
+	r := seeded.New(t.Name())
 	var cases []Case
 	for range 200 {
-		f := pick(r, families)
-		g := f.probe(r)
+		f := seeded.Pick(r, families)
+		in := f.probe(r)
 		a, b := f.budget(r), f.budget(r)
 		// The first ceiling always covers the budget, and the second does by chance.
-		g.Allow, g.Ceilings = &a, []string{"a.json", "b.json"}
-		g.addSource("a.json", ceilingText(a+","+strings.Join(effects, ",")))
-		g.addSource("b.json", ceilingText(b))
-		cases = append(cases, g.gateCase(a+" under "+b, ceilingLaws(g)...))
+		in.Allow, in.Ceilings = &a, []string{"a.json", "b.json"}
+		in.AddSource("a.json", ceilingText(a+","+strings.Join(effects, ",")))
+		in.AddSource("b.json", ceilingText(b))
+		cases = append(cases, in.Case(a+" under "+b, laws.OfCeilings(in)...))
 	}
 	expectGreen(t, cases)
 }
@@ -52,7 +54,8 @@ func TestTheCorpusHoldsEnoughPolicy(t *testing.T) {
 	for _, row := range relayRows {
 		relayed += min(len(row.reaches), 1) * len(netCalls)
 	}
-	if t.Log(len(budgets), ceilings, relayed); len(budgets) < 3000 || ceilings < 200 || relayed < 200 {
+	t.Log(len(budgets), ceilings, relayed)
+	if len(budgets) < 3000 || ceilings < 200 || relayed < 200 {
 		t.Error("want at least 3,000 distinct budgets, 200 ceiling rows and 200 runs that are expected to relay a call")
 	}
 }
@@ -67,7 +70,7 @@ func TestHowASourceIsSavedDoesNotMatter(t *testing.T) {
 	var cases []Case
 	for i, w := range must(embeddedCases()) {
 		// Digests are of the bytes, and the end of a file is on a line of its own.
-		if w.isBudget() || w.Refused != "" || w.Invalid || bytes.Contains(w.receipt, []byte("sha256")) || strings.HasPrefix(w.id, "tokens/") {
+		if w.IsBudget() || w.Refused != "" || w.Invalid || bytes.Contains(w.Receipt, []byte("sha256")) || strings.HasPrefix(w.ID, "tokens/") {
 			continue
 		}
 		w.Files = slices.Clone(w.Files)
@@ -76,9 +79,9 @@ func TestHowASourceIsSavedDoesNotMatter(t *testing.T) {
 				w.Files[j].Data = ways[(i+j)%len(ways)](f.Data)
 			}
 		}
-		run := w.runTrials()[0]
+		run := w.RunOnly().Trials[0]
 		run.Then = nil
-		cases = append(cases, w.gateCase(w.id, run))
+		cases = append(cases, w.Case(w.ID, run))
 	}
 	expectGreen(t, cases)
 }

@@ -3,6 +3,9 @@ package corpus
 import (
 	"fmt"
 	"strings"
+
+	"lockstep/internal/sabline/casefile"
+	"lockstep/internal/sabline/side"
 )
 
 // A relayRow is a net budget, a URL, and what comes of a request for it.
@@ -68,18 +71,19 @@ func relayCases() []Case {
 		source := "fn main() uses io, net {\n    check " + strings.Replace(builtin.call, "URL", "get(args(), 0)", 1) +
 			" { ok reply { print(\"ok\") } fail why { print(\"fail\") } }\n}\n"
 		for _, row := range relayRows {
-			w := newWritten(fmt.Sprintf("relay/%s/%s", name, row.name))
-			w.addSource(defaultEntry, source)
-			w.Allow, w.Args = new("io,"+row.allow), []string{row.url}
+			w := casefile.New(fmt.Sprintf("relay/%s/%s", name, row.name))
+			w.AddSource(side.DefaultEntry, source)
+			w.Allow = new("io," + row.allow)
+			w.Args = []string{row.url}
 			for _, url := range row.reaches {
 				w.Calls = append(w.Calls, builtin.method+" "+url)
 			}
 			if strings.HasPrefix(row.ends, "E") {
 				w.Error = row.ends + " main.vel:2"
 			} else {
-				w.stdout = []byte(row.ends + "\n")
+				w.Stdout = []byte(row.ends + "\n")
 			}
-			cases = append(cases, Case{ID: w.id, Make: w.asRun})
+			cases = append(cases, Case{ID: w.ID, Make: w.RunOnly})
 		}
 	}
 	return cases

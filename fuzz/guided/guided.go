@@ -120,7 +120,8 @@ func (c *campaign) fuzz(ctx context.Context, t target) error {
 	report := func() error {
 		figures, err := co.status()
 		if now := before.plus(figures); now != c.stats {
-			if c.stats = now; c.Progress != nil {
+			c.stats = now
+			if c.Progress != nil {
 				c.Progress(now)
 			}
 		}

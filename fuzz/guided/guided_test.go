@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"lockstep/internal/testing/testenv"
@@ -145,7 +145,7 @@ func TestACrasherIsKeptUntilItIsHandedOver(t *testing.T) {
 	for _, ctx := range []context.Context{ctx, t.Context(), t.Context()} {
 		c.fuzz(ctx, targets[0]) // fails, as the worker does nothing
 	}
-	if want := map[string]int{"a\xff": 2, "b\xff": 1}; !maps.Equal(calls, want) {
+	if want := map[string]int{"a\xff": 2, "b\xff": 1}; !cmp.Equal(calls, want) {
 		t.Errorf("the calls were %v, want %v", calls, want)
 	}
 }

@@ -69,10 +69,11 @@ func (t *tools) build(ctx context.Context) error {
 	return err
 }
 
-// guides reports whether new coverage in a package makes an input worth keeping. The
-// plumbing's depends on timers and on the names of scratch directories.
+// guides reports whether new coverage in a package makes an input worth keeping. That of
+// the gate and the protocol depends on timers and on the names of scratch directories.
 func guides(path string) bool {
-	return strings.HasPrefix(path, "lockstep/") && path != "lockstep/protocol" && path != targetPackage
+	guiding := []string{"reference", "fastrt", "lang", "internal/sabline/gen", "internal/sabline/toolschema"}
+	return slices.ContainsFunc(guiding, func(dir string) bool { return strings.HasPrefix(path, "lockstep/"+dir) })
 }
 
 // run runs a program in the checkout and returns its output. Nothing that the
@@ -80,7 +81,8 @@ func guides(path string) bool {
 func (t *tools) run(ctx context.Context, name string, args ...string) (string, error) {
 	var stdout bytes.Buffer
 	cmd := exec.Command(name, args...)
-	cmd.Dir, cmd.Stdout = t.checkout, &stdout
+	cmd.Dir = t.checkout
+	cmd.Stdout = &stdout
 	// The user's GOFLAGS could allow changes to go.mod.
 	cmd.Env = append(cmd.Environ(), "TMPDIR="+t.dir, "GOTMPDIR="+t.dir, "CGO_ENABLED=0", "GOFLAGS=-buildvcs=false")
 	proc.Isolate(cmd)

@@ -9,7 +9,7 @@
 // into a case of the gate.
 //
 // go-fuzz-build copies and rewrites all that this package depends on, so it imports
-// only the generator, the protocol, the runtimes and Go's library.
+// neither the embedded cases nor the stand-in server.
 package target
 
 import (

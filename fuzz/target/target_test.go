@@ -5,33 +5,25 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"lockstep/internal/sabline/gen"
 	"lockstep/protocol"
 	"lockstep/reference"
 )
 
-func TestOnlyMaskedValuesMayDiffer(t *testing.T) {
-	for _, row := range []struct{ left, right, want string }{
-		{`{"event":{"producer":{"name":"a","version":"1"},"startedAt":"x"}}`, `{"event":{"producer":{"name":"bb","version":"2"},"startedAt":"y"}}`, ""},
-		{`{"end":{"receipt":{"predicate":{"wall_time_ms":1}}}}`, `{"end":{"receipt":{"predicate":{"wall_time_ms":20.5}}}}`, ""},
-		{`{"event":{"startedAt":"x","z":1}}`, `{"event":{"startedAt":"y","z":2}}`, "event.z"},
-		{`{"event":{"startedAt":"x"}}`, `{"event":{"startedAt":[]}}`, "event.startedAt"},
-		{`{"event":{"startedAt":"x"}}`, `{"event":{}}`, "event.startedAt"},
-		{`{"event":{"producer":{"uri":"a"}}}`, `{"event":{"producer":{"uri":"b"}}}`, "event.producer.uri"},
-		{`{"end":{"wall_time_ms":1}}`, `{"end":{"wall_time_ms":2}}`, "end.wall_time_ms"},
-		{`{"end":{"a":[{"b":{},"c":1},{"c":1}]}}`, `{"end":{"a":[{"b":{},"c":1},{"c":1.0}]}}`, "end.a[].c"},
-		{`{"end":{"a":["x","y"]}}`, `{"end":{"a":["x","z"]}}`, "end.a[]"},
-		{`{"out":"/"}`, `{"out":"\/"}`, "out"},
-		{`{"out":"a"}`, `{"end":{}}`, "out or end"},
-		{`{"out":"a"}`, `{"out":"a"} `, "the frame"},
-		{`{"out":a}`, `{"out":b}`, "out"},
+func TestAPlaceHasNoNumbers(t *testing.T) {
+	for at, want := range map[string]string{
+		"line 3":                        "",
+		"line 1, end.problems[12].line": " at end.problems[].line",
+		"line 9, run_parameters.sha256": " at run_parameters.sha256",
 	} {
-		if got := differingPath([]byte(row.left), []byte(row.right)); got != row.want {
-			t.Errorf("%s and %s differ at %q, want %q", row.left, row.right, got, row.want)
+		if got := place(at); got != want {
+			t.Errorf("the place of %q is %q, want %q", at, got, want)
 		}
 	}
 }
@@ -54,13 +46,14 @@ func TestAFailureNamesItsPlaceAndLeavesNothing(t *testing.T) {
 	scratch := t.TempDir()
 	t.Setenv("TMPDIR", scratch)
 	idle := running(func(*protocol.Request, *protocol.Conn) {})
+	idle.name = "idle"
 	for want, other := range map[string]side{
-		"the run replies differ at end or out": running(func(_ *protocol.Request, conn *protocol.Conn) { conn.Out("1") }),
-		"the run replies differ at the files left behind": running(func(req *protocol.Request, _ *protocol.Conn) {
+		"the runs differ": running(func(_ *protocol.Request, conn *protocol.Conn) { conn.Out("1") }),
+		"the files differ": running(func(req *protocol.Request, _ *protocol.Conn) {
 			os.WriteFile(filepath.Join(req.Dir, "in/a"), []byte("changed"), 0o666)
 		}),
 		"it panicked in lockstep/fuzz/target.outOfRange": running(outOfRange),
-		"it rejected the run request":                    {"it", new(protocol.Server).Serve},
+		"it gave no answer to the run request":           {"it", new(protocol.Server).Serve},
 		"it stopped serving":                             {"it", func(io.Reader, io.Writer) error { return io.ErrClosedPipe }},
 	} {
 		_, err := trial{request: runRequest(&gen.Sample{}), files: []gen.File{{Name: "in/a"}}}.compare(idle, other)
@@ -94,13 +87,16 @@ func TestEachSideGetsFreshFilesAndTheAnswers(t *testing.T) {
 func TestTheFirstByteSaysWhetherToSpoilOrTest(t *testing.T) {
 	data := bytes.Repeat([]byte{0x90}, 200)
 	whole := gen.Generate(gen.FromBytes(data[spoilBytes:]))
-	if !reflect.DeepEqual(Program(data), whole) {
-		t.Error("a low first byte changed the sample")
+	trees := cmpopts.IgnoreUnexported(gen.Sample{})
+	if diff := cmp.Diff(whole, Program(data), trees); diff != "" {
+		t.Errorf("a low first byte changed the sample:\n%s", diff)
 	}
-	if data[0] = 0xFF; reflect.DeepEqual(Program(data), whole) {
+	data[0] = 0xFF
+	if cmp.Equal(whole, Program(data), trees) {
 		t.Error("a high first byte left the sample as it was")
 	}
-	if data[0] = 0xB0; runRequest(Program(data)).Op != protocol.OpTest {
+	data[0] = 0xB0
+	if runRequest(Program(data)).Op != protocol.OpTest {
 		t.Error("a first byte of 0xB0 did not ask for tests")
 	}
 }
@@ -113,7 +109,7 @@ func TestLineFeedsPartTheBudgets(t *testing.T) {
 		"io\n\n":      {new("io"), nil, new("")},
 		"io\nfs\na\n": {new("io"), new("fs"), new("a\n")},
 	} {
-		if allow, meet, within := Budgets([]byte(data)); !reflect.DeepEqual([3]*string{&allow, meet, within}, want) {
+		if allow, meet, within := Budgets([]byte(data)); !cmp.Equal([3]*string{&allow, meet, within}, want) {
 			t.Errorf("Budgets(%q) = %q, %v, %v", data, allow, meet, within)
 		}
 	}

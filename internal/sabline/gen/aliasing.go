@@ -155,8 +155,8 @@ func (g *generator) keepAndUpdate() {
 	}
 }
 
-// fork makes two values from one, which may have room to spare after an update.
-func (g *generator) fork() {
+// updateTwice makes two values from one, which may have room to spare after an update.
+func (g *generator) updateTwice() {
 	v := g.updatable()
 	if g.chance(60) {
 		g.update(v)
@@ -166,8 +166,8 @@ func (g *generator) fork() {
 	}
 }
 
-// history updates a value in a loop and keeps every version.
-func (g *generator) history() {
+// keepVersions updates a value in a loop and keeps every version in a list.
+func (g *generator) keepVersions() {
 	v := g.updatable()
 	e, t := g.alias(v)
 	versions := g.bind(list(e), listOf(t))

@@ -7,32 +7,32 @@ import (
 	"strings"
 )
 
-// A pinch is the one way in which what a program is granted falls short, if it does.
-type pinch int
+// A shortfall is the one way in which what a program is granted falls short, if it does.
+type shortfall int
 
 const (
-	noPinch     pinch = iota
-	pinchScope        // a sibling path, another port, a held argument
-	pinchCount        // one operation too few
-	pinchEffect       // left out, or denied
-	pinchManifest
+	noShortfall shortfall = iota
+	shortScope            // a sibling path, another port, a held argument
+	shortCount            // one operation too few
+	shortEffect           // left out, or denied
+	shortManifest
 )
 
 // grant gives the sample the budget, profile, ceilings and manifest for a main with the
 // given effects.
 func (g *generator) grant(used effects) {
-	p := noPinch
+	p := noShortfall
 	switch {
 	case g.toolCalls > 0 && g.chance(8): // few programs have a manifest, and it has many ways to refuse
-		p = pinchManifest
+		p = shortManifest
 	case len(g.needs) > 0 && g.chance(20):
-		p = oneOf(g.Choices, pinchScope, pinchScope, pinchScope, pinchCount, pinchCount, pinchEffect, pinchManifest)
+		p = oneOf(g.Choices, shortScope, shortScope, shortScope, shortCount, shortCount, shortEffect, shortManifest)
 	case !used.within(ioEffect) && g.chance(3):
-		p = pinchEffect
+		p = shortEffect
 	}
 	s := g.sample
 	if g.toolCalls > 0 {
-		s.Manifest = g.manifest(p == pinchManifest)
+		s.Manifest = g.manifest(p == shortManifest)
 	}
 	grants := []string{"io"}
 	if used != ioEffect || g.chance(15) {
@@ -46,7 +46,7 @@ func (g *generator) grant(used effects) {
 		for range g.between(1, 2) {
 			s.Ceilings = append(s.Ceilings, g.ceiling(grants))
 		}
-	case s.Allow != nil && p == noPinch && g.chance(8) && !g.writes:
+	case s.Allow != nil && p == noShortfall && g.chance(8) && !g.writes:
 		s.Allow = new("all")
 		s.Deny = strings.Join(someOf(g.Choices, (^used).names()), ",")
 	}
@@ -58,8 +58,8 @@ var spareGrants = []string{
 	"ffi:csv", "tool:spare", "tool:spare:k=v*", "tool:spare@2",
 }
 
-func (g *generator) grants(used effects, p pinch) []string {
-	if p == pinchEffect {
+func (g *generator) grants(used effects, p shortfall) []string {
+	if p == shortEffect {
 		name := pick(g.Choices, used.names())
 		if g.chance(50) {
 			g.sample.Deny = name
@@ -68,16 +68,16 @@ func (g *generator) grants(used effects, p pinch) []string {
 		}
 	}
 	grants := (used &^ (fsEffect | netEffect | ffiEffect | toolEffect)).names()
-	pinched := -1
-	if p == pinchScope || p == pinchManifest && g.toolCalls == 0 {
-		pinched = g.below(len(g.needs))
+	missed := -1
+	if p == shortScope || p == shortManifest && g.toolCalls == 0 {
+		missed = g.below(len(g.needs))
 	}
 	for i, n := range g.needs {
 		grant := pick(g.Choices, n.fits)
 		switch {
-		case i == pinched:
+		case i == missed:
 			grant = pick(g.Choices, n.misses)
-		case pinched >= 0:
+		case missed >= 0:
 			grant = n.fits[0] // a wider one might make up for the miss
 		case grant == "fs:read" && !g.writes && g.chance(50):
 			grant = "fs"
@@ -97,12 +97,12 @@ func (g *generator) grants(used effects, p pinch) []string {
 }
 
 // count may limit an effect of which the run makes so many operations.
-func (g *generator) count(grants []string, effect string, operations int, p pinch) []string {
+func (g *generator) count(grants []string, effect string, operations int, p shortfall) []string {
 	i := slices.IndexFunc(grants, func(grant string) bool { return strings.HasPrefix(grant, effect) })
 	switch {
 	case i < 0:
 		return grants
-	case p == pinchCount:
+	case p == shortCount:
 		operations--
 	case !g.chance(45):
 		return grants
@@ -175,9 +175,11 @@ func (g *generator) ceiling(grants []string) string {
 		strings.Join(allow, ","), oneOf(g.Choices, "", `, "description": "build hosts"`))
 }
 
-// manifest offers the tools that the program calls. If pinched, it barely forbids a call.
-func (g *generator) manifest(pinched bool) string {
-	calls, cost, last := g.toolCalls, 0.0, g.tools[len(g.tools)-1]
+// manifest offers the tools that the program calls. If tight, it barely forbids a call.
+func (g *generator) manifest(tight bool) string {
+	calls := g.toolCalls
+	cost := 0.0
+	last := g.tools[len(g.tools)-1]
 	for _, t := range g.tools {
 		cost += t.cost
 	}
@@ -186,7 +188,7 @@ func (g *generator) manifest(pinched bool) string {
 		entries = append(entries, fmt.Sprintf(`%q: {"cost": %v, %s}`, t.name, t.cost, t.entry))
 		allow = append(allow, strconv.Quote("tool:"+t.name+":"+pick(g.Choices, t.held)))
 	}
-	if pinched {
+	if tight {
 		i := slices.IndexFunc(offeredTools, func(t tool) bool { return t.name == last.name })
 		switch g.below(5) {
 		case 0:
@@ -202,10 +204,10 @@ func (g *generator) manifest(pinched bool) string {
 		}
 	}
 	manifest := `{"schema": "sabline.tools/1", "tools": {` + strings.Join(entries, ", ") + "}"
-	if pinched || g.chance(30) {
+	if tight || g.chance(30) {
 		manifest += `, "allow": [` + strings.Join(allow, ", ") + "]"
 	}
-	if pinched || g.chance(35) {
+	if tight || g.chance(35) {
 		manifest += fmt.Sprintf(`, "ceiling": {"calls": %d, "cost": %.2f, "unit": "credits"}`, calls, cost)
 	}
 	return manifest + "}"

@@ -33,7 +33,7 @@ func (g *generator) call(s *signature, want *typ, depth int) (*Node, *typ) {
 	}
 	params := slices.Clone(s.params)
 	for i, p := range params {
-		g.settle(&b, p.typ)
+		g.bindTypeVariables(&b, p.typ)
 		t := b.apply(p.typ)
 		if !g.canMake(t) || p.name == "currency" && t.has(generic) {
 			return nil, nil
@@ -53,14 +53,17 @@ func (g *generator) call(s *signature, want *typ, depth int) (*Node, *typ) {
 	return e, b.apply(s.result)
 }
 
-// settle binds the variables of pattern that are still free, if it can to suit a
+// bindTypeVariables binds the variables of pattern that are still free, if it can to suit a
 // variable of the program.
-func (g *generator) settle(b *bindings, pattern *typ) {
+func (g *generator) bindTypeVariables(b *bindings, pattern *typ) {
 	if !pattern.has(generic) {
 		return
 	}
 	if pattern.kind != variableKind {
-		fits := func(v *variable) bool { trial := *b; return trial.match(pattern, v.typ) }
+		fits := func(v *variable) bool {
+			trial := *b
+			return trial.match(pattern, v.typ)
+		}
 		if v := g.someVariable(fits); v != nil && !g.chance(20) {
 			b.unify(pattern, v.typ)
 		}
@@ -68,7 +71,7 @@ func (g *generator) settle(b *bindings, pattern *typ) {
 			b.unify(pattern.inner(), oneOf(g.Choices, textType, intType, boolType))
 		}
 		for _, part := range pattern.parts {
-			g.settle(b, part)
+			g.bindTypeVariables(b, part)
 		}
 		return
 	}

@@ -8,7 +8,8 @@ var comparisons = []string{"==", "<", "!=", "<=", ">", ">="}
 // and calls nest in it to about the given depth; at a negative one it holds only literals
 // and whole variables. It may first emit lets that it needs.
 func (g *generator) expr(t *typ, depth int) *Node {
-	if g.fuel--; g.fuel <= 0 {
+	g.fuel--
+	if g.fuel <= 0 {
 		depth = -1
 	}
 	var e *Node

@@ -141,7 +141,8 @@ func (g *generator) finish() {
 	}
 	// What the function could not print shows only if the result depends on it.
 	unseen := len(g.variables) > 0 && !g.chance(30) && !ioEffect.within(g.allowed)
-	switch v := g.variableOf(g.result); {
+	v := g.variableOf(g.result)
+	switch {
 	case unseen && g.result == textType:
 		g.emit(returning(g.summary(g.variables)))
 	case unseen && g.result == intType:
@@ -202,7 +203,7 @@ func (g *generator) testAmounts() {
 	g.file.add(node("fn", test, node("param", "sum", written(amount)), written(boolType), node("any", "C"),
 		block(returning(binary(call("units_of", name("sum")), pick(g.Choices, comparisons), g.intLiteral())))))
 	amounts := g.expr(listOf(moneyOf(pick(g.Choices, g.currencies))), 1)
-	g.decide(call(oneOf(g.Choices, "all_of", "any_of"), amounts, name(test)))
+	g.useComparison(call(oneOf(g.Choices, "all_of", "any_of"), amounts, name(test)))
 }
 
 // recursiveFunction declares one that calls itself until its first argument is 0.
@@ -219,7 +220,7 @@ func (g *generator) recursiveFunction() {
 	g.offer(g.function(self.name, self.params, self.result, g.someEffects(), fallible, func() {
 		depth := g.variables[0]
 		depth.pins++
-		g.emit(node("if", "", binary(name(depth.name), "<=", integer(0)), g.nested(g.leave)))
+		g.emit(node("if", "", binary(name(depth.name), "<=", integer(0)), g.nested(g.returnOrFail)))
 		g.statements(0, 1)
 		for range oneOf(g.Choices, 1, 1, 1, 2) {
 			again := call(self.name, binary(name(depth.name), "-", integer(1)))
@@ -298,10 +299,10 @@ func (g *generator) contracts() []*Node {
 func (g *generator) clause(keyword string) *Node {
 	g.inClause = true
 	defer func() { g.inClause = false }()
-	return node(keyword, "", g.purely(g.truism))
+	return node(keyword, "", g.purely(g.likelyTrue))
 }
 
-func (g *generator) truism() *Node {
+func (g *generator) likelyTrue() *Node {
 	v := g.someVariable(func(v *variable) bool { return v.typ.kind != functionKind })
 	switch {
 	case v == nil || g.chance(35):

@@ -1,12 +1,17 @@
 // Package gen makes Sabline programs, and changes them.
 //
 // [Generate] turns a stream of [Choices] into a well-typed program with all that
-// it needs to run, [GenerateTests] into one with tests, and [Spoil] makes such a [Sample] ill-formed. The syntax tree,
-// [Node], and its printer also serve the [Rewrites] of the gate's laws and the
-// reducer.
+// it needs to run, [GenerateTests] into one with tests, and [Spoil] makes such a
+// [Sample] ill-formed. The syntax tree, [Node], and its printer also serve the
+// [Rewrites] of the gate's laws and the reducer.
 //
 // The package imports neither runtime, nor anything else of Lockstep's.
 package gen
+
+import (
+	"io/fs"
+	"strings"
+)
 
 // Entry is the name of a sample's entry file.
 const Entry = "main.vel"
@@ -48,6 +53,17 @@ type Sample struct {
 type File struct {
 	Name, Text string
 	Link       bool // it is a symbolic link, and Text is its target
+}
+
+// TypeOf returns fs.ModeDir, fs.ModeSymlink, or 0 for a regular file.
+func TypeOf(f File) fs.FileMode {
+	switch {
+	case strings.HasSuffix(f.Name, "/"):
+		return fs.ModeDir
+	case f.Link:
+		return fs.ModeSymlink
+	}
+	return 0
 }
 
 // An Answer is what the host says to one tool or Python call.

@@ -76,7 +76,7 @@ func generate(c *Choices, sample *Sample) *Sample {
 	return g.sample
 }
 
-// ambient returns the effects that may be had anywhere, as those of errands may not.
+// ambient returns the effects that may be had anywhere, as those of external calls may not.
 func (g *generator) ambient() effects {
 	set := ioEffect
 	if g.with(withSecrets) {
@@ -112,7 +112,8 @@ func (g *generator) importStandard() {
 
 // library writes a file of functions, and imports it flat or under the alias.
 func (g *generator) library(path, alias string) {
-	importer, known := g.file, len(g.functions)
+	importer := g.file
+	known := len(g.functions)
 	g.file = node("file", "")
 	g.sample.Sources = append(g.sample.Sources, File{Name: path})
 	g.sample.trees = append(g.sample.trees, g.file)
@@ -145,11 +146,12 @@ func (s *signature) under(alias string) *signature {
 		return s
 	}
 	seen := *s
-	seen.name, seen.value = alias+"."+s.name, nil
+	seen.name = alias + "." + s.name
+	seen.value = nil
 	return &seen
 }
 
-// mainBody writes statements with the errands among them, and sees that every
+// mainBody writes statements with the external calls among them, and sees that every
 // function is called.
 func (g *generator) mainBody() {
 	if g.with(withSecrets) {
@@ -158,12 +160,12 @@ func (g *generator) mainBody() {
 	for range g.between(1, 2) {
 		g.letStatement()
 	}
-	errands := g.chooseErrands()
-	for _, errand := range errands {
+	calls := g.chooseExternalCalls()
+	for _, write := range calls {
 		g.statements(0, 1)
-		errand()
+		write()
 	}
-	g.statements(max(2-len(errands), 0), max(5-len(errands), 1))
+	g.statements(max(2-len(calls), 0), max(5-len(calls), 1))
 	for len(g.uncalled) > 0 {
 		s := g.uncalled[len(g.uncalled)-1]
 		g.uncalled = g.uncalled[:len(g.uncalled)-1]

@@ -3,11 +3,15 @@ package gen
 import (
 	"bytes"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"pgregory.net/rapid"
+
+	"lockstep/internal/testing/testenv"
 	"lockstep/protocol"
 )
 
@@ -130,17 +134,18 @@ func TestSpoilingNeverWidensWrites(t *testing.T) {
 }
 
 func TestTheSameChoicesGiveTheSameSample(t *testing.T) {
-	spoiled := func(i uint64) *Sample {
-		c := FromSeed(7, i)
-		s := Generate(c)
-		Spoil(c, s)
-		return s
-	}
-	for i := range uint64(300) {
-		if !reflect.DeepEqual(spoiled(i), spoiled(i)) {
-			t.Fatalf("sample %d differs from itself", i)
+	testenv.Property(t, func(t *rapid.T) {
+		index := rapid.Uint64().Draw(t, "index")
+		spoiled := func() *Sample {
+			c := FromSeed(7, index)
+			s := Generate(c)
+			Spoil(c, s)
+			return s
 		}
-	}
+		if diff := cmp.Diff(spoiled(), spoiled(), cmpopts.IgnoreUnexported(Sample{})); diff != "" {
+			t.Fatalf("the sample differs from itself:\n%s", diff)
+		}
+	})
 }
 
 func FuzzFromBytes(f *testing.F) {

@@ -161,7 +161,8 @@ func (g *generator) container(t *typ, depth int) *Node {
 	case len(item.parts)+len(item.fields) > 0:
 		size = min(size, 2)
 	case g.with(withLong) && t.kind == listKind && g.chance(15):
-		size, depth = oneOf(g.Choices, 9, 17, 33), -1
+		size = oneOf(g.Choices, 9, 17, 33)
+		depth = -1
 	}
 	if t.kind == listKind {
 		for range size {
@@ -259,7 +260,7 @@ func (g *generator) edgeArithmetic() {
 	left, right := g.operand(integer(a), intType), g.operand(integer(b), intType)
 	switch {
 	case g.chance(20):
-		g.decide(binary(left, pick(g.Choices, comparisons), right))
+		g.useComparison(binary(left, pick(g.Choices, comparisons), right))
 	case !ok || g.chance(15):
 		g.attempt(call(checkedForms[op], left, right), intType, nil)
 	default:
@@ -279,9 +280,9 @@ func (g *generator) floatComparison() {
 		left, right = right, left
 	}
 	if g.chance(20) {
-		g.decide(binary(list(left), oneOf(g.Choices, "==", "!="), list(oneOf(g.Choices, right, left))))
+		g.useComparison(binary(list(left), oneOf(g.Choices, "==", "!="), list(oneOf(g.Choices, right, left))))
 	} else {
-		g.decide(binary(left, pick(g.Choices, comparisons), right))
+		g.useComparison(binary(left, pick(g.Choices, comparisons), right))
 	}
 }
 
@@ -293,12 +294,12 @@ func (g *generator) everyComparison() {
 	left := g.held(float(first), floatType)
 	right := g.operand(float(oneOf(g.Choices, first, pick(g.Choices, values))), floatType)
 	for _, op := range comparisons {
-		g.decide(binary(left, op, right))
+		g.useComparison(binary(left, op, right))
 	}
 }
 
-// decide uses a comparison as a value or as a branch.
-func (g *generator) decide(test *Node) {
+// useComparison uses a comparison as a value or as a branch.
+func (g *generator) useComparison(test *Node) {
 	if g.chance(30) {
 		test = not(test)
 	}

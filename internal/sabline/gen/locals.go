@@ -18,7 +18,7 @@ type topLevel struct {
 	secretWords map[string]bool
 }
 
-func survey(file *Node) *topLevel {
+func readTopLevel(file *Node) *topLevel {
 	top := &topLevel{declared: map[string]*Node{}, builtins: map[string]bool{}, secretWords: map[string]bool{}}
 	for _, name := range builtinNames() {
 		top.builtins[name] = true
@@ -49,7 +49,8 @@ func survey(file *Node) *topLevel {
 		changed = false
 		for _, r := range records {
 			if !top.secretWords[r.Text] && slices.ContainsFunc(r.Children, func(field *Node) bool { return top.secretType(field.last()) }) {
-				top.secretWords[r.Text], changed = true, true
+				top.secretWords[r.Text] = true
+				changed = true
 			}
 		}
 	}
@@ -161,7 +162,8 @@ func (top *topLevel) publicLocals(fn *Node) map[string]bool {
 		changed = false
 		for n := range fn.All() {
 			if variable, source := binding(n); public[variable] && top.maySpreadSecret(source, public) {
-				public[variable], changed = false, true
+				public[variable] = false
+				changed = true
 			}
 		}
 	}

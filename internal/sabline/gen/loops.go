@@ -62,9 +62,13 @@ func isShortList(g *generator) func(*variable) bool {
 }
 
 func (g *generator) whileLoop() {
-	start, test, bound, step := 0, oneOf(g.Choices, "<", "<=", "!="), g.turns(), "+"
+	test := oneOf(g.Choices, "<", "<=", "!=")
+	start, bound := 0, g.turns()
+	step := "+"
 	if g.chance(35) {
-		start, test, bound, step = bound, oneOf(g.Choices, ">", ">=", "!="), start, "-"
+		test = oneOf(g.Choices, ">", ">=", "!=")
+		start, bound = bound, start
+		step = "-"
 	}
 	counter := g.bind(integer(start), intType)
 	counter.quiet = true

@@ -70,17 +70,17 @@ func hasCurrency(n *Node) bool {
 
 var mistakes = []mistake{
 	// Types.
-	{isLoose, func(s *spoiler, n *Node) { *n = *s.stranger() }},
+	{isLoose, func(s *spoiler, n *Node) { *n = *s.anyExpr() }},
 	{isLoose, func(s *spoiler, n *Node) { *n = *s.some((*Node).IsExpr).Clone() }},
 	{isLoose, func(s *spoiler, n *Node) {
 		e := n.Clone()
-		*n = *oneOf(s.Choices, list(e), not(e), negate(e), node("select", "item", e), length(e), binary(e, "+", s.stranger()))
+		*n = *oneOf(s.Choices, list(e), not(e), negate(e), node("select", "item", e), length(e), binary(e, "+", s.anyExpr()))
 	}},
 	{filledOfKind("call", "let", "assign", "return", "fail", "requires", "ensures", "invariant"), func(s *spoiler, n *Node) {
-		n.Children[len(n.Children)-1] = s.stranger()
+		n.Children[len(n.Children)-1] = s.anyExpr()
 	}},
-	{ofKind("if", "while", "range"), func(s *spoiler, n *Node) { n.Children[0] = s.stranger() }},
-	{ofKind("each"), func(s *spoiler, n *Node) { n.Children[1] = s.stranger() }},
+	{ofKind("if", "while", "range"), func(s *spoiler, n *Node) { n.Children[0] = s.anyExpr() }},
+	{ofKind("each"), func(s *spoiler, n *Node) { n.Children[1] = s.anyExpr() }},
 	{ofKind("binary"), func(s *spoiler, n *Node) { n.Text = oneOf(s.Choices, "+", "-", "*", "/", "%", "<", "==", "and", "or") }},
 	{ofKind("type"), func(s *spoiler, n *Node) {
 		n.Text = oneOf(s.Choices, "Int", "Text", "Float", "Unit", "T", "Missing", "List of "+n.Text, "Secret of "+n.Text,
@@ -99,7 +99,7 @@ var mistakes = []mistake{
 	{filledOfKind("call", "list", "new", "record", "return"), func(s *spoiler, n *Node) { s.drop(n, pick(s.Choices, n.Children).Kind) }},
 	{filledOfKind("call", "new", "record", "file"), (*spoiler).repeatChild},
 	{filledOfKind("map"), func(s *spoiler, n *Node) {
-		n.add(n.Children[0].Clone(), oneOf(s.Choices, n.Children[1].Clone(), s.stranger()))
+		n.add(n.Children[0].Clone(), oneOf(s.Choices, n.Children[1].Clone(), s.anyExpr()))
 	}},
 	{filledOfKind("call"), func(s *spoiler, n *Node) { slices.Reverse(n.Children) }},
 	{ofKind("fn", "lambda"), func(s *spoiler, n *Node) {
@@ -112,7 +112,7 @@ var mistakes = []mistake{
 	{holding("fallible"), func(s *spoiler, n *Node) { s.drop(n, "fallible") }},
 	{ofKind("fn"), func(s *spoiler, n *Node) {
 		s.modify(n, oneOf(s.Choices, node("fallible", ""), node("uses", "net"), node("any", "T"), node("any", "Int"),
-			node("requires", "", s.stranger()), node("ensures", "", binary(call("now"), ">", integer(0)))))
+			node("requires", "", s.anyExpr()), node("ensures", "", binary(call("now"), ">", integer(0)))))
 	}},
 	{ofKind("try", "check"), func(s *spoiler, n *Node) { *n = *n.Children[0] }},
 	{ofKind("check"), func(s *spoiler, n *Node) {
@@ -120,7 +120,7 @@ var mistakes = []mistake{
 	}},
 	{ofKind("ok"), func(s *spoiler, n *Node) { n.Text = oneOf(s.Choices, "", "extra") }},
 	{ofKind("block"), func(s *spoiler, n *Node) {
-		s.insert(n, oneOf(s.Choices, node("fail", "", text("no")), returning(s.stranger()), call("print", integer(1)), call("to_int", text("1"))))
+		s.insert(n, oneOf(s.Choices, node("fail", "", text("no")), returning(s.anyExpr()), call("print", integer(1)), call("to_int", text("1"))))
 	}},
 
 	// Secrets and currencies.
@@ -172,8 +172,8 @@ var mistakes = []mistake{
 	}},
 }
 
-// stranger returns a small expression of any type or none.
-func (s *spoiler) stranger() *Node {
+// anyExpr returns a small expression of any type or none.
+func (s *spoiler) anyExpr() *Node {
 	return oneOf(s.Choices,
 		integer(1), text("s"), float("1.5"), boolean(true), list(), node("map", ""), list(integer(1)), list(integer(1), text("s")),
 		node("map", "", text("k"), integer(1)), node("map", "", float("1.5"), integer(1)), call("money", integer(1), text("CHF")),
@@ -211,7 +211,7 @@ func (s *spoiler) modify(fn, part *Node) {
 func (s *spoiler) retypeInBranch(n *Node) {
 	bound := n.find("let")
 	at := slices.Index(n.Children, bound) + 1
-	other := let(bound.Text, s.stranger())
+	other := let(bound.Text, s.anyExpr())
 	n.Children = slices.Insert(n.Children, at, oneOf(s.Choices,
 		when(boolean(false), other),
 		node("if", "", boolean(true), block(other), block(bound.Clone())),

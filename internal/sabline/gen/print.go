@@ -140,7 +140,7 @@ func (p *printer) block(n *Node, mayShareLine bool) {
 	default:
 		p.put("{")
 		p.depth++
-		guarded := guards(list)
+		guarded := needParentheses(list)
 		for i, statement := range list {
 			p.newline()
 			if statement.Kind == "return" && len(statement.Children) == 0 && i < len(list)-1 {
@@ -187,10 +187,10 @@ func roomAfter(n *Node, room int) int {
 	return room
 }
 
-// guards returns the positions of the statements whose expression needs
+// needParentheses returns the positions of the statements whose expression needs
 // parentheses to keep two lines apart. A line that starts with "-" would subtract
 // from the one before, and one that starts with "(" would call a name that ends it.
-func guards(list []*Node) []int {
+func needParentheses(list []*Node) []int {
 	var guarded []int
 	nextOpens := false
 	for i, statement := range slices.Backward(list) {

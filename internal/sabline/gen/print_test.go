@@ -4,6 +4,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
+
+	"lockstep/internal/testing/testenv"
 )
 
 // sameTree compares trees, but for the texts that a parser works out.
@@ -59,13 +63,13 @@ func TestPrintKeepsStatementsApart(t *testing.T) {
 	} {
 		statements = append(statements, o.parse("fn f() { "+source+" }").last().last().last())
 	}
-	c := FromSeed(1, 0)
-	for range 2000 {
-		file := node("file", "", node("fn", "f", block(pick(c, statements), pick(c, statements), pick(c, statements), pick(c, statements))))
+	testenv.Property(t, func(t *rapid.T) {
+		body := rapid.SliceOfN(rapid.SampledFrom(statements), 4, 160).Draw(t, "statements")
+		file := node("file", "", node("fn", "f", block(body...)))
 		if back := o.parse(Print(file)); back == nil || !sameTree(file, back) {
 			t.Fatalf("this is not its tree:\n%s", Print(file))
 		}
-	}
+	})
 }
 
 func TestPrintKeepsWithinTheLimits(t *testing.T) {
@@ -85,25 +89,25 @@ func TestPrintKeepsWithinTheLimits(t *testing.T) {
 
 func TestGeneratedSourceParsesToItsTree(t *testing.T) {
 	o := startOracle(t)
-	for i := range uint64(400) {
-		s := Generate(FromSeed(2, i))
-		for j, f := range s.Sources {
+	property(t, func(t *rapid.T, c *Choices) {
+		s := Generate(c)
+		for i, f := range s.Sources {
 			back := o.parse(f.Text)
-			if back == nil || !sameTree(s.trees[j], back) || Print(back) != f.Text {
-				t.Fatalf("sample %d is not its tree:\n%s", i, f.Text)
+			if back == nil || !sameTree(s.trees[i], back) || Print(back) != f.Text {
+				t.Fatalf("this is not its tree:\n%s", f.Text)
 			}
 		}
-	}
+	})
 }
 
 func TestPrintTakesAnyTree(t *testing.T) {
-	for i := range uint64(500) {
-		c := FromSeed(3, i)
+	property(t, func(t *rapid.T, c *Choices) {
 		file := Generate(c).trees[0].Clone()
 		for range 10 {
 			nodes := slices.Collect(file.All())
 			if n := pick(c, nodes); len(n.Children) > 0 {
-				if at := c.below(len(n.Children)); c.chance(50) {
+				at := c.below(len(n.Children))
+				if c.chance(50) {
 					n.Children[at] = pick(c, nodes).Clone()
 				} else {
 					n.Children = slices.Delete(n.Children, at, at+1)
@@ -111,9 +115,9 @@ func TestPrintTakesAnyTree(t *testing.T) {
 			}
 		}
 		if Print(file) == "" && len(file.Children) > 0 {
-			t.Fatalf("tree %d printed as nothing", i)
+			t.Fatal("the tree printed as nothing")
 		}
-	}
+	})
 }
 
 func TestTreeRefusesBadShapes(t *testing.T) {

@@ -38,9 +38,9 @@ func freshPrefix(file *Node) string {
 	return stem + strings.Repeat("_", longest+1)
 }
 
-// shallow calls visit for n and the nodes under it, children first. It passes over those
+// visitShallow calls visit for n and the nodes under it, children first. It passes over those
 // so deep that to nest them further might break a limit on the source.
-func shallow(n *Node, visit func(*Node)) {
+func visitShallow(n *Node, visit func(*Node)) {
 	const maxDepth = 200
 	var walk func(n *Node, depth int)
 	walk = func(n *Node, depth int) {
@@ -56,7 +56,7 @@ func shallow(n *Node, visit func(*Node)) {
 
 func renameLocals(c *Choices, file *Node) string {
 	file = file.Clone()
-	prefix, top := freshPrefix(file), survey(file)
+	prefix, top := freshPrefix(file), readTopLevel(file)
 	for _, fn := range top.functions {
 		locals := top.locals(fn)
 		// The numbers are shuffled, so that the names sort in another order.
@@ -92,12 +92,13 @@ func addComments(c *Choices, file *Node) string {
 // addDeadCode adds statements that never run, and a function that is never called.
 func addDeadCode(c *Choices, file *Node) string {
 	file = file.Clone()
-	prefix, count := freshPrefix(file), 0
+	prefix := freshPrefix(file)
+	count := 0
 	fresh := func() string {
 		count++
 		return prefix + strconv.Itoa(count)
 	}
-	shallow(file, func(n *Node) {
+	visitShallow(file, func(n *Node) {
 		if n.Kind != "block" {
 			return
 		}
@@ -145,7 +146,7 @@ func mentions(n *Node, kind string) bool {
 // its argument.
 func passThroughIdentity(c *Choices, file *Node) string {
 	file = file.Clone()
-	prefix, top := freshPrefix(file), survey(file)
+	prefix, top := freshPrefix(file), readTopLevel(file)
 	same, t := prefix+"same", typeVariable(prefix+"T")
 	for _, fn := range top.functions {
 		public := top.publicLocals(fn)
@@ -155,7 +156,7 @@ func passThroughIdentity(c *Choices, file *Node) string {
 				called[n.Text] = true
 			}
 		}
-		shallow(fn, func(n *Node) {
+		visitShallow(fn, func(n *Node) {
 			// The check of effects must still see that such a variable holds a function.
 			if n.Kind == "let" && called[n.Text] {
 				return

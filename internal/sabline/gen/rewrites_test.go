@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 )
 
 // checkRewrites tests that no rewrite shows in a run of s. It returns the rewritten sources.
@@ -29,13 +31,12 @@ func checkRewrites(o *oracle, c *Choices, s *Sample, want outcome) []string {
 
 func TestRewritesHoldOnGeneratedPrograms(t *testing.T) {
 	o := startOracle(t)
-	for i := range uint64(400) {
-		c := FromSeed(9, i)
+	property(t, func(_ *rapid.T, c *Choices) {
 		s := Generate(c)
 		if want := o.run(s); want.steps < 1000 && want.ending != "size" && !strings.HasPrefix(want.ending, "refused") {
 			checkRewrites(o, c, s, want)
 		}
-	}
+	})
 }
 
 func TestRewritesHoldWhereNamesMislead(t *testing.T) {

@@ -12,6 +12,9 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
+	"lockstep/internal/testing/testenv"
 	"lockstep/protocol"
 	"lockstep/reference"
 )
@@ -183,4 +186,10 @@ func (o *oracle) place(files []File) string {
 		}
 	}
 	return dir
+}
+
+// property checks a property on the streams of choices that rapid picks.
+func property(t *testing.T, holds func(t *rapid.T, c *Choices)) {
+	t.Helper()
+	testenv.Property(t, func(t *rapid.T) { holds(t, FromSeed(0, rapid.Uint64().Draw(t, "index"))) })
 }

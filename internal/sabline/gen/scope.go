@@ -69,7 +69,8 @@ func (g *generator) letName(t *typ) string {
 	// A function value would take the calls of the builtin whose name it had, and a
 	// freed name may go to one.
 	if g.with(withOddNames) && !g.with(withRetyping) && !g.inLambda && t.kind != functionKind && g.chance(50) {
-		if n.odd += g.between(1, 3); n.odd <= len(oddNames) {
+		n.odd += g.between(1, 3)
+		if n.odd <= len(oddNames) {
 			return oddNames[n.odd-1]
 		}
 	}
@@ -146,7 +147,8 @@ func (g *generator) hasVariable(t *typ) bool {
 // nested returns the block that fill writes. The language lets a variable outlive its
 // block, but the generator forgets it, unless it is after reads of unset ones.
 func (g *generator) nested(fill func()) *Node {
-	outer, known := g.block, len(g.variables)
+	outer := g.block
+	known := len(g.variables)
 	inner := block()
 	g.block = inner
 	g.nesting++

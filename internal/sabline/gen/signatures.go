@@ -106,7 +106,7 @@ var builtins = []family{
 		random(bound: Int) -> Int uses rand`)},
 }
 
-// These builtins are called only on errands, where the calls can be counted.
+// These builtins are called only in external calls, which can be counted.
 var (
 	fileBuiltins = declare(`
 		read_file(source: Text) -> Text uses fs or fail

@@ -26,7 +26,7 @@ func Spoil(c *Choices, s *Sample) {
 	default:
 		spoilBudget(c, s)
 	}
-	confine(s)
+	dropWideGrants(s)
 }
 
 func spoilSource(c *Choices, s *Sample, i int) {
@@ -169,9 +169,9 @@ var reaches = []struct {
 	},
 }
 
-// confine takes away any grant by which s could reach past its own files and hosts. Once
+// dropWideGrants takes away any grant by which s could reach past its own files and hosts. Once
 // it is spoiled there is no telling which it names, or is granted.
-func confine(s *Sample) {
+func dropWideGrants(s *Sample) {
 	for _, reach := range reaches {
 		mayReach := func(f File) bool {
 			return slices.ContainsFunc(reach.words, func(word string) bool { return strings.Contains(f.Text, word) })

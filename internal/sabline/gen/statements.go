@@ -29,8 +29,8 @@ func statementForms() []form {
 		{withLoops | withConsole, 3, true, (*generator).inputLoop},
 		{withLong, 10, true, (*generator).longLoop},
 		{withAliasing, 7, false, (*generator).keepAndUpdate},
-		{withAliasing, 2, false, (*generator).fork},
-		{withAliasing, 2, true, (*generator).history},
+		{withAliasing, 2, false, (*generator).updateTwice},
+		{withAliasing, 2, true, (*generator).keepVersions},
 		{withLambdas, 3, false, (*generator).functionValue},
 		{withRetyping, 4, false, (*generator).retype},
 		{withEdges, 4, false, (*generator).edgeArithmetic},
@@ -55,7 +55,8 @@ func (g *generator) statements(least, most int) {
 		total += f.weight
 	}
 	for range g.between(least, most) {
-		n, i := g.below(total), 0
+		n := g.below(total)
+		i := 0
 		for ; n >= g.forms[i].weight; i++ {
 			n -= g.forms[i].weight
 		}
@@ -169,10 +170,10 @@ func (g *generator) earlyExit() {
 		g.printStatement()
 		return
 	}
-	g.emit(node("if", "", g.expr(boolType, 2), g.nested(g.leave)))
+	g.emit(node("if", "", g.expr(boolType, 2), g.nested(g.returnOrFail)))
 }
 
-func (g *generator) leave() {
+func (g *generator) returnOrFail() {
 	switch {
 	case g.fallible && g.chance(70):
 		g.emit(node("fail", "", g.expr(textType, 1)))
@@ -223,7 +224,8 @@ func (g *generator) attempt(e *Node, t *typ, then func(result *Node)) {
 		known := len(g.variables)
 		if t != unitType {
 			result := g.define(g.newName(t), t)
-			result.sparse, ok.Text = true, result.name
+			result.sparse = true
+			ok.Text = result.name
 		}
 		switch {
 		case then != nil:
@@ -244,7 +246,7 @@ func (g *generator) attempt(e *Node, t *typ, then func(result *Node)) {
 		case g.may(ioEffect):
 			g.emit(call("print", name(failed.Text)))
 		case g.chance(50):
-			g.leave()
+			g.returnOrFail()
 		}
 	}))
 	g.emit(node("check", "", e, ok, failed))
@@ -295,7 +297,7 @@ func (g *generator) showAll(variables []*variable) {
 func (g *generator) summary(variables []*variable) *Node {
 	line := call("format", nil)
 	for _, v := range variables {
-		if e := g.view(v); e != nil {
+		if e := g.printableOf(v); e != nil {
 			line.add(e)
 		}
 	}
@@ -303,8 +305,8 @@ func (g *generator) summary(variables []*variable) *Node {
 	return line
 }
 
-// view returns something printable that depends on what v holds, or nil.
-func (g *generator) view(v *variable) *Node {
+// printableOf returns something printable that depends on what v holds, or nil.
+func (g *generator) printableOf(v *variable) *Node {
 	e, t := name(v.name), v.typ
 	if t.kind == listKind && t.inner().kind == functionKind && !v.sparse {
 		t = t.inner()

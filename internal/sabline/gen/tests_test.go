@@ -14,7 +14,8 @@ func TestGeneratedTestsEndInEveryWay(t *testing.T) {
 		s := GenerateTests(FromSeed(9, i))
 		checkSafety(t, s)
 		var reply protocol.TestReply
-		if o.ask(o.request(protocol.OpTest, s), s.Answers, &reply); reply.Document.Refused != nil {
+		o.ask(o.request(protocol.OpTest, s), s.Answers, &reply)
+		if reply.Document.Refused != nil {
 			refused++
 			t.Logf("sample %d: %+v", i, reply.Document.Problems()[0])
 		}

@@ -88,7 +88,8 @@ func compound(k kind, parts ...*typ) *typ {
 	for _, part := range parts {
 		t.traits |= part.traits
 	}
-	switch last := t.inner().text; k {
+	last := t.inner().text
+	switch k {
 	case listKind:
 		t.text = "List of " + last
 	case mapKind:

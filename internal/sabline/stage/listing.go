@@ -1,0 +1,83 @@
+package stage
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"time"
+
+	"lockstep/gate"
+)
+
+// A Lister lists the files that runs leave behind. Most leave none, and one
+// system call can tell that a directory is still as empty as it was.
+type Lister struct {
+	empty fs.FileInfo // of the directory that was last found so
+}
+
+// revealsChanges reports whether any change to a directory is sure to give it another
+// modification time than this. That holds if the time is well past, as the gate sets
+// it, and the file system has not rounded it.
+func revealsChanges(modified time.Time) bool {
+	return time.Since(modified) > 10*time.Second && modified.Nanosecond()%int(time.Millisecond) != 0
+}
+
+// List returns the [Listing] of what is in dir.
+func (l *Lister) List(dir string) ([]byte, error) {
+	info, err := os.Lstat(dir)
+	if err != nil {
+		return nil, err
+	}
+	if l.empty != nil && os.SameFile(l.empty, info) && l.empty.ModTime().Equal(info.ModTime()) {
+		return nil, nil
+	}
+	text, err := listFiles(dir)
+	l.empty = nil
+	if err == nil && len(text) == 0 && revealsChanges(info.ModTime()) {
+		l.empty = info
+	}
+	return text, err
+}
+
+// listFiles returns the listing of what is in dir.
+func listFiles(dir string) ([]byte, error) {
+	var found []gate.File
+	root := os.DirFS(dir)
+	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || name == "." {
+			return err
+		}
+		f := gate.File{Name: name, Type: entry.Type()}
+		switch f.Type {
+		case 0:
+			f.Data, err = fs.ReadFile(root, name)
+		case fs.ModeSymlink:
+			var target string
+			target, err = fs.ReadLink(root, name)
+			f.Data = []byte(target)
+		}
+		found = append(found, f)
+		return err
+	})
+	return Listing(found), err
+}
+
+// Listing has a line for each file and each directory that holds one, sorted by
+// name. Of two files with one name, the later counts.
+func Listing(all []gate.File) []byte {
+	byName := map[string]gate.File{}
+	for _, f := range all {
+		byName[f.Name] = f
+		for dir := path.Dir(f.Name); dir != "."; dir = path.Dir(dir) {
+			byName[dir] = gate.File{Type: fs.ModeDir}
+		}
+	}
+	var text []byte
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		text = fmt.Appendf(text, "%c %q %q\n", byName[name].Type.String()[0], name, byName[name].Data)
+	}
+	return text
+}

@@ -1,0 +1,37 @@
+package stage
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+)
+
+func TestAListerSeesAFileInADirectoryThatWasEmpty(t *testing.T) {
+	past := time.Now().Add(-time.Minute)
+	for name, times := range map[string]struct{ empty, filled time.Time }{
+		"a new directory":                   {},
+		"one that was set back":             {empty: past},
+		"one set back twice in a rough way": {past.Truncate(time.Second), past.Truncate(time.Second)},
+	} {
+		var l Lister
+		dir := t.TempDir()
+		list := func(modified time.Time) string { // the zero time changes nothing
+			if err := os.Chtimes(dir, modified, modified); err != nil {
+				t.Fatal(err)
+			}
+			text, err := l.List(dir)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return string(text)
+		}
+		before := list(times.empty) + list(times.empty)
+		if err := os.WriteFile(filepath.Join(dir, "a"), []byte("1"), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if after := list(times.filled); before != "" || after != `- "a" "1"`+"\n" {
+			t.Errorf("%s is listed as %q and then as %q", name, before, after)
+		}
+	}
+}
