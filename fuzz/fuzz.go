@@ -24,7 +24,16 @@ import (
 
 	"lockstep/gate"
 	"lockstep/internal/sys/printable"
+	"lockstep/internal/workbench/reduce"
 )
+
+// A Reducer makes cases smaller. It keeps a pair of sides waiting until it is
+// closed. Its Judge gives a case's finding, Confirm looks for that again, and
+// Reduce returns the smallest case that it can find with the same difference.
+type Reducer[R any] = reduce.Reducer[R]
+
+// A Specimen is a Finding with the Case that gives it.
+type Specimen[R any] = reduce.Specimen[R]
 
 // A Campaign collects findings. It is for one goroutine at a time.
 type Campaign[R any] struct {
@@ -33,6 +42,7 @@ type Campaign[R any] struct {
 
 	cfg       gate.Config[R]
 	reducer   *Reducer[R]
+	dialect   reduce.Dialect[R]
 	dir       string
 	reproduce func(path string) string
 	groups    gate.Groups
@@ -45,7 +55,7 @@ type Campaign[R any] struct {
 // reproduce gives the command that judges a saved file.
 func Start[R any](cfg gate.Config[R], reducer *Reducer[R], dir string, reproduce func(path string) string) (*Campaign[R], error) {
 	return &Campaign[R]{
-		cfg: cfg, reducer: reducer, dir: dir, reproduce: reproduce,
+		cfg: cfg, reducer: reducer, dialect: reduce.DialectOf(reducer), dir: dir, reproduce: reproduce,
 		saved: map[string]Specimen[R]{}, history: map[string]*history{},
 	}, os.MkdirAll(dir, 0o777)
 }
@@ -66,9 +76,6 @@ type Plan struct {
 // A Maker returns a campaign's case: the same one for the same seed and index.
 // It is called from many goroutines. An error ends the campaign, broken.
 type Maker[R any] func(ctx context.Context, seed, index uint64) (gate.Case[R], error)
-
-// idOf returns the id of a Maker's case.
-func idOf(seed, index uint64) string { return fmt.Sprintf("fuzz/%d-%d", seed, index) }
 
 // Run tries a Maker's cases. With no Time, the same plan gives the same findings.
 func (c *Campaign[R]) Run(ctx context.Context, plan Plan, makeCase Maker[R]) *gate.Result {
@@ -94,7 +101,8 @@ func (c *Campaign[R]) Run(ctx context.Context, plan Plan, makeCase Maker[R]) *ga
 	if err := context.Cause(running); err != nil && ctx.Err() == nil {
 		result.Reason = err.Error()
 	}
-	result.Seed, result.Shard = &plan.Seed, plan.Shard
+	result.Seed = &plan.Seed
+	result.Shard = plan.Shard
 	return result
 }
 
@@ -102,11 +110,14 @@ func (c *Campaign[R]) Run(ctx context.Context, plan Plan, makeCase Maker[R]) *ga
 func (c *Campaign[R]) Try(ctx context.Context, source gate.Source[R]) *gate.Result {
 	cfg := c.cfg
 	cfg.Triage = func(found *gate.Case[R], findings []gate.Finding) (accepted bool, err error) {
-		return c.triage(ctx, Specimen[R]{*found, findings[0]})
+		return c.triage(ctx, Specimen[R]{Case: *found, Finding: findings[0]})
 	}
 	result := gate.Stream(ctx, cfg, source)
-	result.Command, result.Work, result.Accepted = "fuzz", "fuzz", c.known.met
-	if result.Findings = c.Findings(); len(result.Findings) > 0 && result.Verdict == gate.Green {
+	result.Command = "fuzz"
+	result.Work = "fuzz"
+	result.Accepted = c.known.met
+	result.Findings = c.Findings()
+	if len(result.Findings) > 0 && result.Verdict == gate.Green {
 		result.Verdict = gate.Red
 	}
 	return result
@@ -123,7 +134,7 @@ func (c *Campaign[R]) Suspect(ctx context.Context, suspect gate.Case[R], report 
 		return err
 	}
 	how, _, _ := strings.Cut(strings.TrimSpace(report), "\n")
-	return c.keep(Specimen[R]{suspect, gate.Finding{
+	return c.keep(Specimen[R]{Case: suspect, Finding: gate.Finding{
 		Kind: gate.Flaky, Case: suspect.ID, Stage: suspect.Trials[0].Stages[0],
 		Summary: "it failed elsewhere, and not in the gate", Again: printable.Clip(report, 2<<10), Program: string(suspect.Program),
 		Cause: &gate.Cause{Place: how, Telling: true},
@@ -144,7 +155,7 @@ type history struct {
 const alwaysReduced = 4
 
 func (c *Campaign[R]) historyOf(s Specimen[R]) *history {
-	at := c.reducer.place(s)
+	at := c.dialect.Place(s)
 	if c.history[at] == nil {
 		c.history[at] = new(history)
 	}
@@ -154,9 +165,10 @@ func (c *Campaign[R]) historyOf(s Specimen[R]) *history {
 // triage deals with a case's finding, and reports whether its cause is accepted.
 func (c *Campaign[R]) triage(ctx context.Context, s Specimen[R]) (accepted bool, err error) {
 	h := c.historyOf(s)
-	if h.findings++; timedOut(s.Finding) || h.findings > alwaysReduced && bits.OnesCount(uint(h.findings)) > 1 {
-		has := c.reducer.features(s)
-		possible := func(cause *gate.Cause) bool { return couldHave(has, cause) }
+	h.findings++
+	if s.Finding.Failure == gate.Hung || h.findings > alwaysReduced && bits.OnesCount(uint(h.findings)) > 1 {
+		has := c.dialect.Features(s)
+		possible := func(cause *gate.Cause) bool { return hasAll(has, c.dialect.Needs(cause)) }
 		if i := slices.IndexFunc(h.causes, possible); i >= 0 {
 			c.groups.Hit(h.causes[i])
 			return false, nil
@@ -166,12 +178,12 @@ func (c *Campaign[R]) triage(ctx context.Context, s Specimen[R]) (accepted bool,
 	}
 	// It is on disk before the slow part, so that not even a kill loses it.
 	unreduced := c.pathOf("unreduced-"+s.Finding.ID, s)
-	if err := c.reducer.save(unreduced, s); err != nil {
+	if err := c.dialect.Save(unreduced, s); err != nil {
 		return false, err
 	}
 	others, accepted, err := c.study(ctx, s, h, 1)
 	if err == nil {
-		err = c.reducer.remove(unreduced)
+		err = c.dialect.Remove(unreduced)
 	}
 	for _, other := range others {
 		if h := c.historyOf(other); err == nil && h.causes == nil && h.accepted == nil {
@@ -187,7 +199,7 @@ func (c *Campaign[R]) triage(ctx context.Context, s Specimen[R]) (accepted bool,
 // cause is accepted.
 func (c *Campaign[R]) study(ctx context.Context, s Specimen[R], h *history, hits int) (others []Specimen[R], accepted bool, err error) {
 	small, others := c.reducer.Reduce(ctx, s)
-	small.Finding.Cause = c.reducer.cause(ctx, small)
+	small.Finding.Cause = c.dialect.Cause(ctx, small)
 	if c.known.covers(ctx, c.reducer, small) {
 		h.accepted = append(h.accepted, small.Finding.Cause)
 		return others, true, nil
@@ -200,18 +212,21 @@ func (c *Campaign[R]) study(ctx context.Context, s Specimen[R], h *history, hits
 // smallest case.
 func (c *Campaign[R]) keep(s Specimen[R], hits int) error {
 	// One case can lead to several findings, and each needs a name for its file.
-	s.Finding.ID = fmt.Sprintf("%.6x", sha256.Sum256(fmt.Appendf(nil, "%q %q %s", s.Finding.Case, c.reducer.place(s), s.Case.Program)))
-	s.Finding.Hits, s.Finding.Saved = hits, ""
+	s.Finding.ID = fmt.Sprintf("%.6x", sha256.Sum256(fmt.Appendf(nil, "%q %q %s", s.Finding.Case, c.dialect.Place(s), s.Case.Program)))
+	s.Finding.Hits = hits
+	s.Finding.Saved = ""
 	before := len(c.groups.Findings())
 	leader, _ := c.groups.Add(s.Finding)
 	if leader.Saved != "" {
 		s = c.saved[leader.Saved]
 	}
 	path := c.pathOf(leader.ID, s)
-	leader.Saved, leader.Reproduce, leader.Hits = path, c.reproduce(path), max(leader.Hits, 1)
+	leader.Saved = path
+	leader.Reproduce = c.reproduce(path)
+	leader.Hits = max(leader.Hits, 1)
 	c.groups.Replace(leader)
 	c.saved[path] = s
-	if err := c.reducer.save(path, s); err != nil {
+	if err := c.dialect.Save(path, s); err != nil {
 		return err
 	}
 	if len(c.groups.Findings()) > before && c.Found != nil {
@@ -226,7 +241,7 @@ func (c *Campaign[R]) sweep() (err error) {
 	maps.DeleteFunc(c.saved, func(path string, _ Specimen[R]) bool {
 		gone := !slices.ContainsFunc(findings, func(f gate.Finding) bool { return f.Saved == path })
 		if gone {
-			err = errors.Join(err, c.reducer.remove(path))
+			err = errors.Join(err, c.dialect.Remove(path))
 		}
 		return gone
 	})
@@ -234,5 +249,10 @@ func (c *Campaign[R]) sweep() (err error) {
 }
 
 func (c *Campaign[R]) pathOf(name string, s Specimen[R]) string {
-	return filepath.Join(c.dir, name+c.reducer.extension(s))
+	return filepath.Join(c.dir, name+c.dialect.Extension(s))
+}
+
+// hasAll reports whether every one of needs is among features.
+func hasAll(features, needs []string) bool {
+	return !slices.ContainsFunc(needs, func(needed string) bool { return !slices.Contains(features, needed) })
 }

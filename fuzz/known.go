@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"lockstep/gate"
+	"lockstep/internal/workbench/reduce"
 )
 
 // known holds the accepted differences. An acceptance is of one case and its
@@ -33,15 +34,16 @@ func (c *Campaign[R]) Know(cases []gate.Case[R], accepted map[string][]gate.Acce
 // covers reports whether a reduced finding needs all that an accepted one does.
 func (k *known[R]) covers(ctx context.Context, r *Reducer[R], s Specimen[R]) bool {
 	k.judge(ctx, r)
+	dialect := reduce.DialectOf(r)
 	for _, p := range k.precedents {
-		if r.place(p.Specimen) != r.place(s) {
+		if dialect.Place(p.Specimen) != dialect.Place(s) {
 			continue
 		}
 		if p.cause == nil {
 			small, _ := r.Reduce(ctx, p.Specimen)
-			p.cause = r.cause(ctx, small)
+			p.cause = dialect.Cause(ctx, small)
 		}
-		if p.cause.Same(s.Finding.Cause) && couldHave(s.Finding.Cause.Features, p.cause) {
+		if p.cause.Same(s.Finding.Cause) && hasAll(s.Finding.Cause.Features, dialect.Needs(p.cause)) {
 			if !slices.Contains(k.met, p.acceptance) {
 				k.met = append(k.met, p.acceptance)
 			}

@@ -9,6 +9,7 @@ import (
 
 	"lockstep/gate"
 	"lockstep/internal/workbench/lexical"
+	"lockstep/internal/workbench/maker"
 	"lockstep/plain"
 )
 
@@ -39,7 +40,7 @@ func Mutants(cfg gate.Config[plain.Request], parents []plain.Case) Maker[plain.R
 			} else {
 				program = m.Mutate(program)
 			}
-			return plain.NewCase(path.Join(idOf(seed, index), path.Base(parents[i].ID)), program, stdin), nil
+			return plain.NewCase(path.Join(maker.ID(seed, index), path.Base(parents[i].ID)), program, stdin), nil
 		}
 		return plain.Case{}, fmt.Errorf("no case is fit to mutate: in none does a side exit 0 or print anything, within %v", cfg.Patience)
 	}
@@ -50,6 +51,6 @@ func Mutants(cfg gate.Config[plain.Request], parents []plain.Case) Maker[plain.R
 func Printed[R any](generate func(ctx context.Context, seed int32) ([]byte, error), newCase func(id string, program []byte) gate.Case[R]) Maker[R] {
 	return func(ctx context.Context, seed, index uint64) (gate.Case[R], error) {
 		program, err := generate(ctx, rand.New(rand.NewPCG(seed, index)).Int32())
-		return newCase(idOf(seed, index), program), err
+		return newCase(maker.ID(seed, index), program), err
 	}
 }

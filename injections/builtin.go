@@ -11,10 +11,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
-	"lockstep/corpus"
 	"lockstep/gate"
 	"lockstep/injections/internal/scratch"
+	"lockstep/internal/workbench/project"
 	"lockstep/reports"
 )
 
@@ -25,8 +26,7 @@ const maxLines = 15
 type workshop struct {
 	*run
 	bench *scratch.Bench
-	cfg   gate.Config[corpus.Request]
-	cases []corpus.Case
+	cases project.Suite
 }
 
 // builtin tries the faults of the built-in pair, as many at once as there are jobs.
@@ -48,20 +48,16 @@ func (r *run) builtin(ctx context.Context) error {
 		return w.fuzz(ctx)
 	}
 
-	if w.cfg, err = r.project.ProtocolConfig(r.check()); err != nil {
+	if w.cases, err = r.cases(); err != nil {
 		return err
 	}
-	if w.cases, err = r.project.ProtocolCases(r.check()); err != nil {
-		return err
-	}
-	w.cases, w.cfg.Jobs = scratch.Interleave(w.cases), max(1, r.Jobs/len(r.faults))
 	var places []scratch.Place
 	starts := []int{0} // of each fault's places
 	for _, f := range r.faults {
 		places = append(places, f.places(checkout.Files)...)
 		starts = append(starts, len(places))
 	}
-	survey, err := w.bench.Survey(ctx, w.cfg, w.cases, places, r.Checked)
+	survey, err := w.bench.Survey(ctx, r.project, w.cases, places, project.Options{Accepted: r.Accepted, Progress: r.Checked})
 	if err != nil {
 		return err
 	}
@@ -71,7 +67,8 @@ func (r *run) builtin(ctx context.Context) error {
 			if slices.ContainsFunc(files, func(file string) bool { return len(w.sidesOf(file)) == 0 }) {
 				return w.checkByItsOwnGate(ctx, f, tree)
 			}
-			return w.check(ctx, f, tree, w.sidesOf(files...), likeliestFirst(w.cases, survey.Reaches[starts[i]:starts[i+1]]))
+			order := likeliestFirst(len(w.cases.IDs()), survey.Reaches[starts[i]:starts[i+1]])
+			return w.check(ctx, f, tree, w.sidesOf(files...), w.cases.Pick(order))
 		})
 	})
 }
@@ -91,17 +88,18 @@ func (f Fault) places(source scratch.Patch) (places []scratch.Place) {
 	return places
 }
 
-// likeliestFirst returns all the cases, but first those that reach most places.
-func likeliestFirst(cases []corpus.Case, reaches [][]bool) []corpus.Case {
-	byMisses := make([][]corpus.Case, len(reaches)+1)
-	for i, c := range cases {
+// likeliestFirst returns the indexes of all the cases, but first of those that
+// reach most places.
+func likeliestFirst(cases int, reaches [][]bool) []int {
+	byMisses := make([][]int, len(reaches)+1)
+	for i := range cases {
 		misses := 0
 		for _, reached := range reaches {
 			if !reached[i] {
 				misses++
 			}
 		}
-		byMisses[misses] = append(byMisses[misses], c)
+		byMisses[misses] = append(byMisses[misses], i)
 	}
 	return slices.Concat(byMisses...)
 }
@@ -134,16 +132,14 @@ func (w *workshop) with(f Fault, tree *scratch.Tree, try func(files []string) (o
 }
 
 // check builds the runtimes that f has changed, and puts the cases to them.
-func (w *workshop) check(ctx context.Context, f Fault, tree *scratch.Tree, changed []string, cases []corpus.Case) (_ outcome, err error) {
+func (w *workshop) check(ctx context.Context, f Fault, tree *scratch.Tree, changed []string, cases project.Suite) (_ outcome, err error) {
 	binaries := w.bench.Clean
 	for _, name := range changed {
 		if binaries[slices.Index(scratch.Runtimes[:], name)], err = tree.Build(ctx, name, "faulty-"+name); err != nil {
 			return outcome{}, err
 		}
 	}
-	cfg, sides := w.cfg, tree.Sides(binaries)
-	cfg.Left, cfg.Right = sides[0], sides[1]
-	return search(ctx, f, cfg, cases), nil
+	return f.search(ctx, tree.Pair(w.project, binaries), cases, project.Options{Jobs: max(1, w.Jobs/len(w.faults)), Accepted: w.Accepted})
 }
 
 // checkByItsOwnGate is for a fault in the work that the host does for both sides.
@@ -211,5 +207,16 @@ func (w *workshop) gate(ctx context.Context, tree *scratch.Tree, args ...string)
 	if err != nil {
 		return &gate.Result{Verdict: gate.Broken, Reason: fmt.Sprint("it wrote no report: ", cmp.Or(failure, err))}, nil
 	}
-	return reports.Read(data)
+	result, err := reports.Read(data)
+	if err != nil {
+		return nil, err
+	}
+	// A report leaves out a finding's Failure, but a side's account begins with it.
+	hung := func(account string) bool { return strings.HasPrefix(account, string(gate.Hung)) }
+	for i, f := range result.Findings {
+		if f.Kind != gate.Difference && (hung(f.Left) || hung(f.Right)) {
+			result.Findings[i].Failure = gate.Hung
+		}
+	}
+	return result, nil
 }

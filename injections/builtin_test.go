@@ -8,12 +8,21 @@ import (
 	"testing"
 	"time"
 
-	"lockstep/corpus"
+	"github.com/google/go-cmp/cmp"
+
 	"lockstep/gate"
 	"lockstep/injections/internal/scratch"
 	"lockstep/internal/testing/testenv"
-	"lockstep/internal/workbench/project"
 )
+
+func builtInPair(t *testing.T) *Project {
+	t.Helper()
+	p, err := Open(testenv.Root(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
 
 // The fates that do not depend on how a pair is built are in cmd/gate's scripts.
 func TestFaultsInTheBuiltInPair(t *testing.T) {
@@ -36,7 +45,9 @@ func TestFaultsInTheBuiltInPair(t *testing.T) {
 	stale.Edits[0].Old = "gone"
 	faults := []Fault{fault("caught", "runs", lie), fault("misjudged", "receipts", lie), fault("unbuilt", "runs", "nonsense"), stale}
 
-	p := &project.Project{Dir: testenv.Root(t), Cases: []string{program}, Timeout: time.Minute}
+	p := builtInPair(t)
+	p.Cases = []string{program}
+	p.Timeout = time.Minute
 	result := Run(t.Context(), p, faults, Options{Jobs: 2})
 	if result.Verdict != gate.Red || len(result.Injections) != len(faults) || result.Totals.Agreements == 0 {
 		t.Fatalf("got %+v", result)
@@ -56,11 +67,8 @@ func TestTheCasesThatRunAFaultComeFirst(t *testing.T) {
 	if got, want := fault.places(scratch.Patch{"a.go": []byte("a = b + c")}), []scratch.Place{{File: "a.go", Offset: 6}, {File: "a.go"}}; !slices.Equal(got, want) {
 		t.Errorf("got the places %v, want %v", got, want)
 	}
-	var order string
-	for _, c := range likeliestFirst([]corpus.Case{{ID: "a"}, {ID: "b"}, {ID: "c"}, {ID: "d"}}, [][]bool{{false, true, true, false}, {false, false, true, true}}) {
-		order += c.ID
-	}
-	if order != "cbda" {
-		t.Errorf("got the order %s, want cbda", order)
+	order := likeliestFirst(4, [][]bool{{false, true, true, false}, {false, false, true, true}})
+	if diff := cmp.Diff([]int{2, 1, 3, 0}, order); diff != "" {
+		t.Error(diff)
 	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"lockstep/corpus"
 	"lockstep/gate"
-	"lockstep/internal/workbench/project"
 )
 
 // The places that a fault can be in.
@@ -28,7 +27,7 @@ func placeOf(f Fault) string {
 }
 
 func TestTheCatalogueTriesEveryStageOnEachRuntime(t *testing.T) {
-	faults, err := Load(&project.Project{Dir: ".."})
+	faults, err := Load(builtInPair(t))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,7 +2,7 @@
 // into a scratch copy of the source, builds the sides from that copy, and
 // requires the ordinary gate to be red.
 //
-// [Load] reads a pair's catalogue of faults, and [Run] tries it. The product
+// [Open] a pair, [Load] its catalogue of faults, and [Run] them. The product
 // itself holds no hook for any fault.
 package injections
 
@@ -23,8 +23,7 @@ import (
 
 const (
 	faultSchema = "lockstep.fault/1"
-	faultsDir   = "injections/faults" // in Lockstep's checkout
-	ownFaults   = "injections"        // beside a gate.toml
+	ownFaults   = "injections" // beside a gate.toml
 )
 
 // ErrNoFaults is what [Load] returns, wrapped, for a pair that has no catalogue.
@@ -54,33 +53,17 @@ type Edit struct {
 }
 
 // FindCheckout returns the root of the Lockstep checkout that holds dir.
-func FindCheckout(dir string) (string, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return "", err
-	}
-	for ; ; dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, faultsDir)); err == nil {
-			return dir, nil
-		}
-		if dir == filepath.Dir(dir) {
-			return "", errors.New("the built-in runtimes are patched in their source, so run this inside a Lockstep checkout")
-		}
-	}
-}
-
-// builtin reports whether both of p's sides are Lockstep's own runtimes.
-func builtin(p *project.Project) bool { return p.Left.Command == "" && p.Right.Command == "" }
+func FindCheckout(dir string) (string, error) { return project.FindCheckout(dir) }
 
 // Load returns the named faults of a pair, or all of them, sorted by name. Those
 // of the built-in pair are in the checkout that holds p.Dir.
-func Load(p *project.Project, names ...string) (_ []Fault, err error) {
+func Load(p *Project, names ...string) (_ []Fault, err error) {
 	dir := filepath.Join(p.Dir, ownFaults)
-	if builtin(p) {
+	if p.BuiltIn() {
 		if dir, err = FindCheckout(p.Dir); err != nil {
 			return nil, err
 		}
-		dir = filepath.Join(dir, faultsDir)
+		dir = filepath.Join(dir, project.BuiltInFaults)
 	}
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -8,11 +8,10 @@ import (
 
 	"lockstep/corpus"
 	"lockstep/gate"
-	"lockstep/internal/workbench/project"
 )
 
 func TestEveryFaultStillApplies(t *testing.T) {
-	faults, err := Load(&project.Project{Dir: ".."})
+	faults, err := Load(builtInPair(t))
 	if err != nil || len(faults) < 10 {
 		t.Fatalf("got %d faults, %v", len(faults), err)
 	}

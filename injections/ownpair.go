@@ -1,29 +1,21 @@
 package injections
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"strings"
 
-	"lockstep/corpus"
 	"lockstep/gate"
 	"lockstep/injections/internal/scratch"
+	"lockstep/internal/sys/capped"
 	"lockstep/internal/workbench/project"
 )
-
-// A configure gives the gate's terms for a project's kind of side.
-type configure[R any] func(*project.Project, context.Context, project.Options) (gate.Config[R], error)
-
-func protocolConfig(p *project.Project, _ context.Context, o project.Options) (gate.Config[corpus.Request], error) {
-	return p.ProtocolConfig(o)
-}
 
 // ownPair tries the faults of a user's pair, one at a time since a build may use
 // every CPU. The sides are those of a copy of the project, and the cases are the
 // project's own, so that no patch can change them.
-func ownPair[R any](ctx context.Context, r *run, config configure[R], load func(project.Options) ([]gate.Case[R], error)) error {
-	cases, err := load(r.check())
+func (r *run) ownPair(ctx context.Context) error {
+	cases, err := r.cases()
 	if err != nil {
 		return err
 	}
@@ -32,21 +24,18 @@ func ownPair[R any](ctx context.Context, r *run, config configure[R], load func(
 		return err
 	}
 	defer tree.Remove()
-	copied := *r.project
-	copied.Dir = tree.Source()
+	copied := r.project.In(tree.Source())
 
-	if err := build(ctx, &copied); err != nil {
+	if err := build(ctx, copied); err != nil {
 		return fmt.Errorf("in a scratch copy, before any change: %w", err)
 	}
-	cfg, err := config(&copied, ctx, r.check())
+	baseline, err := cases.Check(ctx, copied, project.Options{Jobs: r.Jobs, Accepted: r.Accepted, MaxFindings: 1, Progress: r.Checked})
 	if err != nil {
 		return err
 	}
-	if cfg.MaxFindings = 1; r.Checked != nil {
-		cfg.Progress = func(done int) { r.Checked(done, len(cases)) }
+	for i := range copied.Sides {
+		copied.Sides[i].Version = "" // only the baseline's is reported
 	}
-	cases = scratch.Interleave(cases)
-	baseline := gate.Check(ctx, cfg, cases)
 	if err := scratch.Green(baseline); err != nil {
 		return err
 	}
@@ -61,13 +50,13 @@ func ownPair[R any](ctx context.Context, r *run, config configure[R], load func(
 		if err != nil {
 			return outcome{fate: gate.Misapplied, detail: err.Error()}, nil
 		}
-		err = tree.With(patch, func() error {
-			if err := build(ctx, &copied); err != nil {
+		err = tree.With(patch, func() (err error) {
+			if err := build(ctx, copied); err != nil {
 				o = outcome{fate: gate.Unbuilt, detail: strings.ReplaceAll(err.Error(), copied.Dir, ".")}
-			} else {
-				o = search(ctx, r.faults[i], cfg, cases)
+				return nil
 			}
-			return nil
+			o, err = r.faults[i].search(ctx, copied, cases, project.Options{Jobs: r.Jobs, Accepted: r.Accepted})
+			return err
 		})
 		return o, err
 	})
@@ -75,19 +64,10 @@ func ownPair[R any](ctx context.Context, r *run, config configure[R], load func(
 
 // build runs p's build commands. An error has the last that they said.
 func build(ctx context.Context, p *project.Project) error {
-	var said ending
-	err := p.Build(ctx, &said)
-	if text := bytes.TrimSpace(said); err != nil && len(text) > 0 {
+	said := capped.NewTail(scratch.MaxDetail * 3 / 4)
+	err := p.Build(ctx, said)
+	if text := strings.TrimSpace(said.String()); err != nil && text != "" {
 		return fmt.Errorf("%w: %s", err, text)
 	}
 	return err
-}
-
-// An ending keeps the end of what is written to it.
-type ending []byte
-
-func (e *ending) Write(text []byte) (int, error) {
-	*e = append(*e, text...)
-	*e = (*e)[max(0, len(*e)-scratch.MaxDetail*3/4):]
-	return len(text), nil
 }

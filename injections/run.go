@@ -37,7 +37,7 @@ type Options struct {
 // first be green with none, and the counts of comparisons in the result are of
 // that check. It is red if any fault is not caught. A run that is cut short is
 // broken, and has the faults that it finished. Nothing in the project is written.
-func Run(ctx context.Context, p *project.Project, faults []Fault, opts Options) *gate.Result {
+func Run(ctx context.Context, p *Project, faults []Fault, opts Options) *gate.Result {
 	opts.Jobs = cmp.Or(opts.Jobs, runtime.GOMAXPROCS(0))
 	result := &gate.Result{Command: "inject", Work: workOf(faults, opts.FuzzCases), Shard: opts.Shard}
 	r := &run{opts, p, scratch.Share(faults, opts.Shard), result}
@@ -45,14 +45,12 @@ func Run(ctx context.Context, p *project.Project, faults []Fault, opts Options) 
 	switch {
 	case len(r.faults) == 0:
 		err = errors.New("there are no faults to try")
-	case builtin(p):
+	case p.BuiltIn():
 		err = r.builtin(ctx)
 	case opts.FuzzCases > 0:
 		err = errors.New("faults are looked for by fuzzing only in the built-in pair")
-	case p.Plain():
-		err = ownPair(ctx, r, (*project.Project).PlainConfig, p.PlainCases)
 	default:
-		err = ownPair(ctx, r, protocolConfig, p.ProtocolCases)
+		err = r.ownPair(ctx)
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -78,12 +76,19 @@ type run struct {
 // An outcome is what came of one fault.
 type outcome struct {
 	fate         gate.Fate
-	at, detail   string // at is a case
+	caseID       string
+	detail       string
 	changedSides []string
 }
 
-// check returns the options of the ordinary check.
-func (r *run) check() project.Options { return project.Options{Jobs: r.Jobs, Accepted: r.Accepted} }
+// cases loads the project's cases, in the order to search them.
+func (r *run) cases() (project.Suite, error) {
+	cases, err := r.project.Suite(project.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return cases.Pick(scratch.Interleave(cases.IDs())), nil
+}
 
 // begin records a green baseline, and has try judge each fault, by its index.
 func (r *run) begin(ctx context.Context, baseline *gate.Result, jobs int, try func(ctx context.Context, job, i int) (outcome, error)) (err error) {
@@ -97,7 +102,7 @@ func (r *run) begin(ctx context.Context, baseline *gate.Result, jobs int, try fu
 		}
 		return gate.Injection{
 			Name: f.Name, Fault: f.Summary, Stage: f.Stage, Sides: o.changedSides,
-			Fate: o.fate, Case: o.at, Detail: printable.Clip(o.detail, scratch.MaxDetail),
+			Fate: o.fate, Case: o.caseID, Detail: printable.Clip(o.detail, scratch.MaxDetail),
 		}, err
 	})
 	return err

@@ -5,48 +5,60 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"lockstep/gate"
+	"lockstep/internal/workbench/project"
 )
 
-// patience is how many findings that are no catch a search goes past. A fault may
+// maxMisses is how many findings that are no catch a search goes past. A fault may
 // crash a side in one case and show plainly in the next.
-const patience = 20
+const maxMisses = 20
 
 // search puts cases to sides that have a fault in them, in its stage alone, until
 // one catches it. If none does, it looks for the stage that would have.
-func search[R any](ctx context.Context, f Fault, cfg gate.Config[R], cases []gate.Case[R]) outcome {
-	others := slices.DeleteFunc(slices.Clone(cfg.Stages), func(s gate.Stage) bool { return s == f.Stage })
-	if cfg.Policies[f.Stage] == gate.Ignored {
-		return outcome{fate: gate.Survived, detail: fmt.Sprintf("the gate ignores the %s", f.Stage)}
+func (f Fault) search(ctx context.Context, p *project.Project, cases project.Suite, check project.Options) (outcome, error) {
+	if p.Ignores(f.Stage) {
+		return outcome{fate: gate.Survived, detail: fmt.Sprintf("the gate ignores the %s", f.Stage)}, nil
 	}
-	// The baseline has shown that the sides do real work.
-	cfg.Stages, cfg.Lively, cfg.Progress = []gate.Stage{f.Stage}, nil, nil
+	check.KnownLively = true // as the baseline has shown
+
 	var findings []gate.Finding
-	cfg.Triage = func(_ *gate.Case[R], found []gate.Finding) (accepted bool, err error) {
-		if findings = append(findings, found...); slices.ContainsFunc(found, f.caughtBy) || len(findings) >= patience {
-			return false, errors.New("enough")
+	inItsStage := check
+	inItsStage.Stages = []gate.Stage{f.Stage}
+	inItsStage.Triage = func(found []gate.Finding) error {
+		findings = append(findings, found...)
+		if slices.ContainsFunc(found, f.caughtBy) || len(findings) >= maxMisses {
+			return errors.New("enough")
 		}
-		return false, nil
+		return nil
 	}
-	result := gate.Check(ctx, cfg, cases)
+	result, err := cases.Check(ctx, p, inItsStage)
+	if err != nil {
+		return outcome{}, err
+	}
 	result.Findings = findings
 	o := f.outcomeOf(result)
-	if o.fate == gate.Survived {
-		cfg.Stages, cfg.Triage, cfg.MaxFindings = others, nil, 1
-		if found := gate.Check(ctx, cfg, cases).Findings; len(found) > 0 {
-			o.fate, o.at = gate.Misjudged, found[0].Case
-			o.detail = fmt.Sprintf("the gate is green in the %s, and red in the %s, at %s", f.Stage, found[0].Stage, o.at)
-		}
+	if o.fate != gate.Survived {
+		return o, nil
 	}
-	return o
+
+	check.Stages = slices.DeleteFunc(p.Stages(), func(s gate.Stage) bool { return s == f.Stage })
+	check.MaxFindings = 1
+	result, err = cases.Check(ctx, p, check)
+	if err != nil || len(result.Findings) == 0 {
+		return o, err
+	}
+	found := result.Findings[0]
+	return outcome{
+		fate: gate.Misjudged, caseID: found.Case,
+		detail: fmt.Sprintf("the gate is green in the %s, and red in the %s, at %s", f.Stage, found.Stage, found.Case),
+	}, nil
 }
 
 // outcomeOf says what a check of f's stage made of it.
 func (f Fault) outcomeOf(result *gate.Result) outcome {
 	if i := slices.IndexFunc(result.Findings, f.caughtBy); i >= 0 {
-		o := outcome{fate: gate.Caught, at: result.Findings[i].Case}
+		o := outcome{fate: gate.Caught, caseID: result.Findings[i].Case}
 		if breakdownIn(result.Findings[i]) != "" {
 			o.detail = result.Findings[i].Summary + ", as declared"
 		}
@@ -54,7 +66,7 @@ func (f Fault) outcomeOf(result *gate.Result) outcome {
 	}
 	if len(result.Findings) > 0 {
 		first := result.Findings[0]
-		o := outcome{fate: gate.Misjudged, at: first.Case, detail: fmt.Sprintf("the gate is red only because %s, at %s", first.Summary, first.Case)}
+		o := outcome{fate: gate.Misjudged, caseID: first.Case, detail: fmt.Sprintf("the gate is red only because %s, at %s", first.Summary, first.Case)}
 		if breakdownIn(first) == timeout {
 			o.fate = gate.TimedOut
 		}
@@ -80,7 +92,7 @@ func breakdownIn(f gate.Finding) string {
 	switch {
 	case f.Kind != gate.Breakdown && f.Kind != gate.Inconclusive:
 		return ""
-	case strings.HasPrefix(f.Left, "timed out") || strings.HasPrefix(f.Right, "timed out"):
+	case f.Failure == gate.Hung:
 		return timeout
 	}
 	return crash

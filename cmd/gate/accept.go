@@ -14,6 +14,7 @@ import (
 	"lockstep/internal/sys/printable"
 	"lockstep/internal/workbench/accepted"
 	"lockstep/internal/workbench/project"
+	"lockstep/internal/workbench/settings"
 	"lockstep/reports"
 )
 
@@ -80,7 +81,7 @@ func (a *accept) offer() (accepted.Offer, error) {
 	if a.report == "" {
 		return accepted.Recall()
 	}
-	p, err := openProject(a.file)
+	s, err := settings.Open(a.file)
 	if err != nil {
 		return accepted.Offer{}, err
 	}
@@ -92,7 +93,7 @@ func (a *accept) offer() (accepted.Offer, error) {
 	if err != nil {
 		return accepted.Offer{}, fmt.Errorf("%s: %w", a.report, err)
 	}
-	return accepted.OfferOf(p.Dir, result), nil
+	return accepted.OfferOf(s.Dir, result), nil
 }
 
 // remember keeps the findings of a check or a release for "gate accept". If it

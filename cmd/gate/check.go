@@ -3,13 +3,13 @@ package main
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/spf13/pflag"
 
 	"lockstep/corpus"
 	"lockstep/gate"
 	"lockstep/internal/sys/cli"
+	"lockstep/internal/workbench/settings"
 	"lockstep/plain"
 )
 
@@ -21,11 +21,11 @@ func checkCommand() cli.Command {
 
 One with {} is a plain command, started for each case with the case's file in
 that place. A PATH is then a file, or a directory of them. The stages are
-` + names(plain.Stages()) + `.
+` + settings.List(plain.Stages()) + `.
 
 One without {} speaks the exec protocol. A PATH is then a Sabline program, a
 .txtar case file, or a directory of them. The stages are
-` + names(corpus.Stages()) + `.
+` + settings.List(corpus.Stages()) + `.
 
 With no PATH the cases are those of gate.toml, or else the built-in corpus.
 
@@ -35,14 +35,6 @@ Examples:
   gate check --right ./my-runtime --json report.json programs/`,
 		Setup: setUpCheck,
 	}
-}
-
-func names(stages []gate.Stage) string {
-	var names []string
-	for _, stage := range stages {
-		names = append(names, string(stage))
-	}
-	return strings.Join(names, ", ")
 }
 
 // A check is what the flags of "gate check" ask for.
@@ -79,7 +71,13 @@ func (c *check) run(ctx context.Context, std cli.Streams, paths []string) (int, 
 	if err != nil {
 		return c.reporting.report(std.Out, broken(err))
 	}
-	o.Paths, o.Only, o.Stages, o.Shard, o.MaxFindings = paths, c.only, c.stages, c.shard, c.maxFindings
+	o.Paths = paths
+	o.Only = c.only
+	o.Shard = c.shard
+	o.MaxFindings = c.maxFindings
+	for _, name := range c.stages {
+		o.Stages = append(o.Stages, gate.Stage(name))
+	}
 	o.Reproduce = func(id string) string { return c.sides.checkLine(id, paths...) }
 	var bar *progress
 	o.Progress = func(done, total int) {

@@ -5,17 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"path/filepath"
 	"time"
 
 	"github.com/spf13/pflag"
 
-	"lockstep/corpus"
 	"lockstep/fuzz"
 	"lockstep/gate"
 	"lockstep/internal/sys/cli"
 	"lockstep/internal/sys/printable"
-	"lockstep/internal/workbench/campaign"
+	"lockstep/internal/workbench/project"
 )
 
 func fuzzCommand() cli.Command {
@@ -81,7 +79,9 @@ func setUpFuzz(flags *pflag.FlagSet) cli.Action {
 		if err != nil {
 			result = broken(err)
 		}
-		result.Command, result.Work, result.Shard = "fuzz", "fuzz", f.Shard
+		result.Command = "fuzz"
+		result.Work = "fuzz"
+		result.Shard = f.Shard
 		return f.reporting.report(std.Out, result)
 	}
 }
@@ -96,27 +96,33 @@ func (f *fuzzing) run(ctx context.Context, std cli.Streams, paths []string) (*ga
 		return nil, err
 	}
 	status := newStatus(std.Err)
-	o := campaign.Options{
-		Plan: f.Plan, Paths: paths, Jobs: checking.Jobs, Accepted: checking.Accepted, Out: f.out,
-		Reproduce: func(path string) string { return f.sides.checkLine("", path) },
-		Found:     func(found gate.Finding) { status.say("saved " + printable.Line(found.Saved) + ": " + describe(found)) },
-	}
-	if p.Plain() { // without --only, a case on which both sides fail could not be judged alone
-		o.Reproduce = func(path string) string { return f.sides.checkLine(filepath.Base(path), path) }
+	o := project.FuzzOptions{
+		Plan: f.Plan, Paths: paths, Guided: f.guided, Jobs: checking.Jobs, Accepted: checking.Accepted,
+		Out: f.out, Reproduce: f.sides.checkLine, Say: status.say,
+		Found: func(found gate.Finding) {
+			status.say("saved " + printable.Line(found.Saved) + ": " + project.Describe(found))
+		},
 	}
 	if f.guided {
-		if p.Left.Command+p.Right.Command != "" {
-			return nil, errors.New("--guided is for the built-in pair, so it takes no --left, --right or commands in gate.toml")
-		}
-		return campaign.Drive(p, o, func(c *fuzz.Campaign[corpus.Request]) *gate.Result { return f.runGuided(ctx, c, status) })
+		o.Steered = func(s project.Steering) { showSteering(status, s) }
+		return p.Fuzz(ctx, o)
 	}
 	o.Progress = func(cases, findings int) {
 		status.show(func() string { return fmt.Sprintf("%s, %d findings", status.rate(cases, "cases"), findings) })
 	}
 	status.say(fmt.Sprint("fuzzing with --seed ", f.Seed))
-	result, err := campaign.Run(ctx, p, o)
+	result, err := p.Fuzz(ctx, o)
 	if err == nil && result.Cases > 0 {
 		status.say(status.rate(result.Cases, "cases"))
 	}
 	return result, err
+}
+
+func showSteering(status *status, s project.Steering) {
+	line := fmt.Sprintf("%s, %d inputs kept", status.rate(s.Executions, "executions"), s.Kept)
+	if s.Done {
+		status.say(fmt.Sprintf("%s, %d counters reached", line, s.Counters))
+	} else {
+		status.show(func() string { return fmt.Sprintf("%s, %d findings", line, s.Findings) })
+	}
 }

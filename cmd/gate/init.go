@@ -6,8 +6,9 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"lockstep/internal/pairs"
 	"lockstep/internal/sys/cli"
-	"lockstep/internal/workbench/project"
+	"lockstep/internal/workbench/settings"
 )
 
 func initCommand() cli.Command {
@@ -27,17 +28,17 @@ func setUpInit(flags *pflag.FlagSet) cli.Action {
 	left := flags.String("left", "", "the left side's `CMD` (default the built-in reference)")
 	right := flags.String("right", "", "the right side's `CMD` (default the built-in fastrt)")
 	return func(_ context.Context, std cli.Streams, paths []string) (int, error) {
-		p, err := project.Create(project.FileName, *left, *right, paths)
+		s, err := pairs.Create(settings.FileName, *left, *right, paths)
 		if err != nil {
 			return 0, err
 		}
 		next := "run 'gate check'"
-		if p.Left.Command+p.Right.Command == "" {
+		if s.BuiltIn() {
 			next = "give it your two commands; until then its sides are the built-in runtimes"
-		} else if p.Plain() && len(paths) == 0 {
-			next = "put cases in " + p.Cases[0] + "/ and " + next
+		} else if len(paths) == 0 && len(s.Cases) > 0 {
+			next = "put cases in " + s.Cases[0] + "/ and " + next
 		}
-		_, err = fmt.Fprintf(std.Out, "wrote %s; now %s\n", p.Path, next)
+		_, err = fmt.Fprintf(std.Out, "wrote %s; now %s\n", s.Path, next)
 		return 0, err
 	}
 }

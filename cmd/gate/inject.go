@@ -77,7 +77,8 @@ func setUpInject(flags *pflag.FlagSet) cli.Action {
 			return 0, err
 		}
 		status := newStatus(std.Err)
-		opts.Jobs, opts.Accepted = check.Jobs, check.Accepted
+		opts.Jobs = check.Jobs
+		opts.Accepted = check.Accepted
 		opts.Checked = func(done, total int) {
 			status.show(func() string { return fmt.Sprintf("with no fault: %d of %d cases", done, total) })
 		}

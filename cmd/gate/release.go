@@ -74,7 +74,7 @@ func (r *releasing) run(ctx context.Context, std cli.Streams, operands []string)
 	}
 	o := release.Options{
 		Against: r.against, Check: check, Reproduce: r.line, FuzzCases: r.fuzzCases, Out: r.out,
-		ReproduceFile: func(path string) string { return r.sides.checkLine("", path) },
+		ReproduceFile: r.sides.checkLine,
 		Say:           func(line string) { status.say(printable.Line(line)) },
 	}
 	for _, file := range r.reporting.files {

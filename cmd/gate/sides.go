@@ -13,9 +13,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"lockstep/gate"
+	"lockstep/internal/pairs"
 	"lockstep/internal/sys/cli"
 	"lockstep/internal/workbench/accepted"
 	"lockstep/internal/workbench/project"
+	"lockstep/internal/workbench/settings"
 )
 
 // maxJobs keeps a slip of the finger from starting a process for every case.
@@ -50,15 +52,7 @@ func (s *sides) declareJobs(flags *pflag.FlagSet) {
 }
 
 func declareConfig(flags *pflag.FlagSet, path *string) {
-	flags.StringVar(path, "config", "", "the `FILE` that describes the pair (default "+project.FileName+", if there is one)")
-}
-
-// openProject returns the project that --config names, or else the one here.
-func openProject(path string) (*project.Project, error) {
-	if path == "" {
-		return project.Find(".")
-	}
-	return project.Load(path)
+	flags.StringVar(path, "config", "", "the `FILE` that describes the pair (default "+settings.FileName+", if there is one)")
 }
 
 // project returns the project, with the flags laid over its file.
@@ -69,7 +63,7 @@ func (s *sides) project() (*project.Project, error) {
 	case s.timeout <= 0:
 		return nil, errors.New("--timeout must be more than 0")
 	}
-	p, err := openProject(s.file)
+	given, err := settings.Open(s.file)
 	if err != nil {
 		return nil, err
 	}
@@ -77,15 +71,15 @@ func (s *sides) project() (*project.Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.left != "" {
-		p.Left = project.Side{Command: s.left, Waive: p.Left.Waive, From: here}
-	}
-	if s.right != "" {
-		p.Right = project.Side{Command: s.right, Waive: p.Right.Waive, From: here}
+	for i, command := range []string{s.left, s.right} {
+		if command != "" {
+			given.Sides[i] = settings.Side{Command: command, Waive: given.Sides[i].Waive, From: here}
+		}
 	}
 	if s.flags.Changed("timeout") {
-		p.Timeout = s.timeout
+		given.Timeout = s.timeout
 	}
+	p := pairs.Of(given)
 	return p, p.Validate()
 }
 

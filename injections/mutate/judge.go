@@ -31,7 +31,9 @@ type trial struct {
 func (r *run) try(ctx context.Context, tree *scratch.Tree, m mutant, reaches []bool) (gate.Mutant, error) {
 	runtime, _, _ := strings.Cut(m.file, "/")
 	t := &trial{run: r, Mutant: m.describe(), side: slices.Index(scratch.Runtimes[:], runtime)}
-	t.clean = tree.Sides(r.bench.Clean)
+	for i, binary := range r.bench.Clean {
+		t.clean[i] = sideOf(tree, binary)
+	}
 	err := tree.With(scratch.Patch{m.file: m.mutated()}, func() error {
 		binary, err := tree.Build(ctx, runtime, "mutant")
 		if errors.Is(err, scratch.ErrUnbuilt) {
@@ -41,11 +43,16 @@ func (r *run) try(ctx context.Context, tree *scratch.Tree, m mutant, reaches []b
 		if err != nil {
 			return err
 		}
-		t.suspect = &watched{Side: tree.Side(binary)}
+		t.suspect = &watched{Side: sideOf(tree, binary)}
 		return t.search(ctx, reaches)
 	})
 	t.Detail = printable.Clip(t.Detail, scratch.MaxDetail)
 	return t.Mutant, err
+}
+
+// sideOf returns the side that a bare runtime serves.
+func sideOf(tree *scratch.Tree, binary string) corpus.Side {
+	return corpus.Side{Command: tree.Confined([]string{binary})}
 }
 
 func (t *trial) search(ctx context.Context, reaches []bool) error {
@@ -80,7 +87,7 @@ func (t *trial) search(ctx context.Context, reaches []bool) error {
 // put judges one case, and sets the fate if that shows anything. A fate of
 // Misjudged stands only until another case catches the mutant.
 func (t *trial) put(ctx context.Context, pair *gate.Pair[corpus.Request], c *corpus.Case) error {
-	t.suspect.hung, t.suspect.stillborn = false, false
+	t.suspect.hung, t.suspect.failedToStart = false, false
 	first, err := pair.Probe(ctx, *c)
 	if first == nil && err == nil {
 		return nil
@@ -92,7 +99,7 @@ func (t *trial) put(ctx context.Context, pair *gate.Pair[corpus.Request], c *cor
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case err != nil && !t.suspect.stillborn:
+	case err != nil && !t.suspect.failedToStart:
 		return err
 	case err != nil:
 		t.Fate, t.Stage, t.Detail = gate.Caught, "", err.Error()
@@ -101,7 +108,8 @@ func (t *trial) put(ctx context.Context, pair *gate.Pair[corpus.Request], c *cor
 	default:
 		t.Fate, t.Stage, t.Detail = gate.Misjudged, first.Stage, first.Summary+", but not a second time"
 	}
-	if t.Case = c.ID; t.suspect.hung {
+	t.Case = c.ID
+	if t.suspect.hung {
 		t.Fate, t.Detail = gate.TimedOut, fmt.Sprintf("it gave no answer within %v", t.Timeout)
 	}
 	return t.control(ctx, c)
@@ -130,13 +138,14 @@ func (t *trial) control(ctx context.Context, c *corpus.Case) error {
 // A watched side remembers how it has broken down.
 type watched struct {
 	gate.Side[corpus.Request]
-	hung, stillborn bool
+	hung, failedToStart bool
 }
 
 func (w *watched) Start(ctx context.Context) (gate.Session[corpus.Request], error) {
 	session, err := w.Side.Start(ctx)
 	if err != nil {
-		w.stillborn, w.hung = true, w.hung || ctx.Err() != nil
+		w.failedToStart = true
+		w.hung = w.hung || ctx.Err() != nil
 		return nil, err
 	}
 	return watchedSession{session, w}, nil

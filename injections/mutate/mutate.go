@@ -18,6 +18,10 @@ import (
 	"lockstep/corpus"
 	"lockstep/gate"
 	"lockstep/injections/internal/scratch"
+	"lockstep/internal/pairs"
+	"lockstep/internal/sabline/kind"
+	"lockstep/internal/workbench/project"
+	"lockstep/internal/workbench/settings"
 )
 
 // Options say which mutants are judged, and how.
@@ -53,7 +57,8 @@ type Options struct {
 // comparisons in the result are of that check. A run that is cut short is
 // broken, and has the mutants that it finished. Nothing in the checkout is written.
 func Run(ctx context.Context, opts Options) *gate.Result {
-	opts.Jobs, opts.Timeout = cmp.Or(opts.Jobs, runtime.GOMAXPROCS(0)), cmp.Or(opts.Timeout, gate.DefaultTimeout)
+	opts.Jobs = cmp.Or(opts.Jobs, runtime.GOMAXPROCS(0))
+	opts.Timeout = cmp.Or(opts.Timeout, gate.DefaultTimeout)
 	r := &run{Options: opts}
 	result := &gate.Result{Command: "mutate", Shard: opts.Shard, Mutation: &gate.Mutation{Least: opts.Least}}
 	if len(opts.IDs) == 0 {
@@ -66,7 +71,8 @@ func Run(ctx context.Context, opts Options) *gate.Result {
 	case err != nil:
 		result.Verdict, result.Reason = gate.Broken, err.Error()
 	case m.Count(gate.Unbuilt) == len(m.Mutants):
-		result.Verdict, result.Reason, result.Complete = gate.Broken, "no mutant built", true
+		result.Verdict, result.Reason = gate.Broken, "no mutant built"
+		result.Complete = true
 	case m.Score() < m.Least:
 		result.Verdict, result.Complete = gate.Red, true
 	default:
@@ -99,7 +105,8 @@ func (r *run) fill(ctx context.Context, result *gate.Result) error {
 	if err != nil {
 		return err
 	}
-	result.Mutation.Population, result.Work = len(all), workOf(mutants)
+	result.Mutation.Population = len(all)
+	result.Work = workOf(mutants)
 	if mutants = scratch.Share(mutants, r.Shard); len(mutants) == 0 {
 		return errors.New("there are no mutants to judge")
 	}
@@ -108,7 +115,7 @@ func (r *run) fill(ctx context.Context, result *gate.Result) error {
 			return err
 		}
 	}
-	r.Cases = scratch.Interleave(r.Cases)
+	r.Cases = interleaved(r.Cases)
 	if r.bench, err = checkout.Bench(ctx, r.Jobs); err != nil {
 		return err
 	}
@@ -117,13 +124,25 @@ func (r *run) fill(ctx context.Context, result *gate.Result) error {
 	for _, m := range mutants {
 		places = append(places, scratch.Place{File: m.file, Offset: m.from})
 	}
-	if r.survey, err = r.bench.Survey(ctx, r.config([2]gate.Side[corpus.Request]{}), r.Cases, places, r.Surveyed); err != nil {
+	p := pairs.Of(settings.Default(r.Checkout))
+	p.Timeout = r.Timeout
+	suite := project.NewSuite(kind.Sabline{}, r.Cases)
+	if r.survey, err = r.bench.Survey(ctx, p, suite, places, project.Options{Progress: r.Surveyed}); err != nil {
 		return err
 	}
 	result.Include(r.survey.Baseline)
 	result.Sides = r.survey.Baseline.Sides
 	result.Mutation.Mutants, err = r.judge(ctx, mutants)
 	return err
+}
+
+// interleaved returns the cases in the order to search them. All are made in full,
+// since they will be searched many times.
+func interleaved(cases []corpus.Case) (ordered []corpus.Case) {
+	for _, i := range scratch.Interleave(project.NewSuite(kind.Sabline{}, cases).IDs()) {
+		ordered = append(ordered, cases[i].Made())
+	}
+	return ordered
 }
 
 // population returns every mutant of the runtimes' own files, or of those under paths.

@@ -11,8 +11,10 @@ import (
 	"slices"
 	"strings"
 
-	"lockstep/corpus"
-	"lockstep/gate"
+	"github.com/kballard/go-shellquote"
+
+	"lockstep/internal/workbench/project"
+	"lockstep/internal/workbench/settings"
 )
 
 // Runtimes names the left runtime and the right. Each name is also that of its
@@ -158,9 +160,9 @@ func (t *Tree) buildRuntimes(ctx context.Context, name string) (binaries [2]stri
 // shows that the cap is enough.
 const confine = `ulimit -d 2097152 && cd "$0" && exec "$@"`
 
-// confined returns a command that, except on Windows, can neither take all
+// Confined returns a command that, except on Windows, can neither take all
 // memory nor leave a stray file where the gate was started.
-func (t *Tree) confined(command []string) []string {
+func (t *Tree) Confined(command []string) []string {
 	if runtime.GOOS == "windows" {
 		return command
 	}
@@ -168,14 +170,16 @@ func (t *Tree) confined(command []string) []string {
 }
 
 // Side returns the side that a bare runtime serves, confined.
-func (t *Tree) Side(command ...string) corpus.Side {
-	return corpus.Side{Command: t.confined(command), Label: "built from the checkout"}
+func (t *Tree) Side(command ...string) settings.Side {
+	return settings.Side{Command: shellquote.Join(t.Confined(command)...), Label: "built from the checkout"}
 }
 
-// Sides is [Tree.Side] for both runtimes, which are given the same arguments.
-func (t *Tree) Sides(binaries [2]string, args ...string) (sides [2]gate.Side[corpus.Request]) {
+// Pair returns p with the sides that two bare runtimes serve. Both are given the
+// same arguments.
+func (t *Tree) Pair(p *project.Project, binaries [2]string, args ...string) *project.Project {
+	p = p.In(p.Dir)
 	for i, binary := range binaries {
-		sides[i] = t.Side(append([]string{binary}, args...)...)
+		p.Sides[i] = t.Side(append([]string{binary}, args...)...)
 	}
-	return sides
+	return p
 }

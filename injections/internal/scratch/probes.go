@@ -43,7 +43,8 @@ func probes(files Patch, places []Place) (patch Patch, watched []bool, err error
 			byFile[place.File] = append(byFile[place.File], i)
 		}
 	}
-	patch, watched = Patch{}, make([]bool, len(places))
+	patch = Patch{}
+	watched = make([]bool, len(places))
 	for name, indexes := range byFile {
 		tree, err := parser.ParseFile(token.NewFileSet(), name, files[name], parser.SkipObjectResolution)
 		if err != nil {
@@ -52,7 +53,8 @@ func probes(files Patch, places []Place) (patch Patch, watched []bool, err error
 		anchors := map[int]int{} // offsets, by index
 		for _, i := range indexes {
 			if anchor := anchorOf(tree, tree.FileStart+token.Pos(places[i].Offset)); anchor.IsValid() {
-				anchors[i], watched[i] = int(anchor-tree.FileStart), true
+				anchors[i] = int(anchor - tree.FileStart)
+				watched[i] = true
 			}
 		}
 		if indexes = slices.DeleteFunc(indexes, func(i int) bool { return !watched[i] }); len(indexes) == 0 {

@@ -90,7 +90,7 @@ func write(root *os.Root, name string, data []byte) error {
 
 // Run runs a program, confined, beside the copy. Its temporary files go there too.
 func (t *Tree) Run(ctx context.Context, words ...string) error {
-	words = t.confined(words)
+	words = t.Confined(words)
 	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
 	cmd.Dir = t.Path("work")
 	cmd.Env = append(cmd.Environ(), "TMPDIR="+t.dir)

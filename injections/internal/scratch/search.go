@@ -25,23 +25,23 @@ func Green(baseline *gate.Result) error {
 	return fmt.Errorf("the gate is %s before any change: %s", baseline.Verdict, baseline.Reason)
 }
 
-// Interleave returns the first case of every subject, then the second of each,
-// and so on, so that a search soon meets one that catches any given fault. The
-// cases derived from others count as one subject. All are made in full, since
-// they will be searched many times.
-func Interleave[R any](cases []gate.Case[R]) []gate.Case[R] {
-	turns, turnOf := map[string]int{}, map[string]int{}
-	for _, c := range cases {
-		subject, _, _ := strings.Cut(c.ID, "/")
-		if strings.Contains(c.ID, "~") {
+// Interleave returns an order for the cases with some ids, as indexes: the first
+// case of every subject, then the second of each, and so on, so that a search soon
+// meets one that catches any given fault. The cases derived from others count as
+// one subject.
+func Interleave(ids []string) []int {
+	order := make([]int, len(ids))
+	turnOf := make([]int, len(ids))
+	turns := map[string]int{}
+	for i, id := range ids {
+		subject, _, _ := strings.Cut(id, "/")
+		if strings.Contains(id, "~") {
 			subject = "~"
 		}
-		turnOf[c.ID] = turns[subject]
+		order[i] = i
+		turnOf[i] = turns[subject]
 		turns[subject]++
 	}
-	cases = slices.SortedStableFunc(slices.Values(cases), func(a, b gate.Case[R]) int { return cmp.Compare(turnOf[a.ID], turnOf[b.ID]) })
-	for i, c := range cases {
-		cases[i] = c.Made()
-	}
-	return cases
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(turnOf[a], turnOf[b]) })
+	return order
 }

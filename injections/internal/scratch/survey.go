@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"sync"
 
-	"lockstep/corpus"
 	"lockstep/gate"
+	"lockstep/internal/workbench/project"
 )
 
 // A Survey is a green check of the unchanged runtimes, and what it showed of
@@ -24,9 +24,9 @@ type Survey struct {
 	Reaches  [][]bool // by place, then by case
 }
 
-// Survey checks every case, by cfg but for its sides. It is an error for the gate
-// not to be green. progress, if set, is called from one goroutine at a time.
-func (b *Bench) Survey(ctx context.Context, cfg gate.Config[corpus.Request], cases []corpus.Case, places []Place, progress func(done, total int)) (*Survey, error) {
+// Survey checks every case, as p would but for its sides. It is an error for the
+// gate not to be green. o.Progress, if set, is called from one goroutine at a time.
+func (b *Bench) Survey(ctx context.Context, p *project.Project, cases project.Suite, places []Place, o project.Options) (*Survey, error) {
 	patch, watched, err := probes(b.Files, places)
 	if err != nil {
 		return nil, err
@@ -40,19 +40,22 @@ func (b *Bench) Survey(ctx context.Context, cfg gate.Config[corpus.Request], cas
 	if err != nil {
 		return nil, fmt.Errorf("with probes in the source: %w", err)
 	}
+	ids := cases.IDs()
 	s := &Survey{Baseline: new(gate.Result)}
 	for _, seen := range watched {
-		s.Reaches = append(s.Reaches, slices.Repeat([]bool{!seen}, len(cases)))
+		s.Reaches = append(s.Reaches, slices.Repeat([]bool{!seen}, len(ids)))
 	}
 	position := map[string]int{}
-	for i, c := range cases {
-		position[c.ID] = i
+	for i, id := range ids {
+		position[id] = i
 	}
 	var mu sync.Mutex
-	parts, judged := len(b.Trees), 0
+	judged := 0
+	parts := len(b.Trees)
 	return s, Each(ctx, parts, parts, func(ctx context.Context, job, part int) error {
-		share := gate.Deal(cases, gate.Shard{Index: part + 1, Count: parts})
-		if len(share) == 0 && part > 0 {
+		share := cases.Deal(gate.Shard{Index: part + 1, Count: parts})
+		shareIDs := share.IDs()
+		if len(shareIDs) == 0 && part > 0 {
 			return nil // there are fewer programs than jobs
 		}
 		log, err := os.Create(tree.Path(fmt.Sprint("reached-", part)))
@@ -61,22 +64,27 @@ func (b *Bench) Survey(ctx context.Context, cfg gate.Config[corpus.Request], cas
 		}
 		defer log.Close()
 		// One job for each check, so that a log is about one case at a time.
-		cfg, sides := cfg, b.Trees[job].Sides(binaries, log.Name())
-		cfg.Left, cfg.Right, cfg.Jobs, cfg.MaxFindings = sides[0], sides[1], 1, 1
-		cfg.Progress = func(done int) {
-			mu.Lock()
-			defer mu.Unlock()
-			err = cmp.Or(err, s.note(position[share[done-1].ID], log))
-			if judged++; progress != nil {
-				progress(judged, len(cases))
-			}
+		var unnoted error
+		result, err := share.Check(ctx, b.Trees[job].Pair(p, binaries, log.Name()), project.Options{
+			Jobs: 1, MaxFindings: 1, Accepted: o.Accepted,
+			Progress: func(done, _ int) {
+				mu.Lock()
+				defer mu.Unlock()
+				unnoted = cmp.Or(unnoted, s.note(position[shareIDs[done-1]], log))
+				judged++
+				if o.Progress != nil {
+					o.Progress(judged, len(ids))
+				}
+			},
+		})
+		if err != nil {
+			return err
 		}
-		result := gate.Check(ctx, cfg, share)
 		mu.Lock()
 		defer mu.Unlock()
 		s.Baseline.Include(result)
 		s.Baseline.Sides = result.Sides
-		return cmp.Or(Green(result), err)
+		return cmp.Or(Green(result), unnoted)
 	})
 }
 

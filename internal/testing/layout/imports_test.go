@@ -43,13 +43,18 @@ var parts = map[string]part{
 	// The workbench, which knows no language.
 	"gate":      {"gate", "sys json"},
 	"reports":   {"reports", "gate sys"},
-	"workbench": {"internal/workbench plain fuzz injections", "gate reports shared sys json"},
+	"workbench": {"internal/workbench plain fuzz", "gate reports shared sys json"},
 
 	// Where they meet.
 	"sabline": {"internal/sabline corpus fuzz/target", "workbench gate runtimes reference fastrt wire generator protocol sys json"},
 	"pairs":   {"internal/pairs", "sabline workbench"},
 
-	"commands": {"cmd", "pairs sabline workbench reports gate vel host host-work runtimes reference fastrt wire protocol sys"},
+	// Work that opens projects for itself, and still knows no language.
+	"projects": {"injections internal/workbench/release", "pairs workbench gate reports sys"},
+	// Its released options hold Sabline cases.
+	"mutate": {"injections/mutate", "projects pairs sabline workbench gate sys"},
+
+	"commands": {"cmd", "mutate projects pairs sabline workbench reports gate vel host host-work runtimes reference fastrt wire protocol sys"},
 	"testing":  {"internal/testing", "sys"},
 }
 

@@ -24,7 +24,8 @@ func Update(path string, findings []gate.Finding, reason string) (changes []stri
 	for _, f := range findings {
 		did := "accepted"
 		if f.Outdates != nil {
-			dropped[unreasoned(*f.Outdates)], did = true, "updated"
+			dropped[withoutReason(*f.Outdates)] = true
+			did = "updated"
 		}
 		if f.Kind == gate.Stale {
 			did = "removed"
@@ -35,15 +36,16 @@ func Update(path string, findings []gate.Finding, reason string) (changes []stri
 			} else if reason == "" {
 				return nil, errors.New("say why the difference is acceptable, with --reason TEXT")
 			}
-			dropped[unreasoned(a)], added = true, append(added, a)
+			dropped[withoutReason(a)] = true
+			added = append(added, a)
 		}
 		changes = append(changes, fmt.Sprintf("%s %s: %s, in the %s", did, f.ID, f.Case, f.Stage))
 	}
-	all = slices.DeleteFunc(all, func(a gate.Acceptance) bool { return dropped[unreasoned(a)] })
+	all = slices.DeleteFunc(all, func(a gate.Acceptance) bool { return dropped[withoutReason(a)] })
 	return changes, Write(path, append(all, added...))
 }
 
-func unreasoned(a gate.Acceptance) gate.Acceptance {
+func withoutReason(a gate.Acceptance) gate.Acceptance {
 	a.Reason = ""
 	return a
 }

@@ -7,50 +7,47 @@ import (
 	"maps"
 	"slices"
 
-	"lockstep/corpus"
 	"lockstep/gate"
 )
 
 // Check puts the cases to the sides. An error means that the options or the
 // settings are wrong; cases that cannot be read give a broken result.
 func (p *Project) Check(ctx context.Context, o Options) (*gate.Result, error) {
-	if p.Plain() {
-		cfg, err := p.PlainConfig(ctx, o)
-		if err != nil {
-			return nil, err
-		}
-		return check(ctx, p, o, cfg, p.PlainCases), nil
-	}
-	cfg, err := p.ProtocolConfig(o)
+	return p.work.check(ctx, p, o)
+}
+
+func (k typed[R]) check(ctx context.Context, p *Project, o Options) (*gate.Result, error) {
+	cfg, err := k.config(ctx, p, o)
 	if err != nil {
 		return nil, err
 	}
-	if o.Shard.Count > 1 { // shards tell each other by their programs
-		return check(ctx, p, o, cfg, p.ProtocolCases), nil
+	cases, err := k.Cases(&p.Settings, o)
+	if err != nil {
+		return &gate.Result{Command: "check", Verdict: gate.Broken, Reason: err.Error()}, nil
 	}
-	return check(ctx, p, o, cfg, func(o Options) ([]corpus.Case, error) { return p.outline(o, cfg.Stages) }), nil
+	result := check(ctx, cfg, gate.Deal(cases, o.Shard), o)
+	result.Work = workOf(cases, cfg.Stages)
+	result.Shard = o.Shard
+	if stale := orphans(p, o, cfg.Stages, cases); len(stale) > 0 && result.Verdict != gate.Broken {
+		result.Verdict = gate.Red
+		result.Findings = append(result.Findings, stale...)
+	}
+	return result, nil
 }
 
-func check[R any](ctx context.Context, p *Project, o Options, cfg gate.Config[R], load func(Options) ([]gate.Case[R], error)) *gate.Result {
-	cases, err := load(o)
-	if err != nil {
-		return &gate.Result{Command: "check", Verdict: gate.Broken, Reason: err.Error()}
-	}
-	share := gate.Deal(cases, o.Shard)
+// check is [gate.Check], with o's Progress.
+func check[R any](ctx context.Context, cfg gate.Config[R], cases []gate.Case[R], o Options) *gate.Result {
 	if o.Progress != nil {
-		cfg.Progress = func(done int) { o.Progress(done, len(share)) }
+		cfg.Progress = func(done int) { o.Progress(done, len(cases)) }
 	}
-	result := gate.Check(ctx, cfg, share)
-	result.Command, result.Work, result.Shard = "check", workOf(cases, cfg.Stages), o.Shard
-	if orphans := Orphans(p, o, cfg.Stages, cases); len(orphans) > 0 && result.Verdict != gate.Broken {
-		result.Verdict, result.Findings = gate.Red, append(result.Findings, orphans...)
-	}
+	result := gate.Check(ctx, cfg, cases)
+	result.Command = "check"
 	return result
 }
 
-// Orphans returns a stale finding for each of o's acceptances, in these stages,
+// orphans returns a stale finding for each of o's acceptances, in these stages,
 // whose case is no more. They fall to the first shard.
-func Orphans[R any](p *Project, o Options, stages []gate.Stage, cases []gate.Case[R]) (stale []gate.Finding) {
+func orphans[R any](p *Project, o Options, stages []gate.Stage, cases []gate.Case[R]) (stale []gate.Finding) {
 	unmet := maps.Clone(o.Accepted)
 	for _, c := range cases {
 		delete(unmet, c.ID)

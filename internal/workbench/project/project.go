@@ -1,128 +1,108 @@
-// Package project is a pair as its user describes it: in gate.toml, with flags,
-// or not at all for the built-in one. It turns that into the gate's terms.
+// Package project does the gate's work on a pair of any kind: it checks, fuzzes
+// and reduces. All that depends on the kind of pair is behind [Kind].
 //
-// Start with [Find] or [Load]; then [Project.Build] and [Project.Check].
+// Package pairs chooses the kind and returns a [Project]. Call its Build, and then
+// [Project.Check], [Project.Fuzz] or [Project.Reduce]. Work that goes over the same
+// cases many times loads a [Suite].
 package project
 
 import (
 	"cmp"
-	"errors"
+	"context"
 	"fmt"
 	"slices"
-	"strings"
-	"time"
 
-	"lockstep/corpus"
 	"lockstep/gate"
-	"lockstep/plain"
-	"lockstep/protocol"
+	"lockstep/internal/workbench/settings"
 )
 
-// A Project is two sides, their cases, and what has to agree.
-// docs/gate/your-own-pair.md says what each setting means.
+// A Project is the settings of a pair, with its kind.
 type Project struct {
-	// Dir is absolute. Relative paths in the settings start from it.
-	Dir string
-	// Path is that of the gate.toml, or "" if there is none.
-	Path string
-
-	Left, Right Side
-	Cases       []string
-	Timeout     time.Duration
-	Generator   string
-
-	// The rest is for plain commands only.
-	Args      []string
-	Env       []string // NAME=VALUE
-	MaxOutput int
-	MaxMemory int
-	Policies  map[gate.Stage]gate.Policy // those that were set
-	Masks     []gate.Mask
+	settings.Settings
+	rules Rules
+	work  work
 }
 
-// A Side is one of the pair. Command, Build and Version are command lines. With
-// no Command, it is the built-in runtime.
-type Side struct {
-	Name    string   `toml:"name"`
-	Command string   `toml:"command"`
-	Build   string   `toml:"build"`
-	Version string   `toml:"version"`
-	Waive   []string `toml:"waive"`
-	// From, if set, is where Command's relative paths start, in place of Dir.
-	From string `toml:"-"`
+// work is a Kind with its type of request hidden. [typed] is the one implementation.
+type work interface {
+	check(context.Context, *Project, Options) (*gate.Result, error)
+	suite(*Project, Options) (Suite, error)
+	fuzz(context.Context, *Project, FuzzOptions) (*gate.Result, error)
+	reduce(context.Context, *Project, ReduceOptions) (bool, error)
 }
 
-func (s Side) plain() bool { return strings.Contains(s.Command, "{}") }
+type typed[R any] struct{ Kind[R] }
 
-// Plain reports whether the sides are plain commands, as opposed to ones that
-// speak the exec protocol.
-func (p *Project) Plain() bool { return p.Left.plain() || p.Right.plain() }
+// New returns the project of some settings and their kind.
+func New[R any](s *settings.Settings, kind Kind[R]) *Project {
+	return &Project{Settings: *s, rules: kind, work: typed[R]{kind}}
+}
+
+// In returns a copy of p in another directory. Its sides may be changed.
+func (p *Project) In(dir string) *Project {
+	moved := *p
+	moved.Dir = dir
+	moved.Sides = slices.Clone(p.Sides)
+	return &moved
+}
+
+// SameKind reports whether the sides of two projects can be compared.
+func (p *Project) SameKind(other *Project) bool { return p.rules == other.rules }
 
 // Stages returns the stages that the pair has.
-func (p *Project) Stages() []gate.Stage {
-	if p.Plain() {
-		return plain.Stages()
-	}
-	return corpus.Stages()
+func (p *Project) Stages() []gate.Stage { return p.rules.Stages() }
+
+// Ignores reports whether a stage is never compared.
+func (p *Project) Ignores(stage gate.Stage) bool {
+	return p.rules.Policies(&p.Settings)[stage] == gate.Ignored
 }
 
-// Validate returns the first setting that cannot be honoured. Call it once any
-// flags have been laid over the file.
-func (p *Project) Validate() error {
-	if p.Left.plain() != p.Right.plain() {
-		return errors.New("only one side's command has {}: plain commands both need it, where the case's file goes, and commands that speak the exec protocol have none")
-	}
-	if key := p.misplacedKey(); key != "" && p.Plain() {
-		return fmt.Errorf("%s: %s is for sides that speak the exec protocol, and these have {}", p.Path, key)
-	} else if key != "" {
-		return fmt.Errorf("%s: %s is for plain commands, and these have no {}", p.Path, key)
-	}
-	return cmp.Or(p.Left.validate("left"), p.Right.validate("right"))
+// Validate returns the first setting that cannot be honoured.
+func (p *Project) Validate() error { return cmp.Or(p.rules.Validate(&p.Settings), p.CheckCommands()) }
+
+// SidesFromSource is that of the project's [Rules].
+func (p *Project) SidesFromSource(checkout string) []settings.Side {
+	return p.rules.SidesFromSource(&p.Settings, checkout)
 }
 
-// misplacedKey returns a key that is set, but is for the other kind of side.
-func (p *Project) misplacedKey() string {
-	for _, key := range []struct {
-		name          string
-		forPlain, set bool
-	}{
-		{"args", true, len(p.Args) > 0},
-		{"env", true, len(p.Env) > 0},
-		{"max_output", true, p.MaxOutput > 0},
-		{"max_memory", true, p.MaxMemory > 0},
-		{"streams", true, len(p.Policies) > 0},
-		{"mask", true, len(p.Masks) > 0},
-		{"name", true, p.Left.Name+p.Right.Name != ""},
-		{"version", true, p.Left.Version+p.Right.Version != ""},
-		{"waive", false, len(p.Left.Waive)+len(p.Right.Waive) > 0},
-	} {
-		if key.set && key.forPlain != p.Plain() {
-			return key.name
+// CheckFresh is that of the project's [Rules].
+func (p *Project) CheckFresh() error { return p.rules.CheckFresh(&p.Settings) }
+
+// config returns the gate's terms for a piece of work.
+func (k typed[R]) config(ctx context.Context, p *Project, o Options) (gate.Config[R], error) {
+	cfg := gate.Config[R]{
+		Stages: k.Stages(), Policies: k.Policies(&p.Settings), Timeout: p.Timeout,
+		Jobs: o.Jobs, MaxFindings: o.MaxFindings, Accepted: o.Accepted, Reproduce: o.Reproduce,
+	}
+	for _, stage := range o.Stages {
+		if !slices.Contains(cfg.Stages, stage) {
+			return cfg, fmt.Errorf("there is no stage %q; the stages are %s", stage, settings.List(cfg.Stages))
 		}
 	}
-	return ""
+	if len(o.Stages) > 0 {
+		cfg.Stages = slices.DeleteFunc(cfg.Stages, func(s gate.Stage) bool { return !slices.Contains(o.Stages, s) })
+	}
+	if o.Triage != nil {
+		cfg.Triage = func(_ *gate.Case[R], found []gate.Finding) (accepted bool, err error) { return false, o.Triage(found) }
+	}
+	if err := p.Validate(); err != nil {
+		return cfg, err
+	}
+	err := k.Configure(ctx, &p.Settings, o, &cfg)
+	if o.KnownLively {
+		cfg.Lively = nil
+	}
+	return cfg, err
 }
 
-func (s Side) validate(which string) error {
-	for _, line := range [][2]string{{"command", s.Command}, {"build command", s.Build}, {"version command", s.Version}} {
-		if _, err := split(line[1]); line[1] != "" && err != nil {
-			return fmt.Errorf("the %s side's %s: %w", which, line[0], err)
-		}
+// cases returns the cases that o chooses, in all shards, each made in full.
+func (k typed[R]) cases(p *Project, o Options) ([]gate.Case[R], error) {
+	cases, err := k.Cases(&p.Settings, o)
+	for i, c := range cases {
+		cases[i] = c.Made()
 	}
-	for _, op := range s.Waive {
-		if !slices.Contains(corpus.Ops(), protocol.Op(op)) {
-			return fmt.Errorf("the %s side waives %q, which is no op; the ops are %s", which, op, list(corpus.Ops()))
-		}
-	}
-	return nil
+	return cases, err
 }
 
-// list joins names for a message.
-func list[S ~string](names []S) string { return strings.Join(convert[string](names), ", ") }
-
-func convert[To, From ~string](names []From) (converted []To) {
-	for _, name := range names {
-		converted = append(converted, To(name))
-	}
-	return converted
-}
+// Broken returns the result of work that could not begin.
+func Broken(err error) *gate.Result { return &gate.Result{Verdict: gate.Broken, Reason: err.Error()} }

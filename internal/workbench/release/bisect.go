@@ -43,10 +43,10 @@ func Bisect(ctx context.Context, p *project.Project, name, good string, o projec
 		o.Only = name
 	}
 	b := &bisection{workshop: w, options: o, findings: map[history.Commit]gate.Finding{}}
-	if b.suite, err = w.load(p, o); err != nil {
+	if b.suite, err = p.Suite(o); err != nil {
 		return nil, err
 	}
-	if ids := b.suite.ids(); o.Paths == nil && len(ids) > 1 {
+	if ids := b.suite.IDs(); o.Paths == nil && len(ids) > 1 {
 		return nil, fmt.Errorf("%d cases have %q in their id, such as %s and %s; name one", len(ids), name, ids[0], ids[1])
 	}
 	if b.good, b.bad, err = w.buildEnds(ctx, say); err != nil {
@@ -70,7 +70,7 @@ func Bisect(ctx context.Context, p *project.Project, name, good string, o projec
 
 type bisection struct {
 	*workshop
-	suite   suite
+	suite   project.Suite
 	options project.Options
 	// good stays in its clone. bad is HEAD's build, which other commits displace.
 	good, bad *build
@@ -83,7 +83,7 @@ type bisection struct {
 // judgeEnds settles what is looked for, and sees that HEAD has it and the good
 // commit has not. Its error follows the name of the case.
 func (b *bisection) judgeEnds(ctx context.Context, good string) error {
-	b.waived = b.suite.compare(ctx, b.bad.sides[0], b.bad.sides[1], "", b.options).Totals.NotCompared
+	b.waived = b.compare(ctx, b.suite, b.bad.sides[0], b.bad.sides[1], "", b.options).Totals.NotCompared
 	atHead, why := b.judge(ctx, b.bad)
 	if atHead == history.Skip {
 		return fmt.Errorf("cannot be judged at HEAD: %s", why)
@@ -98,7 +98,8 @@ func (b *bisection) judgeEnds(ctx context.Context, good string) error {
 	case atGood == history.Bad:
 		return fmt.Errorf("differs at %s, and does not differ at HEAD", good)
 	}
-	b.shared, b.options.Accepted = true, nil
+	b.shared = true
+	b.options.Accepted = nil
 	if mark, _ := b.judge(ctx, b.bad); mark != history.Bad {
 		return fmt.Errorf("does not differ at HEAD, between the sides or from %s; changes that are not committed do not count", good)
 	}
@@ -126,7 +127,7 @@ func (b *bisection) judge(ctx context.Context, at *build) (mark history.Mark, wh
 		pairs = [][2]side{{b.good.sides[0], at.sides[0]}, {b.good.sides[1], at.sides[1]}}
 	}
 	for _, pair := range pairs {
-		result := b.suite.compare(ctx, pair[0], pair[1], "", b.options)
+		result := b.compare(ctx, b.suite, pair[0], pair[1], "", b.options)
 		differs := func(f gate.Finding) bool { return f.Kind != gate.Stale && f.Kind != gate.Inconclusive }
 		switch i := slices.IndexFunc(result.Findings, differs); {
 		case i >= 0:

@@ -13,9 +13,10 @@ import (
 	"slices"
 	"strings"
 
-	"lockstep/corpus"
+	"lockstep/internal/pairs"
 	"lockstep/internal/workbench/history"
 	"lockstep/internal/workbench/project"
+	"lockstep/internal/workbench/settings"
 )
 
 // The scratch clones of a workshop, by what they hold.
@@ -82,7 +83,7 @@ type build struct {
 
 // A side is one side of a build.
 type side struct {
-	*project.Side
+	*settings.Side
 	build *build
 	index int // 0 for the left
 	name  string
@@ -117,10 +118,9 @@ func (w *workshop) build(ctx context.Context, cloneName string, commit history.C
 	if err != nil {
 		return nil, err
 	}
-	b := &build{Project: new(*w.today), commit: commit}
-	b.Dir = clone.Dir()
+	b := &build{Project: w.today.In(clone.Dir()), commit: commit}
 	var log bytes.Buffer
-	if err = b.adoptSides(isLockstep(w.today.Dir)); err == nil {
+	if err = b.adoptSides(w.today); err == nil {
 		err = b.Build(ctx, &log)
 	}
 	for i := 0; i < len(b.sides) && err == nil; i++ {
@@ -137,11 +137,7 @@ func (w *workshop) build(ctx context.Context, cloneName string, commit history.C
 		if i := slices.IndexFunc(s.words, w.inCheckout); i >= 0 {
 			return nil, fmt.Errorf("%s is the same file at every commit; name it by a relative path", s.words[i])
 		}
-		if head != nil && !b.Plain() {
-			for _, op := range corpus.Ops() {
-				s.Waive = append(slices.Clip(s.Waive), string(op))
-			}
-		}
+		s.Former = head != nil
 	}
 	return b, nil
 }
@@ -157,46 +153,35 @@ func lastLines(log string) string {
 	return strings.Join(lines[max(0, len(lines)-20):], "")
 }
 
-// isLockstep reports whether dir holds the source of the built-in runtimes.
-func isLockstep(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, "cmd", "fastrt"))
-	return err == nil
-}
-
 // adoptSides takes the sides from the commit's own gate.toml, if it has one,
 // since that knows how they were built then.
-func (b *build) adoptSides(lockstep bool) error {
+func (b *build) adoptSides(today *project.Project) error {
 	if _, err := os.Stat(b.Dir); err != nil {
 		return err
 	}
 	if b.Path != "" {
-		switch then, err := project.Load(filepath.Join(b.Dir, filepath.Base(b.Path))); {
+		switch then, err := settings.Load(filepath.Join(b.Dir, filepath.Base(b.Path))); {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
 			return err
-		case then.Plain() != b.Plain():
+		case !pairs.Of(then).SameKind(today):
 			return errors.New("plain commands cannot be compared with sides that speak the exec protocol")
 		default:
-			b.Left, b.Right = then.Left, then.Right
+			b.Sides = then.Sides
 		}
 	}
-	for name, s := range map[string]*project.Side{"reference": &b.Left, "fastrt": &b.Right} {
-		if s.Command == "" && lockstep {
-			// With -trimpath the build cache serves every clone alike, and a commit has one digest.
-			s.Command, s.Build = "bin/"+name, "go build -trimpath -buildvcs=false -o bin/ ./cmd/reference ./cmd/fastrt"
-		}
-	}
+	b.Sides = b.SidesFromSource(today.Dir)
 	return b.Validate()
 }
 
 // survey fills in one of b.sides, and sees that its files are there.
 func (b *build) survey(index int, root string, head *build) (err error) {
 	s := &b.sides[index]
-	*s = side{Side: [...]*project.Side{&b.Left, &b.Right}[index], build: b, index: index, name: "the built-in runtime"}
+	*s = side{Side: &b.Sides[index], build: b, index: index, name: "the built-in runtime"}
 	if s.Command == "" {
 		return nil
 	}
-	if s.words, err = b.Command(s.Command); err != nil {
+	if s.words, err = b.Command(*s.Side); err != nil {
 		return err
 	}
 	for _, word := range s.words {

@@ -1,7 +1,6 @@
 package release
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -9,9 +8,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"lockstep/gate"
 )
@@ -62,25 +58,4 @@ func digestFile(path string) (string, error) {
 	h := sha256.New()
 	_, err = io.Copy(h, f)
 	return fmt.Sprintf("%x", h.Sum(nil)), err
-}
-
-func (s *suiteOf[R]) digest() (gate.Digest, error) {
-	h := sha256.New()
-	for _, c := range s.cases {
-		c = c.Made()
-		given := struct {
-			ID       string
-			Files    []gate.File
-			Requests []R
-		}{ID: c.ID, Files: c.Files}
-		for _, trial := range c.Trials {
-			given.Requests = append(given.Requests, trial.Request)
-		}
-		text, err := json.Marshal(given, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-		if err != nil {
-			return gate.Digest{}, fmt.Errorf("taking the digest of %s: %w", c.ID, err)
-		}
-		h.Write(bytes.ReplaceAll(text, []byte(s.scratch), nil))
-	}
-	return gate.Digest{Of: "corpus", SHA256: fmt.Sprintf("%x", h.Sum(nil))}, nil
 }

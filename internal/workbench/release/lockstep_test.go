@@ -10,9 +10,11 @@ import (
 	"testing"
 
 	"lockstep/gate"
+	"lockstep/internal/pairs"
 	"lockstep/internal/testing/testenv"
 	"lockstep/internal/workbench/accepted"
 	"lockstep/internal/workbench/project"
+	"lockstep/internal/workbench/settings"
 )
 
 // A copied is a repository of its own that holds the built-in runtimes' source.
@@ -38,7 +40,8 @@ func copyRuntimes(t *testing.T) copied {
 }
 
 func (c copied) must(err error) {
-	if c.Helper(); err != nil {
+	c.Helper()
+	if err != nil {
 		c.Fatal(err)
 	}
 }
@@ -65,8 +68,7 @@ func (c copied) replace(name, old, new string) {
 
 func TestTheBuiltInPair(t *testing.T) {
 	c := copyRuntimes(t)
-	p, err := project.Find(c.dir)
-	c.must(err)
+	p := pairs.Of(settings.Default(c.dir))
 	say := func(line string) { t.Log(line) }
 	release := func() *gate.Result {
 		return Run(t.Context(), p, Options{Against: "v1", Check: project.Options{Only: "bench/fib"}, Say: say})
@@ -98,7 +100,7 @@ func TestTheBuiltInPair(t *testing.T) {
 	}
 
 	offer := accepted.OfferOf(p.Dir, stopped)
-	_, err = accepted.Update(offer.Path, offer.Findings, "a new format")
+	_, err := accepted.Update(offer.Path, offer.Findings, "a new format")
 	c.must(err)
 	c.commit("Say why")
 	if passed := release(); passed.Verdict != gate.Green || len(passed.Accepted) != 2 {

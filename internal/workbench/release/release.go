@@ -9,12 +9,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"lockstep/corpus"
 	"lockstep/gate"
 	"lockstep/injections"
 	"lockstep/internal/workbench/accepted"
@@ -38,7 +36,8 @@ type Options struct {
 
 	// Reproduce, if set, returns the command that compares one case with the earlier
 	// release. ReproduceFile returns the one that judges what fuzzing saved.
-	Reproduce, ReproduceFile func(string) string
+	Reproduce     func(id string) string
+	ReproduceFile func(only string, paths ...string) string
 	// Say is told of each piece of work as it begins.
 	Say func(line string)
 }
@@ -49,14 +48,16 @@ type Options struct {
 func Run(ctx context.Context, p *project.Project, o Options) *gate.Result {
 	w, err := openWorkshop(ctx, p, o.Against)
 	if err != nil {
-		return broken(err)
+		return project.Broken(err)
 	}
 	defer w.close()
-	r := &run{Options: o, today: p, result: gate.Result{Command: "release", Verdict: gate.Green, Complete: true}}
-	if err := r.prepare(ctx, w); ctx.Err() != nil {
-		return broken(errors.New("interrupted"))
-	} else if err != nil {
-		return broken(err)
+	r := &run{Options: o, workshop: w, result: gate.Result{Command: "release", Verdict: gate.Green, Complete: true}}
+	err = r.prepare(ctx)
+	if ctx.Err() != nil {
+		err = errors.New("interrupted")
+	}
+	if err != nil {
+		return project.Broken(err)
 	}
 	r.compareWithFormer(ctx)
 	r.takeSteps(ctx)
@@ -68,42 +69,43 @@ func Run(ctx context.Context, p *project.Project, o Options) *gate.Result {
 // A run is one call of Run.
 type run struct {
 	Options
-	today           *project.Project
+	workshop        *workshop
 	former, current *build
-	suite           suite
+	suite           project.Suite
 	known           []gate.Acceptance // the changes that have a reason
 	faults          []injections.Fault
 	result          gate.Result
 }
 
 // prepare does all that can fail before the long work begins.
-func (r *run) prepare(ctx context.Context, w *workshop) (err error) {
+func (r *run) prepare(ctx context.Context) (err error) {
+	w := r.workshop
 	if err := w.refuseUncommitted(ctx, append([]string{r.Out}, r.Reports...)); err != nil {
 		return err
 	}
 	if r.Check.Only == "" {
-		if r.faults, err = injections.Load(r.today); err != nil && !errors.Is(err, injections.ErrNoFaults) {
+		if r.faults, err = injections.Load(w.today); err != nil && !errors.Is(err, injections.ErrNoFaults) {
 			return err
 		}
 	}
-	if p := r.today; isLockstep(p.Dir) && !p.Plain() && len(p.Cases) == 0 && !corpus.BuiltFrom(os.DirFS(filepath.Join(p.Dir, "corpus"))) {
-		return errors.New("this gate was built with other cases than the checkout's; use 'go run ./cmd/gate release'")
+	if err := w.today.CheckFresh(); err != nil {
+		return err
 	}
 	if r.former, r.current, err = w.buildEnds(ctx, r.Say); err != nil {
 		return err
 	}
 	// From the clone, so that a reason which git ignores does not count.
 	if r.known, err = accepted.Read(accepted.Path(r.current.Dir, accepted.Since(w.former.Hash))); err != nil {
-		return errors.New(strings.ReplaceAll(err.Error(), r.current.Dir, r.today.Dir))
+		return errors.New(strings.ReplaceAll(err.Error(), r.current.Dir, w.today.Dir))
 	}
-	if r.suite, err = w.load(r.current.Project, r.Check); err != nil {
+	if r.suite, err = r.current.Suite(r.Check); err != nil {
 		return err
 	}
 	digests, err := digestPrograms(r.current, r.former)
 	if err != nil {
 		return err
 	}
-	ofCases, err := r.suite.digest()
+	ofCases, err := r.suite.Digest(w.scratch)
 	r.result.Release = &gate.Release{Commit: w.head.Hash, Against: r.Against, AgainstCommit: w.former.Hash, Digests: append(digests, ofCases)}
 	return err
 }
@@ -143,7 +145,7 @@ func (w *workshop) refuseUncommitted(ctx context.Context, outputs []string) erro
 func (r *run) compareWithFormer(ctx context.Context) {
 	unplaced := slices.Clone(r.known)
 	ids := map[string]bool{}
-	for _, id := range r.suite.ids() {
+	for _, id := range r.suite.IDs() {
 		ids[id] = true
 	}
 	for i, now := range r.current.sides {
@@ -157,11 +159,12 @@ func (r *run) compareWithFormer(ctx context.Context) {
 		prefix := now.name + ": "
 		elsewhere := func(a gate.Acceptance) bool { return !ids[a.Case] || !strings.HasPrefix(a.Trial, prefix) }
 		o := r.Check
-		o.Accepted, o.Reproduce = accepted.ByCase(slices.DeleteFunc(slices.Clone(r.known), elsewhere)), r.Reproduce
+		o.Accepted = accepted.ByCase(slices.DeleteFunc(slices.Clone(r.known), elsewhere))
+		o.Reproduce = r.Reproduce
 		unplaced = slices.DeleteFunc(unplaced, func(a gate.Acceptance) bool { return !elsewhere(a) })
 
 		r.Say(name)
-		changes := r.suite.compare(ctx, r.former.sides[i], now, prefix, o)
+		changes := r.workshop.compare(ctx, r.suite, r.former.sides[i], now, prefix, o)
 		for k, f := range changes.Findings {
 			changes.Findings[k].Summary = fmt.Sprintf("%s at %s (left) and now (right): %s", now.name, r.Against, f.Summary)
 		}
@@ -175,7 +178,8 @@ func (r *run) compareWithFormer(ctx context.Context) {
 			if r.Reproduce != nil {
 				f.Reproduce = r.Reproduce("")
 			}
-			r.result.Verdict, r.result.Findings = gate.Red, append(r.result.Findings, f)
+			r.result.Verdict = gate.Red
+			r.result.Findings = append(r.result.Findings, f)
 		}
 	}
 }

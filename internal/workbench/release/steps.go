@@ -9,7 +9,7 @@ import (
 	"lockstep/fuzz"
 	"lockstep/gate"
 	"lockstep/injections"
-	"lockstep/internal/workbench/campaign"
+	"lockstep/internal/workbench/project"
 )
 
 // takeSteps judges the pair as it is at HEAD, until a step is not green.
@@ -42,14 +42,15 @@ func (r *run) takeSteps(ctx context.Context) {
 			r.Say(step.name)
 			result, err := step.take(ctx)
 			if err != nil {
-				result = broken(err)
+				result = project.Broken(err)
 			}
 			result.Command = step.name
 			r.record(step.name, result)
 		}
 	}
 	if r.Check.Only != "" && r.result.Verdict != gate.Broken {
-		r.result.Complete, r.result.Reason = false, fmt.Sprintf("narrowed to %q, so this is no evidence for a release", r.Check.Only)
+		r.result.Complete = false
+		r.result.Reason = fmt.Sprintf("narrowed to %q, so this is no evidence for a release", r.Check.Only)
 	}
 }
 
@@ -62,9 +63,8 @@ func (r *run) check(ctx context.Context) (*gate.Result, error) {
 }
 
 func (r *run) inject(ctx context.Context) (*gate.Result, error) {
-	source := *r.today // in which a built-in side still has no command
-	source.Dir = r.current.Dir
-	return injections.Run(ctx, &source, r.faults, injections.Options{
+	source := r.workshop.today.In(r.current.Dir) // in which a built-in side still has no command
+	return injections.Run(ctx, source, r.faults, injections.Options{
 		Jobs: r.Check.Jobs, Accepted: r.Check.Accepted, Checked: r.Check.Progress,
 		Judged: func(i gate.Injection, done, total int) {
 			r.Say(fmt.Sprintf("%d/%d %-10s %s", done, total, i.Fate, i.Name))
@@ -79,7 +79,7 @@ func (r *run) fuzz(ctx context.Context) (_ *gate.Result, err error) {
 	if err != nil {
 		return nil, err
 	}
-	o := campaign.Options{
+	o := project.FuzzOptions{
 		Plan: fuzz.Plan{Seed: seed, Cases: r.FuzzCases}, Jobs: r.Check.Jobs, Accepted: r.Check.Accepted,
 		Out: r.Out, Reproduce: r.ReproduceFile,
 	}
@@ -92,7 +92,7 @@ func (r *run) fuzz(ctx context.Context) (_ *gate.Result, err error) {
 	if r.Check.Progress != nil {
 		o.Progress = func(done, _ int) { r.Check.Progress(done, r.FuzzCases) }
 	}
-	return campaign.Run(ctx, r.current.Project, o)
+	return r.current.Fuzz(ctx, o)
 }
 
 func (r *run) skip(name, why string) {
@@ -109,10 +109,12 @@ func (r *run) record(name string, step *gate.Result) {
 		counted = *step
 	}
 	all.Include(step)
-	all.Cases, all.Programs = counted.Cases, counted.Programs
+	all.Cases = counted.Cases
+	all.Programs = counted.Programs
 	all.Complete = all.Complete && step.Complete
 	if step.Verdict.ExitStatus() > all.Verdict.ExitStatus() {
-		all.Verdict, all.Reason = step.Verdict, "stopped at the step "+name
+		all.Verdict = step.Verdict
+		all.Reason = "stopped at the step " + name
 		if step.Reason != "" {
 			all.Reason += ": " + step.Reason
 		}

@@ -1,0 +1,2 @@
+read -r n <"$1"
+echo $((n + n))

@@ -1,0 +1,49 @@
+package kind
+
+import (
+	"context"
+	"errors"
+
+	"lockstep/corpus"
+	"lockstep/fuzz"
+	"lockstep/gate"
+	"lockstep/internal/sabline/gen"
+	"lockstep/internal/workbench/maker"
+	"lockstep/internal/workbench/project"
+	"lockstep/internal/workbench/settings"
+)
+
+// Supply gives the programs that the project's generator prints, or else those of
+// Lockstep's own.
+func (k Sabline) Supply(s *settings.Settings, _ gate.Config[corpus.Request], o project.FuzzOptions) (supply project.Supply[corpus.Request], err error) {
+	switch {
+	case o.Guided && !s.BuiltIn():
+		return supply, errors.New("--guided is for the built-in pair, so it takes no --left, --right or commands in gate.toml")
+	case len(o.Paths) > 0:
+		return supply, errors.New("only the cases of plain commands are mutated; for sides that speak the exec protocol, name none")
+	}
+	makeCase := generated
+	if s.Generator != "" {
+		makeCase = fuzz.Printed(maker.Generator(s), caseOfSource)
+	}
+	supply.Feed = func(ctx context.Context, c *fuzz.Campaign[corpus.Request]) *gate.Result {
+		return c.Run(ctx, o.Plan, makeCase)
+	}
+	if o.Guided {
+		supply.Feed = steering{o}.feed
+	}
+	if len(o.Accepted) > 0 {
+		supply.Known, err = k.Cases(s, project.Options{})
+	}
+	return supply, err
+}
+
+// generated is the [fuzz.Maker] of well-typed programs.
+func generated(_ context.Context, seed, index uint64) (corpus.Case, error) {
+	return corpus.Generated(maker.ID(seed, index), seed, index), nil
+}
+
+// caseOfSource returns the case of a program that is given nothing else.
+func caseOfSource(id string, source []byte) corpus.Case {
+	return corpus.FromSample(&gen.Sample{Sources: []gen.File{{Name: gen.Entry, Text: string(source)}}}).Case(id)
+}

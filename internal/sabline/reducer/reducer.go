@@ -1,0 +1,211 @@
+// Package reducer makes Sabline cases smaller: their programs by syntax, and their
+// settings, files and budgets by thinning. Start with [New].
+package reducer
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"lockstep/corpus"
+	"lockstep/gate"
+	"lockstep/internal/sabline/gen"
+	"lockstep/internal/sys/atomicfile"
+	"lockstep/internal/workbench/lexical"
+	"lockstep/internal/workbench/reduce"
+)
+
+// New returns a Reducer for sides that speak the exec protocol.
+func New(cfg gate.Config[corpus.Request]) (*reduce.Reducer[corpus.Request], error) {
+	probing := reduce.Searching(cfg)
+	probing.Timeout = min(probing.Timeout, reduce.TryTimeout)
+	prober, err := gate.NewPair(probing)
+	if err != nil {
+		return nil, err
+	}
+	return reduce.New(cfg, dialect{prober})
+}
+
+// dialect is that of cases that have a [corpus.Input].
+type dialect struct {
+	prober *gate.Pair[corpus.Request]
+}
+
+type specimen = reduce.Specimen[corpus.Request]
+
+func (d dialect) Close() { d.prober.Close() }
+
+func (dialect) Place(s specimen) string      { return place(s.Finding) }
+func (dialect) Features(s specimen) []string { return features(corpus.InputOf(&s.Case)) }
+func (dialect) Extension(specimen) string    { return ".txtar" }
+func (dialect) Remove(path string) error     { return os.Remove(path) }
+
+// Needs leaves out error codes, which no input has until it is run.
+func (dialect) Needs(cause *gate.Cause) []string {
+	return slices.DeleteFunc(slices.Clone(cause.Features), errorCode.MatchString)
+}
+
+func (dialect) Bare(c corpus.Case) (corpus.Case, bool) {
+	if in := corpus.InputOf(&c); in != nil {
+		return in.Case(c.ID), true
+	}
+	return c, false
+}
+
+// CaseFile returns s as a case that is ready for the corpus.
+func CaseFile(s reduce.Specimen[corpus.Request]) ([]byte, error) {
+	f := s.Finding
+	return corpus.InputOf(&s.Case).CaseFile("reduced", fmt.Sprintf("From %s, in the %s: %s.", f.Case, f.Stage, f.Summary))
+}
+
+func (dialect) Save(path string, s specimen) error {
+	text, err := CaseFile(s)
+	if err != nil {
+		return fmt.Errorf("saving %s: %w", s.Finding.Case, err)
+	}
+	return atomicfile.Write(path, text)
+}
+
+func (d dialect) Shrink(ctx context.Context, s specimen) (specimen, []specimen) {
+	w := d.reduce(ctx, s, place(s.Finding))
+	return w.best, w.others
+}
+
+// One fault shows as many differences, so Cause reduces the case further, keeping
+// any difference at all: that leads most of them to the same few lines.
+func (d dialect) Cause(ctx context.Context, s specimen) *gate.Cause {
+	if s.Finding.Kind == gate.Difference || s.Finding.Kind == gate.Breached {
+		s = d.reduce(ctx, s, anywhere).best
+	}
+	return causeOf(s)
+}
+
+// maxOthers is how many different differences a reduction keeps.
+const maxOthers = 8
+
+// anywhere is the place of a reduction that keeps any finding.
+const anywhere = ""
+
+func (d dialect) reduce(ctx context.Context, s specimen, place string) *reduction {
+	w := &reduction{dialect: d, Budget: reduce.NewBudget(ctx), ctx: ctx, best: s, input: corpus.InputOf(&s.Case), place: place}
+	w.run()
+	return w
+}
+
+// parse returns the tree of source, or nil if the sides do not agree on one.
+func (d dialect) parse(ctx context.Context, source []byte) (file *gen.Node) {
+	d.prober.Probe(ctx, corpus.Parsing(source, func(parsed *gen.Node) { file = parsed }))
+	return file
+}
+
+// A reduction is the work on one specimen.
+type reduction struct {
+	dialect
+	*reduce.Budget
+	ctx    context.Context
+	best   specimen
+	input  *corpus.Input // of best
+	place  string
+	others []specimen
+	gains  int
+}
+
+// try makes a change to the best input, and keeps it if the difference stays.
+func (w *reduction) try(change func(*corpus.Input)) bool {
+	if w.Exhausted() {
+		return false
+	}
+	in := w.input.Clone()
+	change(in)
+	if !w.Spend(fingerprint(in)) {
+		return false
+	}
+	c := in.Case(w.best.Case.ID)
+	f, err := w.prober.Probe(w.ctx, w.focus(c))
+	if err != nil || f == nil {
+		return false
+	}
+	if f.Failure == gate.Hung {
+		w.ChargeHang()
+	}
+	if at := place(*f); at != w.place && w.place != anywhere {
+		if len(w.others) < maxOthers && !slices.ContainsFunc(w.others, func(s specimen) bool { return place(s.Finding) == at }) {
+			w.others = append(w.others, specimen{Case: c, Finding: *f})
+		}
+		return false
+	}
+	w.best = specimen{Case: c, Finding: *f}
+	w.input = in
+	w.gains++
+	return true
+}
+
+// focus drops the trials that the finding does not need, if it is of one that
+// follows from no other.
+func (w *reduction) focus(c corpus.Case) corpus.Case {
+	for _, t := range c.Trials {
+		if t.Name == w.best.Finding.Trial && w.place != anywhere {
+			t.Then = nil
+			c.Trials = []gate.Trial[corpus.Request]{t}
+			break
+		}
+	}
+	return c
+}
+
+// run goes round every way of shrinking until none gains anything.
+func (w *reduction) run() {
+	w.Exclude(fingerprint(w.input))
+	for before := -1; w.gains > before && !w.Exhausted(); {
+		before = w.gains
+		w.shrinkSettings()
+		w.leaveTests()
+		for _, t := range texts(w.input) {
+			if !t.isSource() || !w.shrinkProgram(t.name) {
+				w.shrinkText(t.name)
+			}
+		}
+	}
+}
+
+// A text is one file of an input.
+type text struct {
+	name string
+	data *[]byte
+}
+
+func (t text) isSource() bool { return strings.HasSuffix(t.name, ".vel") }
+
+func texts(in *corpus.Input) []text {
+	var all []text
+	for i, f := range in.Sources {
+		all = append(all, text{f.Path, &in.Sources[i].Data})
+	}
+	for i, f := range in.Files {
+		if f.Type == 0 {
+			all = append(all, text{f.Name, &in.Files[i].Data})
+		}
+	}
+	return all
+}
+
+// dataOf returns where an input keeps the named file, or a place of no account
+// if it has none.
+func dataOf(in *corpus.Input, name string) *[]byte {
+	for _, t := range texts(in) {
+		if t.name == name {
+			return t.data
+		}
+	}
+	return new([]byte)
+}
+
+func (w *reduction) tryText(name string, data []byte) bool {
+	return w.try(func(in *corpus.Input) { *dataOf(in, name) = data })
+}
+
+func (w *reduction) shrinkText(name string) {
+	lexical.ThinText(*dataOf(w.input, name), func(rest []byte) bool { return w.tryText(name, rest) }, w.Exhausted)
+}

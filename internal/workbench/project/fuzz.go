@@ -1,0 +1,98 @@
+package project
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"lockstep/fuzz"
+	"lockstep/gate"
+)
+
+// FuzzOptions say what a campaign tries, and where its findings go.
+type FuzzOptions struct {
+	Plan fuzz.Plan
+	// Paths, from the working directory, are cases of plain commands to mutate.
+	// They take the place of the project's cases and of its generator.
+	Paths []string
+	// Guided steers the campaign by the coverage of the sides.
+	Guided bool
+	Jobs   int
+	// Accepted are the known differences. A finding with the cause of one is
+	// counted as accepted.
+	Accepted map[string][]gate.Acceptance
+
+	// Out is the directory for findings. Reproduce gives the command that checks
+	// some paths, narrowed as by [Options.Only].
+	Out       string
+	Reproduce func(only string, paths ...string) string
+
+	// Found, if set, is called for each new finding, and Progress after each case.
+	Found    func(gate.Finding)
+	Progress func(cases, findings int)
+	// Say is told of each piece of work as it begins, and Steered of how a guided
+	// campaign is going. Both must be set for a guided one.
+	Say     func(line string)
+	Steered func(Steering)
+}
+
+// Steering is the state of the engine that steers a guided campaign.
+type Steering struct {
+	Executions int
+	Kept       int // inputs
+	Counters   int // of coverage, that have been reached
+	Findings   int
+	Done       bool
+}
+
+// A Supply is where the cases of a campaign come from.
+type Supply[R any] struct {
+	// Feed gives a campaign its cases, and returns the result.
+	Feed func(context.Context, *fuzz.Campaign[R]) *gate.Result
+	// Known are the project's own cases, or at least those with accepted differences.
+	Known []gate.Case[R]
+	// Patience is as in a [gate.Config].
+	Patience time.Duration
+	// ByName says that a saved finding is to be checked with [Options.Only].
+	ByName bool
+}
+
+// Fuzz looks for differences in new cases. An error means that it could not begin.
+func (p *Project) Fuzz(ctx context.Context, o FuzzOptions) (*gate.Result, error) {
+	return p.work.fuzz(ctx, p, o)
+}
+
+func (k typed[R]) fuzz(ctx context.Context, p *Project, o FuzzOptions) (*gate.Result, error) {
+	cfg, err := k.config(ctx, p, Options{Jobs: o.Jobs})
+	if err != nil {
+		return nil, err
+	}
+	supply, err := k.Supply(&p.Settings, cfg, o)
+	if err != nil {
+		return nil, err
+	}
+	cfg.Patience = supply.Patience
+	reducer, err := k.NewReducer(&p.Settings, cfg)
+	if err != nil {
+		return nil, err
+	}
+	defer reducer.Close()
+
+	var campaign *fuzz.Campaign[R]
+	if o.Progress != nil {
+		cfg.Progress = func(done int) { o.Progress(done, len(campaign.Findings())) }
+	}
+	campaign, err = fuzz.Start(cfg, reducer, o.Out, func(path string) string {
+		if supply.ByName {
+			return o.Reproduce(filepath.Base(path), path)
+		}
+		return o.Reproduce("", path)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("making the directory for findings: %w", err)
+	}
+	campaign.Found = o.Found
+	campaign.Know(supply.Known, o.Accepted)
+	return supply.Feed(ctx, campaign), nil
+}

@@ -1,0 +1,96 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"lockstep/gate"
+	"lockstep/internal/sys/printable"
+)
+
+// ReduceOptions say which case to reduce, and where the result goes.
+type ReduceOptions struct {
+	// Case is a path from the working directory, or the id of a built-in case.
+	// Only chooses among the cases that it holds, as in [Options].
+	Case, Only string
+	// Output is the file for the result. If it is "", the result goes to Stdout.
+	Output string
+	Stdout io.Writer
+	// Log is told of each thing that is written.
+	Log io.Writer
+}
+
+// Reduce makes one case smaller, and writes the result. found is false if the
+// sides agree on the case.
+func (p *Project) Reduce(ctx context.Context, o ReduceOptions) (found bool, err error) {
+	return p.work.reduce(ctx, p, o)
+}
+
+func (k typed[R]) reduce(ctx context.Context, p *Project, o ReduceOptions) (bool, error) {
+	chosen := Options{Paths: []string{o.Case}, PathOrID: true, Only: o.Only}
+	cfg, err := k.config(ctx, p, chosen)
+	if err != nil {
+		return false, err
+	}
+	cases, err := k.cases(p, chosen)
+	if err != nil {
+		return false, err
+	}
+	if len(cases) > 1 {
+		return false, fmt.Errorf("%s has %d cases, such as %s; choose one by its id", o.Case, len(cases), cases[0].ID)
+	}
+	reducer, err := k.NewReducer(&p.Settings, cfg)
+	if err != nil {
+		return false, err
+	}
+	defer reducer.Close()
+
+	found, err := reducer.Judge(ctx, cases[0])
+	if err != nil {
+		return false, fmt.Errorf("could not judge: %w", err)
+	}
+	if found == nil {
+		if result := gate.Check(ctx, cfg, cases); result.Verdict == gate.Broken {
+			return false, fmt.Errorf("could not judge: %s", result.Reason)
+		}
+		return false, nil
+	}
+	small, others := reducer.Reduce(ctx, *found)
+	if err := k.WriteReduced(small, false, o); err != nil {
+		return true, err
+	}
+	for _, other := range others {
+		if other, confirmed := reducer.Confirm(ctx, other); confirmed {
+			other, _ = reducer.Reduce(ctx, other)
+			if err := k.WriteReduced(other, true, o); err != nil {
+				return true, err
+			}
+		}
+	}
+	if ctx.Err() != nil {
+		return true, errors.New("interrupted; what was written is the smallest so far")
+	}
+	return true, nil
+}
+
+// Announce tells the log that a reduced finding was written to path, or to
+// standard output if that is "".
+func (o ReduceOptions) Announce(path string, f gate.Finding) {
+	fmt.Fprintf(o.Log, "wrote %s: %s\n", printable.Line(cmp.Or(path, "standard output")), Describe(f))
+}
+
+// Describe puts a reduced finding in one line.
+func Describe(f gate.Finding) string {
+	lines := fmt.Sprint(f.Lines(), " lines")
+	if f.Lines() == 1 {
+		lines = "1 line"
+	}
+	text := fmt.Sprintf("%s; in the %s, %s", lines, f.Stage, f.Summary)
+	if f.At != "" {
+		text += " at " + f.At
+	}
+	return printable.Line(text)
+}

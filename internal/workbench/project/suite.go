@@ -1,0 +1,161 @@
+package project
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"lockstep/gate"
+)
+
+// A Suite is cases that have been loaded, to be put to the sides of any project of
+// their kind. It never changes.
+type Suite interface {
+	// IDs returns the ids of the cases, in order.
+	IDs() []string
+	// Pick returns the cases at some indexes, in that order.
+	Pick(indexes []int) Suite
+	// Deal returns a shard's share of the cases.
+	Deal(gate.Shard) Suite
+	// Digest covers what the sides are given: each case's id, files and requests,
+	// but for any mention of the directory dir.
+	Digest(dir string) (gate.Digest, error)
+
+	// Check puts the cases to p's sides. The options that choose cases play no part.
+	Check(ctx context.Context, p *Project, o Options) (*gate.Result, error)
+	// Compare judges two sides by agreement alone, since what today's cases expect
+	// need not be true of another day.
+	Compare(ctx context.Context, c Comparison, o Options) (*gate.Result, error)
+}
+
+// A Comparison is of two sides, which may be those of different commits.
+type Comparison struct {
+	Left, Right SideOf
+	// Masks apply if the sides are of different projects, before those that the kind
+	// has for a side and its former self.
+	Masks []gate.Mask
+	// Prefix goes before the name of each trial.
+	Prefix string
+}
+
+// SideOf is one of a project's sides, by its index.
+type SideOf struct {
+	Project *Project
+	Index   int
+}
+
+// Suite loads the cases that o chooses, in all shards.
+func (p *Project) Suite(o Options) (Suite, error) { return p.work.suite(p, o) }
+
+func (k typed[R]) suite(p *Project, o Options) (Suite, error) {
+	cases, err := k.cases(p, o)
+	if err != nil {
+		return nil, err
+	}
+	return suite[R]{k, cases}, nil
+}
+
+// NewSuite returns the Suite of some cases of a kind.
+func NewSuite[R any](kind Kind[R], cases []gate.Case[R]) Suite {
+	return suite[R]{typed[R]{kind}, cases}
+}
+
+type suite[R any] struct {
+	kind  typed[R]
+	cases []gate.Case[R]
+}
+
+func (s suite[R]) IDs() []string {
+	ids := make([]string, len(s.cases))
+	for i, c := range s.cases {
+		ids[i] = c.ID
+	}
+	return ids
+}
+
+func (s suite[R]) Pick(indexes []int) Suite {
+	picked := make([]gate.Case[R], len(indexes))
+	for i, index := range indexes {
+		picked[i] = s.cases[index]
+	}
+	return suite[R]{s.kind, picked}
+}
+
+func (s suite[R]) Deal(shard gate.Shard) Suite { return suite[R]{s.kind, gate.Deal(s.cases, shard)} }
+
+func (s suite[R]) Digest(dir string) (gate.Digest, error) {
+	h := sha256.New()
+	for _, c := range s.cases {
+		given := struct {
+			ID       string
+			Files    []gate.File
+			Requests []R
+		}{ID: c.ID, Files: c.Files}
+		for _, trial := range c.Trials {
+			given.Requests = append(given.Requests, trial.Request)
+		}
+		text, err := json.Marshal(given, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+		if err != nil {
+			return gate.Digest{}, fmt.Errorf("taking the digest of %s: %w", c.ID, err)
+		}
+		h.Write(bytes.ReplaceAll(text, []byte(dir), nil))
+	}
+	return gate.Digest{Of: "corpus", SHA256: fmt.Sprintf("%x", h.Sum(nil))}, nil
+}
+
+func (s suite[R]) Check(ctx context.Context, p *Project, o Options) (*gate.Result, error) {
+	cfg, err := s.kind.config(ctx, p, o)
+	if err != nil {
+		return nil, err
+	}
+	return check(ctx, cfg, s.cases, o), nil
+}
+
+func (s suite[R]) Compare(ctx context.Context, c Comparison, o Options) (*gate.Result, error) {
+	// A few chosen cases may well be ones that both sides refuse.
+	o.KnownLively = o.Only != "" || len(o.Paths) > 0
+	other, err := s.kind.config(ctx, c.Left.Project, o)
+	if err != nil {
+		return nil, err
+	}
+	cfg, err := s.kind.config(ctx, c.Right.Project, o)
+	if err != nil {
+		return nil, err
+	}
+	cfg.Left, cfg.Right = sideAt(other, c.Left.Index), sideAt(cfg, c.Right.Index)
+	if c.Left.Project != c.Right.Project {
+		cfg.Masks = slices.Concat(c.Masks, s.kind.MasksOverTime(cfg))
+	}
+	cases := make([]gate.Case[R], len(s.cases))
+	for i, whole := range s.cases {
+		cases[i] = gate.Case[R]{ID: whole.ID, Make: func() gate.Case[R] {
+			made := whole
+			made.Trials = withoutLaws(whole.Trials, c.Prefix)
+			return made
+		}}
+	}
+	return check(ctx, cfg, cases, o), nil
+}
+
+func sideAt[R any](cfg gate.Config[R], index int) gate.Side[R] {
+	return [...]gate.Side[R]{cfg.Left, cfg.Right}[index]
+}
+
+// withoutLaws returns trials, and those that follow from them, without their laws
+// and with a prefix to their names.
+func withoutLaws[R any](trials []gate.Trial[R], prefix string) []gate.Trial[R] {
+	trials = slices.Clone(trials)
+	for i, t := range trials {
+		trials[i].Name = prefix + t.Name
+		trials[i].Laws = nil
+		if t.Then != nil {
+			trials[i].Then = func(seen gate.Observation) []gate.Trial[R] { return withoutLaws(t.Then(seen), prefix) }
+		}
+	}
+	return trials
+}

@@ -1,0 +1,125 @@
+// Package reduce makes a case smaller while it keeps its finding. It knows no
+// language: a [Dialect] supplies the edits, and says when two findings are alike.
+//
+// A [Reducer] confirms a finding, lets its dialect shrink it within a [Budget] of
+// tries, and confirms the result.
+package reduce
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"lockstep/gate"
+)
+
+// A Specimen is a finding with the case that gives it.
+type Specimen[R any] struct {
+	Case    gate.Case[R]
+	Finding gate.Finding
+}
+
+// A Dialect is all that depends on the kind of case.
+type Dialect[R any] interface {
+	// Bare returns a case without its expectations, and whether it can be reduced.
+	Bare(gate.Case[R]) (gate.Case[R], bool)
+	// Shrink is [Reducer.Reduce], without the confirmation before and after.
+	Shrink(context.Context, Specimen[R]) (small Specimen[R], others []Specimen[R])
+
+	// Place says where a finding is, without what varies from case to case.
+	Place(Specimen[R]) string
+	// Cause guesses at the cause of a reduced finding.
+	Cause(context.Context, Specimen[R]) *gate.Cause
+	// Features returns all that a specimen has, and Needs those features that a
+	// specimen must have for a cause to be its own.
+	Features(Specimen[R]) []string
+	Needs(*gate.Cause) []string
+
+	// Save writes a specimen as a case, to a path that ends in its Extension.
+	// Remove deletes what Save wrote.
+	Save(path string, s Specimen[R]) error
+	Extension(Specimen[R]) string
+	Remove(path string) error
+
+	// Close ends any sides that the dialect has started.
+	Close()
+}
+
+// A Reducer makes cases smaller. It keeps a pair of sides waiting.
+type Reducer[R any] struct {
+	dialect Dialect[R]
+	judge   *gate.Pair[R]
+}
+
+// New returns a Reducer that confirms findings by cfg. It takes over the dialect,
+// and closes it even if it fails.
+func New[R any](cfg gate.Config[R], dialect Dialect[R]) (*Reducer[R], error) {
+	judge, err := gate.NewPair(Searching(cfg))
+	if err != nil {
+		dialect.Close()
+		return nil, err
+	}
+	return &Reducer[R]{dialect, judge}, nil
+}
+
+// DialectOf returns a Reducer's dialect. It is no method, since those of a Reducer
+// are part of package fuzz's API.
+func DialectOf[R any](r *Reducer[R]) Dialect[R] { return r.dialect }
+
+// Searching returns cfg for the tries of a search, where no difference is accepted
+// and no case is given up on.
+func Searching[R any](cfg gate.Config[R]) gate.Config[R] {
+	cfg.Accepted = nil
+	cfg.Patience = 0
+	cfg.Timeout = cmp.Or(cfg.Timeout, gate.DefaultTimeout)
+	return cfg
+}
+
+// Close ends the sides. What they do as they exit is for a check to report.
+func (r *Reducer[R]) Close() {
+	r.judge.Close()
+	r.dialect.Close()
+}
+
+// Judge returns a case with its first finding, confirmed, or nil if it has none.
+// The case's own expectations play no part.
+func (r *Reducer[R]) Judge(ctx context.Context, c gate.Case[R]) (*Specimen[R], error) {
+	c, ok := r.dialect.Bare(c)
+	if !ok {
+		return nil, errors.New(c.ID + " has no program or budget of its own to reduce")
+	}
+	findings, err := r.judge.Judge(ctx, c)
+	if len(findings) == 0 {
+		return nil, err
+	}
+	return &Specimen[R]{c, findings[0]}, err
+}
+
+// Confirm judges a specimen again, and reports whether it still has a finding.
+func (r *Reducer[R]) Confirm(ctx context.Context, s Specimen[R]) (Specimen[R], bool) {
+	if again, _ := r.Judge(ctx, s.Case); again != nil {
+		return *again, true
+	}
+	return s, false
+}
+
+// Reduce returns the smallest specimen that it can find with the same difference
+// as s. others has one for each different difference that it met on the way and
+// thinks worth a look, unconfirmed. If ctx ends, it returns what it has so far.
+//
+// A flaky finding is not reduced, nor one that the case does not give again.
+func (r *Reducer[R]) Reduce(ctx context.Context, s Specimen[R]) (small Specimen[R], others []Specimen[R]) {
+	first, confirmed := s, true
+	if s.Finding.Failure != gate.Hung { // a hang is too slow to see a third time
+		first, confirmed = r.Confirm(ctx, s)
+	}
+	if !confirmed || first.Finding.Kind == gate.Flaky {
+		return first, nil
+	}
+	small, others = r.dialect.Shrink(ctx, first)
+	last, confirmed := r.Confirm(ctx, small)
+	if confirmed && last.Finding.Kind == small.Finding.Kind || ctx.Err() != nil {
+		return last, others
+	}
+	return first, others // it was only slower than a try may be
+}

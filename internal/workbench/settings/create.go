@@ -1,0 +1,55 @@
+package settings
+
+import (
+	"bytes"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"text/template"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+//go:embed gate.toml.tmpl
+var starterTemplate string
+
+// A Starter is what a new gate.toml says.
+type Starter struct {
+	Left, Right string // the commands, if they are known
+	Cases       []string
+	// Protocol says that the comments are for sides that speak the exec protocol.
+	Protocol bool
+}
+
+// Create writes a commented gate.toml, and returns its settings. It leaves no
+// file that cannot be loaded, and replaces none.
+func Create(path string, starter Starter) (s *Settings, err error) {
+	var text bytes.Buffer
+	t := template.Must(template.New(path).Funcs(template.FuncMap{"setting": setting}).Parse(starterTemplate))
+	if err := t.Execute(&text, starter); err != nil {
+		return nil, err
+	}
+
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		return nil, fmt.Errorf("there is a %s already; edit it, or remove it first", path)
+	} else if err != nil {
+		return nil, err
+	}
+	_, err = f.Write(text.Bytes())
+	if err = errors.Join(err, f.Close()); err == nil {
+		s, err = Load(path)
+	}
+	if err != nil {
+		os.Remove(path)
+	}
+	return s, err
+}
+
+// setting returns a line of TOML, without its line feed.
+func setting(key string, value any) (string, error) {
+	line, err := toml.Marshal(map[string]any{key: value})
+	return string(bytes.TrimSpace(line)), err
+}
