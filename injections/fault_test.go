@@ -72,7 +72,7 @@ func TestABadFaultNamesTheCause(t *testing.T) {
 }
 
 func TestWhatCountsAsACatch(t *testing.T) {
-	hang := gate.Finding{Kind: gate.Breakdown, Left: "answered", Right: "timed out after 1s"}
+	hang := gate.Finding{Kind: gate.Breakdown, Failure: gate.Hung, Left: "answered", Right: "timed out after 1s"}
 	for _, tt := range []struct {
 		finding  gate.Finding
 		declared string

@@ -18,11 +18,19 @@ import (
 	"lockstep/internal/testing/testenv"
 )
 
+// insideProject matches a change to a field or method of the Project that package
+// injections takes, or of a type that is reached only through it. At the release no
+// importer could name or obtain one, and since then it is documented as opaque.
+var insideProject = regexp.MustCompile(`^(\(\*)?internal_project_\w+\)?\.\w+: `)
+
 func TestAPI(t *testing.T) {
 	today := flattenModule(t, testenv.Root(t))
 	for _, loss := range losses(t, released(t, "api.golden", today), today) {
-		// The version is the one constant that is meant to change.
-		if !strings.HasPrefix(loss, "Protocol_Release: value changed") {
+		switch {
+		case strings.HasPrefix(loss, "Protocol_Release: value changed"):
+			// The version is the one constant that is meant to change.
+		case insideProject.MatchString(loss):
+		default:
 			t.Error(loss)
 		}
 	}
