@@ -4,9 +4,10 @@ import (
 	"os"
 	"testing"
 
-	"lockstep/corpus"
 	"lockstep/fuzz"
 	"lockstep/gate"
+	"lockstep/internal/sabline/side"
+	"lockstep/internal/sabline/stage"
 	"lockstep/runtimes"
 )
 
@@ -19,7 +20,7 @@ func TestMain(m *testing.M) {
 func BenchmarkCampaign(b *testing.B) {
 	left, _ := runtimes.Command(runtimes.Reference)
 	right, _ := runtimes.Command(runtimes.Fast)
-	cfg := gate.Config[corpus.Request]{Left: corpus.Side{Command: left}, Right: corpus.Side{Command: right}, Masks: corpus.Masks(), Stages: corpus.Stages()}
+	cfg := gate.Config[side.Request]{Left: side.Side{Command: left}, Right: side.Side{Command: right}, Masks: stage.Masks(), Stages: stage.All()}
 	reducer, err := Sabline{}.NewReducer(nil, cfg)
 	if err != nil {
 		b.Fatal(err)

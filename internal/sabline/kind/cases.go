@@ -8,13 +8,16 @@ import (
 	"strings"
 
 	"lockstep/corpus"
+	"lockstep/internal/sabline/casefile"
+	"lockstep/internal/sabline/side"
+	"lockstep/internal/sabline/stage"
 	"lockstep/internal/workbench/project"
 	"lockstep/internal/workbench/settings"
 	"lockstep/plain"
 )
 
 // Cases returns those at o's paths, or else the project's, or else the built-in corpus.
-func (Sabline) Cases(s *settings.Settings, o project.Options) ([]corpus.Case, error) {
+func (Sabline) Cases(s *settings.Settings, o project.Options) ([]side.Case, error) {
 	if o.PathOrID && !exists(o.Paths[0]) && filepath.Ext(o.Paths[0]) == "" {
 		o = project.Options{Only: o.Paths[0]}
 	}
@@ -32,20 +35,20 @@ func (Sabline) Cases(s *settings.Settings, o project.Options) ([]corpus.Case, er
 }
 
 // outline returns cases that need not be made yet.
-func outline(s *settings.Settings, o project.Options) ([]corpus.Case, error) {
+func outline(s *settings.Settings, o project.Options) ([]side.Case, error) {
 	switch {
 	case len(o.Paths) > 0:
-		return corpus.Load(o.Paths...)
+		return casefile.Load(o.Paths...)
 	case len(s.Cases) > 0:
 		return projectCases(s)
 	case len(o.Stages) > 0 && o.Shard.Count <= 1:
 		return corpus.Outline(o.Stages)
 	}
-	return corpus.Outline(corpus.Stages())
+	return corpus.Outline(stage.All())
 }
 
 // projectCases returns the cases that the settings name, with ids from s.Dir.
-func projectCases(s *settings.Settings) ([]corpus.Case, error) {
+func projectCases(s *settings.Settings) ([]side.Case, error) {
 	var paths []string
 	for _, pattern := range s.Cases {
 		matches, err := plain.Match(s.Dir, pattern)
@@ -57,7 +60,7 @@ func projectCases(s *settings.Settings) ([]corpus.Case, error) {
 		}
 		paths = append(paths, matches...)
 	}
-	cases, err := corpus.Load(paths...)
+	cases, err := casefile.Load(paths...)
 	for i := range cases {
 		cases[i].ID = strings.TrimPrefix(cases[i].ID, filepath.ToSlash(s.Dir)+"/")
 	}

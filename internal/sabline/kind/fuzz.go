@@ -8,6 +8,8 @@ import (
 	"lockstep/fuzz"
 	"lockstep/gate"
 	"lockstep/internal/sabline/gen"
+	"lockstep/internal/sabline/laws"
+	"lockstep/internal/sabline/side"
 	"lockstep/internal/workbench/maker"
 	"lockstep/internal/workbench/project"
 	"lockstep/internal/workbench/settings"
@@ -15,7 +17,7 @@ import (
 
 // Supply gives the programs that the project's generator prints, or else those of
 // Lockstep's own.
-func (k Sabline) Supply(s *settings.Settings, _ gate.Config[corpus.Request], o project.FuzzOptions) (supply project.Supply[corpus.Request], err error) {
+func (k Sabline) Supply(s *settings.Settings, _ gate.Config[side.Request], o project.FuzzOptions) (supply project.Supply[side.Request], err error) {
 	switch {
 	case o.Guided && !s.BuiltIn():
 		return supply, errors.New("--guided is for the built-in pair, so it takes no --left, --right or commands in gate.toml")
@@ -26,7 +28,7 @@ func (k Sabline) Supply(s *settings.Settings, _ gate.Config[corpus.Request], o p
 	if s.Generator != "" {
 		makeCase = fuzz.Printed(maker.Generator(s), caseOfSource)
 	}
-	supply.Feed = func(ctx context.Context, c *fuzz.Campaign[corpus.Request]) *gate.Result {
+	supply.Feed = func(ctx context.Context, c *fuzz.Campaign[side.Request]) *gate.Result {
 		return c.Run(ctx, o.Plan, makeCase)
 	}
 	if o.Guided {
@@ -39,11 +41,11 @@ func (k Sabline) Supply(s *settings.Settings, _ gate.Config[corpus.Request], o p
 }
 
 // generated is the [fuzz.Maker] of well-typed programs.
-func generated(_ context.Context, seed, index uint64) (corpus.Case, error) {
+func generated(_ context.Context, seed, index uint64) (side.Case, error) {
 	return corpus.Generated(maker.ID(seed, index), seed, index), nil
 }
 
 // caseOfSource returns the case of a program that is given nothing else.
-func caseOfSource(id string, source []byte) corpus.Case {
-	return corpus.FromSample(&gen.Sample{Sources: []gen.File{{Name: gen.Entry, Text: string(source)}}}).Case(id)
+func caseOfSource(id string, source []byte) side.Case {
+	return laws.Case(side.FromSample(&gen.Sample{Sources: []gen.File{{Name: gen.Entry, Text: string(source)}}}), id)
 }

@@ -11,12 +11,13 @@ import (
 	"runtime"
 	"strings"
 
-	"lockstep/corpus"
 	"lockstep/fuzz"
 	"lockstep/fuzz/guided"
 	"lockstep/fuzz/target"
 	"lockstep/gate"
 	"lockstep/internal/sabline/gen"
+	"lockstep/internal/sabline/laws"
+	"lockstep/internal/sabline/side"
 	"lockstep/internal/workbench/project"
 )
 
@@ -28,7 +29,7 @@ type steering struct {
 // feed lets go-fuzz look for crashers, and puts each to the ordinary gate. It ends
 // by doing the same for some of the inputs that go-fuzz kept, since the gate also
 // holds them to the laws.
-func (s steering) feed(ctx context.Context, campaign *fuzz.Campaign[corpus.Request]) *gate.Result {
+func (s steering) feed(ctx context.Context, campaign *fuzz.Campaign[side.Request]) *gate.Result {
 	checkout, err := project.FindCheckout(".")
 	if err != nil {
 		return project.Broken(errors.New("--guided builds the runtimes from source, so run it inside a Lockstep checkout"))
@@ -50,7 +51,7 @@ func (s steering) feed(ctx context.Context, campaign *fuzz.Campaign[corpus.Reque
 			}
 		},
 	})
-	var kept []corpus.Case
+	var kept []side.Case
 	if err == nil {
 		tell(stats, true)
 		kept, err = s.someKept(dir)
@@ -66,7 +67,7 @@ func (s steering) feed(ctx context.Context, campaign *fuzz.Campaign[corpus.Reque
 }
 
 // someKept returns the cases of up to a few hundred inputs of each target.
-func (s steering) someKept(dir string) (cases []corpus.Case, err error) {
+func (s steering) someKept(dir string) (cases []side.Case, err error) {
 	const each = 300
 	for _, name := range []string{"program", "source", "budget"} {
 		inputs, err := guided.Corpus(dir, name)
@@ -85,13 +86,13 @@ func (s steering) random() *rand.Rand {
 }
 
 // caseOf returns the case that a target makes of its bytes.
-func caseOf(name string, data []byte) corpus.Case {
+func caseOf(name string, data []byte) side.Case {
 	id := fmt.Sprintf("guided/%s-%.6x", name, sha256.Sum256(data))
 	switch name {
 	case "program":
-		return corpus.FromSample(target.Program(data)).Case(id)
+		return laws.Case(side.FromSample(target.Program(data)), id)
 	case "budget":
-		return corpus.Budget(target.Budgets(data)).Case(id)
+		return laws.Case(side.Budget(target.Budgets(data)), id)
 	}
 	return caseOfSource(id, data)
 }

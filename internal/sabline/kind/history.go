@@ -8,6 +8,7 @@ import (
 
 	"lockstep/corpus"
 	"lockstep/gate"
+	"lockstep/internal/sabline/side"
 	"lockstep/internal/workbench/settings"
 )
 
@@ -35,6 +36,6 @@ func (Sabline) CheckFresh(s *settings.Settings) error {
 
 // MasksOverTime drops the mask of the producer's name: unlike a pair, a side and
 // its former self may not differ in that. Their versions are masked already.
-func (Sabline) MasksOverTime(cfg gate.Config[corpus.Request]) []gate.Mask {
+func (Sabline) MasksOverTime(cfg gate.Config[side.Request]) []gate.Mask {
 	return slices.DeleteFunc(slices.Clone(cfg.Masks), func(m gate.Mask) bool { return m.Name == "producer.name" })
 }

@@ -8,8 +8,9 @@ import (
 	"fmt"
 	"slices"
 
-	"lockstep/corpus"
 	"lockstep/gate"
+	"lockstep/internal/sabline/side"
+	"lockstep/internal/sabline/stage"
 	"lockstep/internal/workbench/project"
 	"lockstep/internal/workbench/settings"
 	"lockstep/protocol"
@@ -22,7 +23,7 @@ type Sabline struct{}
 // builtIn names the runtime that stands for a side with no command.
 func builtIn(index int) string { return [...]string{runtimes.Reference, runtimes.Fast}[index] }
 
-func (Sabline) Stages() []gate.Stage { return corpus.Stages() }
+func (Sabline) Stages() []gate.Stage { return stage.All() }
 
 func (Sabline) Policies(*settings.Settings) map[gate.Stage]gate.Policy { return nil }
 
@@ -32,8 +33,8 @@ func (Sabline) Validate(s *settings.Settings) error {
 	}
 	for i, side := range s.Sides {
 		for _, op := range side.Waive {
-			if !slices.Contains(corpus.Ops(), protocol.Op(op)) {
-				return fmt.Errorf("the %s side waives %q, which is no op; the ops are %s", s.Position(i), op, settings.List(corpus.Ops()))
+			if !slices.Contains(stage.Ops(), protocol.Op(op)) {
+				return fmt.Errorf("the %s side waives %q, which is no op; the ops are %s", s.Position(i), op, settings.List(stage.Ops()))
 			}
 		}
 	}
@@ -62,8 +63,8 @@ func plainKey(s *settings.Settings) string {
 	return ""
 }
 
-func (Sabline) Configure(_ context.Context, s *settings.Settings, _ project.Options, cfg *gate.Config[corpus.Request]) (err error) {
-	cfg.Masks = corpus.Masks()
+func (Sabline) Configure(_ context.Context, s *settings.Settings, _ project.Options, cfg *gate.Config[side.Request]) (err error) {
+	cfg.Masks = stage.Masks()
 	if cfg.Left, err = newSide(s, 0); err != nil {
 		return err
 	}
@@ -71,18 +72,18 @@ func (Sabline) Configure(_ context.Context, s *settings.Settings, _ project.Opti
 	return err
 }
 
-func newSide(s *settings.Settings, index int) (side corpus.Side, err error) {
+func newSide(s *settings.Settings, index int) (made side.Side, err error) {
 	given := s.Sides[index]
-	side.Label = cmp.Or(given.Label, given.Command, "built in")
-	for _, op := range corpus.Ops() {
+	made.Label = cmp.Or(given.Label, given.Command, "built in")
+	for _, op := range stage.Ops() {
 		if given.Former || slices.Contains(given.Waive, string(op)) {
-			side.Waived = append(side.Waived, op)
+			made.Waived = append(made.Waived, op)
 		}
 	}
 	if given.Command == "" {
-		side.Command, err = runtimes.Command(builtIn(index))
+		made.Command, err = runtimes.Command(builtIn(index))
 	} else {
-		side.Command, err = s.Command(given)
+		made.Command, err = s.Command(given)
 	}
-	return side, err
+	return made, err
 }

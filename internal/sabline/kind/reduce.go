@@ -5,22 +5,22 @@ import (
 	"path/filepath"
 	"strings"
 
-	"lockstep/corpus"
 	"lockstep/gate"
 	"lockstep/internal/sabline/reducer"
+	"lockstep/internal/sabline/side"
 	"lockstep/internal/sys/atomicfile"
 	"lockstep/internal/workbench/project"
 	"lockstep/internal/workbench/reduce"
 	"lockstep/internal/workbench/settings"
 )
 
-func (Sabline) NewReducer(_ *settings.Settings, cfg gate.Config[corpus.Request]) (*reduce.Reducer[corpus.Request], error) {
+func (Sabline) NewReducer(_ *settings.Settings, cfg gate.Config[side.Request]) (*reduce.Reducer[side.Request], error) {
 	return reducer.New(cfg)
 }
 
 // WriteReduced writes a program back as a program, and any other case as a case file.
-func (Sabline) WriteReduced(small reduce.Specimen[corpus.Request], another bool, o project.ReduceOptions) (err error) {
-	in := corpus.InputOf(&small.Case)
+func (Sabline) WriteReduced(small reduce.Specimen[side.Request], another bool, o project.ReduceOptions) (err error) {
+	in := side.InputOf(&small.Case)
 	path := o.Output
 	if another {
 		path = beside(o.Output, in)
@@ -44,10 +44,10 @@ func (Sabline) WriteReduced(small reduce.Specimen[corpus.Request], another bool,
 
 // isProgram reports whether an input came from a lone program, whose path is
 // absolute so that its imports are found.
-func isProgram(in *corpus.Input) bool { return filepath.IsAbs(in.Entry) }
+func isProgram(in *side.Input) bool { return filepath.IsAbs(in.Entry) }
 
 // beside returns a path near output for another finding, that no file has yet.
-func beside(output string, in *corpus.Input) string {
+func beside(output string, in *side.Input) string {
 	stem := strings.TrimSuffix(output, filepath.Ext(output))
 	if output == "" {
 		stem = "reduced"

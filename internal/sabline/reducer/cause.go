@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"lockstep/corpus"
 	"lockstep/gate"
+	"lockstep/internal/sabline/side"
 )
 
 var (
@@ -51,7 +51,7 @@ var recordField = regexp.MustCompile(`^(receipts|streams|budgets|policies|audits
 // causeOf guesses at the cause of a finding whose case cannot be made smaller.
 func causeOf(s specimen) *gate.Cause {
 	f := s.Finding
-	cause := &gate.Cause{Place: string(f.Stage), Telling: true, Features: slices.Concat(features(corpus.InputOf(&s.Case)), codes(f))}
+	cause := &gate.Cause{Place: string(f.Stage), Telling: true, Features: slices.Concat(features(side.InputOf(&s.Case)), codes(f))}
 	slices.Sort(cause.Features)
 	cause.Features = slices.Compact(cause.Features)
 	at := place(f)
@@ -91,7 +91,7 @@ var synonyms = map[string]string{
 
 // features returns the operators, builtins, library functions, constructs and
 // settings that an input has, sorted.
-func features(in *corpus.Input) []string {
+func features(in *side.Input) []string {
 	found := map[string]bool{
 		"deny": in.Deny != "", "profile": in.Profile+in.ProfileFile != "", "ceilings": len(in.Ceilings) > 0,
 		"meet": in.Meet != nil, "within": in.Within != nil,

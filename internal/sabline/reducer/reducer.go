@@ -9,16 +9,18 @@ import (
 	"slices"
 	"strings"
 
-	"lockstep/corpus"
 	"lockstep/gate"
+	"lockstep/internal/sabline/casefile"
 	"lockstep/internal/sabline/gen"
+	"lockstep/internal/sabline/laws"
+	"lockstep/internal/sabline/side"
 	"lockstep/internal/sys/atomicfile"
 	"lockstep/internal/workbench/lexical"
 	"lockstep/internal/workbench/reduce"
 )
 
 // New returns a Reducer for sides that speak the exec protocol.
-func New(cfg gate.Config[corpus.Request]) (*reduce.Reducer[corpus.Request], error) {
+func New(cfg gate.Config[side.Request]) (*reduce.Reducer[side.Request], error) {
 	probing := reduce.Searching(cfg)
 	probing.Timeout = min(probing.Timeout, reduce.TryTimeout)
 	prober, err := gate.NewPair(probing)
@@ -28,17 +30,17 @@ func New(cfg gate.Config[corpus.Request]) (*reduce.Reducer[corpus.Request], erro
 	return reduce.New(cfg, dialect{prober})
 }
 
-// dialect is that of cases that have a [corpus.Input].
+// dialect is that of cases that have a [side.Input].
 type dialect struct {
-	prober *gate.Pair[corpus.Request]
+	prober *gate.Pair[side.Request]
 }
 
-type specimen = reduce.Specimen[corpus.Request]
+type specimen = reduce.Specimen[side.Request]
 
 func (d dialect) Close() { d.prober.Close() }
 
 func (dialect) Place(s specimen) string      { return place(s.Finding) }
-func (dialect) Features(s specimen) []string { return features(corpus.InputOf(&s.Case)) }
+func (dialect) Features(s specimen) []string { return features(side.InputOf(&s.Case)) }
 func (dialect) Extension(specimen) string    { return ".txtar" }
 func (dialect) Remove(path string) error     { return os.Remove(path) }
 
@@ -47,17 +49,17 @@ func (dialect) Needs(cause *gate.Cause) []string {
 	return slices.DeleteFunc(slices.Clone(cause.Features), errorCode.MatchString)
 }
 
-func (dialect) Bare(c corpus.Case) (corpus.Case, bool) {
-	if in := corpus.InputOf(&c); in != nil {
-		return in.Case(c.ID), true
+func (dialect) Bare(c side.Case) (side.Case, bool) {
+	if in := side.InputOf(&c); in != nil {
+		return laws.Case(in, c.ID), true
 	}
 	return c, false
 }
 
 // CaseFile returns s as a case that is ready for the corpus.
-func CaseFile(s reduce.Specimen[corpus.Request]) ([]byte, error) {
+func CaseFile(s reduce.Specimen[side.Request]) ([]byte, error) {
 	f := s.Finding
-	return corpus.InputOf(&s.Case).CaseFile("reduced", fmt.Sprintf("From %s, in the %s: %s.", f.Case, f.Stage, f.Summary))
+	return casefile.Format(side.InputOf(&s.Case), "reduced", fmt.Sprintf("From %s, in the %s: %s.", f.Case, f.Stage, f.Summary))
 }
 
 func (dialect) Save(path string, s specimen) error {
@@ -89,14 +91,14 @@ const maxOthers = 8
 const anywhere = ""
 
 func (d dialect) reduce(ctx context.Context, s specimen, place string) *reduction {
-	w := &reduction{dialect: d, Budget: reduce.NewBudget(ctx), ctx: ctx, best: s, input: corpus.InputOf(&s.Case), place: place}
+	w := &reduction{dialect: d, Budget: reduce.NewBudget(ctx), ctx: ctx, best: s, input: side.InputOf(&s.Case), place: place}
 	w.run()
 	return w
 }
 
 // parse returns the tree of source, or nil if the sides do not agree on one.
 func (d dialect) parse(ctx context.Context, source []byte) (file *gen.Node) {
-	d.prober.Probe(ctx, corpus.Parsing(source, func(parsed *gen.Node) { file = parsed }))
+	d.prober.Probe(ctx, laws.Parsing(source, func(parsed *gen.Node) { file = parsed }))
 	return file
 }
 
@@ -106,14 +108,14 @@ type reduction struct {
 	*reduce.Budget
 	ctx    context.Context
 	best   specimen
-	input  *corpus.Input // of best
+	input  *side.Input // of best
 	place  string
 	others []specimen
 	gains  int
 }
 
 // try makes a change to the best input, and keeps it if the difference stays.
-func (w *reduction) try(change func(*corpus.Input)) bool {
+func (w *reduction) try(change func(*side.Input)) bool {
 	if w.Exhausted() {
 		return false
 	}
@@ -122,7 +124,7 @@ func (w *reduction) try(change func(*corpus.Input)) bool {
 	if !w.Spend(fingerprint(in)) {
 		return false
 	}
-	c := in.Case(w.best.Case.ID)
+	c := laws.Case(in, w.best.Case.ID)
 	f, err := w.prober.Probe(w.ctx, w.focus(c))
 	if err != nil || f == nil {
 		return false
@@ -144,11 +146,11 @@ func (w *reduction) try(change func(*corpus.Input)) bool {
 
 // focus drops the trials that the finding does not need, if it is of one that
 // follows from no other.
-func (w *reduction) focus(c corpus.Case) corpus.Case {
+func (w *reduction) focus(c side.Case) side.Case {
 	for _, t := range c.Trials {
 		if t.Name == w.best.Finding.Trial && w.place != anywhere {
 			t.Then = nil
-			c.Trials = []gate.Trial[corpus.Request]{t}
+			c.Trials = []gate.Trial[side.Request]{t}
 			break
 		}
 	}
@@ -178,7 +180,7 @@ type text struct {
 
 func (t text) isSource() bool { return strings.HasSuffix(t.name, ".vel") }
 
-func texts(in *corpus.Input) []text {
+func texts(in *side.Input) []text {
 	var all []text
 	for i, f := range in.Sources {
 		all = append(all, text{f.Path, &in.Sources[i].Data})
@@ -193,7 +195,7 @@ func texts(in *corpus.Input) []text {
 
 // dataOf returns where an input keeps the named file, or a place of no account
 // if it has none.
-func dataOf(in *corpus.Input, name string) *[]byte {
+func dataOf(in *side.Input, name string) *[]byte {
 	for _, t := range texts(in) {
 		if t.name == name {
 			return t.data
@@ -203,7 +205,7 @@ func dataOf(in *corpus.Input, name string) *[]byte {
 }
 
 func (w *reduction) tryText(name string, data []byte) bool {
-	return w.try(func(in *corpus.Input) { *dataOf(in, name) = data })
+	return w.try(func(in *side.Input) { *dataOf(in, name) = data })
 }
 
 func (w *reduction) shrinkText(name string) {

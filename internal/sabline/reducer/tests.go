@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"lockstep/corpus"
 	"lockstep/internal/sabline/gen"
+	"lockstep/internal/sabline/side"
 )
 
 // leaveTests tries a case of tests as an ordinary run: of its main, and then of
@@ -16,7 +16,7 @@ func (w *reduction) leaveTests() {
 	if !w.input.Test || w.place != anywhere && w.best.Finding.Stage == "tests" {
 		return
 	}
-	if w.try(func(in *corpus.Input) { in.Test = false }) {
+	if w.try(func(in *side.Input) { in.Test = false }) {
 		return
 	}
 	file := w.parse(w.ctx, *dataOf(w.input, w.input.Entry))
@@ -29,7 +29,7 @@ func (w *reduction) leaveTests() {
 			continue
 		}
 		source := gen.Print(node("file", "", append(slices.Clip(file.Children), mainFor(test))...))
-		if w.try(func(in *corpus.Input) { in.Test, *dataOf(in, in.Entry) = false, []byte(source) }) {
+		if w.try(func(in *side.Input) { in.Test, *dataOf(in, in.Entry) = false, []byte(source) }) {
 			return
 		}
 	}
