@@ -13,6 +13,41 @@ type Acceptance struct {
 	Trial string `json:"trial"`
 	Output
 	Reason string `json:"reason"`
+	// Sides names the sides that write Left and Right. It says nothing of any other,
+	// and is passed over in a check that lacks either. Zero means the first two.
+	Sides [2]string `json:"sides,omitzero"`
+	// BeforeCrash, if set, is what the side that crashes must write before it does.
+	BeforeCrash string `json:"before_crash,omitzero"`
+	// Also says that the case has several known outputs. The acceptance is then not
+	// stale while any other of its case is met.
+	Also bool `json:"also,omitzero"`
+}
+
+// A Dissent is a difference between two named sides.
+type Dissent struct {
+	Sides [2]string `json:"sides"`
+	Output
+	BeforeCrash string `json:"before_crash,omitzero"`
+}
+
+// Acceptances returns the acceptances that would together cover f: one for each
+// of its Dissents, or else the one that [Finding.Accept] gives.
+func (f Finding) Acceptances(reason string) ([]Acceptance, error) {
+	a, err := f.Accept(reason)
+	if err != nil {
+		return nil, err
+	}
+	if len(f.Dissents) == 0 {
+		return []Acceptance{a}, nil
+	}
+	var all []Acceptance
+	for _, d := range f.Dissents {
+		a.Sides = d.Sides
+		a.Output = d.Output
+		a.BeforeCrash = d.BeforeCrash
+		all = append(all, a)
+	}
+	return all, nil
 }
 
 // Accept returns the acceptance that would cover f.
@@ -23,7 +58,7 @@ func (f Finding) Accept(reason string) (Acceptance, error) {
 	case f.Cause != nil || len(f.Outputs) == 0:
 		return Acceptance{}, fmt.Errorf("finding %s is not from a check; check its case, and accept what that finds", f.ID)
 	}
-	return Acceptance{Case: f.Case, Trial: f.Trial, Output: f.Outputs[0], Reason: reason}, nil
+	return Acceptance{Case: f.Case, Trial: f.Trial, Output: f.Outputs[0], Reason: reason, Sides: f.Between, BeforeCrash: f.BeforeCrash}, nil
 }
 
 // Stale returns the finding that a's difference is no longer there.

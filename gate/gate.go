@@ -31,6 +31,14 @@ type Case[R any] struct {
 	// Program is the text that a finding shows. It is nil for a case with no
 	// program. Two cases are the same program if this and Files are equal.
 	Program []byte
+	// Input is what the program is given to read, for a finding to show.
+	Input []byte
+	// Location is FILE:LINE, for a case that is one of many in a file.
+	Location string
+	// Skip, if set, says why the case is not to be run.
+	Skip string
+	// Terms, if set, are this case's own.
+	Terms *Terms
 	// Files are laid out afresh in the directory where each side runs each trial.
 	Files []File
 	// OwnBudget says that the case chooses what its program may do.
@@ -56,6 +64,11 @@ type File struct {
 	Data []byte
 	// Type is 0, fs.ModeDir, or fs.ModeSymlink for a link whose target is Data.
 	Type fs.FileMode
+	// Executable says that a regular file may be run.
+	Executable bool
+	// Support says that the file is no part of the program, and that other cases
+	// may have it too. It is left in place between them, if nothing has touched it.
+	Support bool
 }
 
 // A Trial is one request, and how to judge what the sides make of it.

@@ -41,12 +41,14 @@ type Result struct {
 	// Work names the whole of which this Shard is a part.
 	Work  string `json:"work,omitzero"`
 	Shard Shard  `json:"shard,omitzero"`
+	// Setup is a digest of the settings, inputs and sides that a shard was judged with.
+	Setup string `json:"setup,omitzero"`
 	// Seed is that of a fuzzing campaign, or of a sample of mutants.
 	Seed *uint64 `json:"seed,omitzero,string"`
 	// Executions counts what a guided campaign tried before it came to the gate.
 	Executions int `json:"executions,omitzero"`
 
-	Sides    []Identity   `json:"sides"` // left, then right
+	Sides    []Identity   `json:"sides"` // left, right, and any others
 	Cases    int          `json:"cases"` // how many were judged
 	Totals   Tally        `json:"totals"`
 	Programs Programs     `json:"programs"`
@@ -55,6 +57,15 @@ type Result struct {
 	Findings []Finding    `json:"findings"`
 	// Accepted are the known differences that were met.
 	Accepted []Acceptance `json:"accepted"`
+
+	// Skipped are not among Cases.
+	Skipped  []Skip      `json:"skipped,omitzero"`
+	Loosened []Loosening `json:"loosened,omitzero"`
+	Remarks  []Remark    `json:"remarks,omitzero"`
+	// Pairings has one entry for each two of three or more sides.
+	Pairings []Pairing `json:"pairings,omitzero"`
+	// Endings is set for a suite of the user's own.
+	Endings *Endings `json:"endings,omitzero"`
 
 	Injections []Injection `json:"injections,omitzero"`
 	Mutation   *Mutation   `json:"mutation,omitzero"`
@@ -147,8 +158,24 @@ type Finding struct {
 	Outputs []Output `json:"outputs"`
 	// Outdates is the acceptance that no longer holds, if there is one.
 	Outdates *Acceptance `json:"outdates,omitzero"`
-	// Program is the case's program, cut short if it is very long.
+	// AlsoOutdates are any others that no longer hold, in the same stage.
+	AlsoOutdates []Acceptance `json:"also_outdates,omitzero"`
+	// BeforeCrash is what a side that crashed had written, or "(nothing)".
+	BeforeCrash string `json:"before_crash,omitzero"`
+
+	// The next three are set if the sides have names.
+
+	// Groups are the sides, grouped by what they wrote, the largest group first.
+	Groups [][]string `json:"groups,omitzero"`
+	// Between names the two sides that are Left and Right, here and in Outputs.
+	Between [2]string `json:"between,omitzero"`
+	// Dissents show how each side differs from the first that answered.
+	Dissents []Dissent `json:"dissents,omitzero"`
+
+	// Program and Input are the case's, cut short if they are very long.
 	Program   string `json:"program,omitzero"`
+	Input     string `json:"input,omitzero"`
+	Location  string `json:"location,omitzero"`
 	Reproduce string `json:"reproduce"`
 
 	// Cause is set if the finding has been reduced, and stands for Hits cases

@@ -20,14 +20,29 @@ const (
 	Status gate.Stage = "status"
 )
 
+// The stages that only some checks have. Compile is "ok\n" or "failed\n". Files is
+// what a case leaves in its directory, which the gate itself observes.
+const (
+	Compile gate.Stage = "compile"
+	Files   gate.Stage = "files"
+)
+
 // Stages returns the stages, in the order that they are reported.
 func Stages() []gate.Stage { return []gate.Stage{Stdout, Stderr, Status} }
 
 // A Request is what a [Side] is asked.
 type Request struct {
-	// File is the name of the case's file, in the directory of the trial.
+	// File is the name of the case's file, in the working directory.
 	File  string
 	Stdin []byte
+	// Dir is the working directory: slash-separated, and relative to the directory
+	// of the trial. It is "" unless the case has files above it.
+	Dir string
+	// Args and Env are added to the side's own, for this case.
+	Args []string
+	Env  []string
+	// Expected is the standard output of each side that is only a file, by its name.
+	Expected map[string][]byte
 }
 
 // A Case is a file and its input.
@@ -39,8 +54,9 @@ func NewCase(id string, program, stdin []byte) Case {
 	return Case{
 		ID:      id,
 		Program: program,
+		Input:   stdin,
 		Files:   []gate.File{{Name: name, Data: program}},
-		Trials:  []gate.Trial[Request]{{Name: "run", Request: Request{name, stdin}, Stages: Stages(), Ending: ending}},
+		Trials:  []gate.Trial[Request]{{Name: "run", Request: Request{File: name, Stdin: stdin}, Stages: Stages(), Ending: ending}},
 	}
 }
 

@@ -25,7 +25,7 @@ func observe(ctx context.Context, t *testing.T, side Side, name, script, stdin s
 		t.Fatal(err)
 	}
 	defer session.Close()
-	seen, err := session.Observe(ctx, tree(t, map[string]string{name: script}), Request{name, []byte(stdin)})
+	seen, err := session.Observe(ctx, tree(t, map[string]string{name: script}), Request{File: name, Stdin: []byte(stdin)})
 	if err != nil {
 		return err.Error()
 	}
