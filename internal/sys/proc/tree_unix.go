@@ -1,0 +1,41 @@
+//go:build unix
+
+package proc
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// children returns the children of a process, which may have just ended. There
+// are none on a system without Linux's /proc.
+func children(pid int) (pids []int) {
+	lists, _ := filepath.Glob("/proc/" + strconv.Itoa(pid) + "/task/*/children")
+	for _, list := range lists {
+		text, _ := os.ReadFile(list)
+		for field := range strings.FieldsSeq(string(text)) {
+			if child, err := strconv.Atoi(field); err == nil {
+				pids = append(pids, child)
+			}
+		}
+	}
+	return pids
+}
+
+// killDescendants kills all that is below a process. It reports whether there
+// was a child that it was allowed to kill.
+func killDescendants(pid int) (killed bool) {
+	for _, child := range children(pid) {
+		// Stopped, it can neither start more children nor exit and lose those it has.
+		if unix.Kill(child, unix.SIGSTOP) == nil {
+			killDescendants(child)
+			unix.Kill(child, unix.SIGKILL)
+			killed = true
+		}
+	}
+	return killed
+}
