@@ -1,34 +1,19 @@
 package plain
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"lockstep/gate"
-	"lockstep/internal/sys/printable"
-	"lockstep/internal/sys/proc"
+	"lockstep/internal/workbench/runner"
 )
-
-// A Side's limits, unless it says.
-const (
-	defaultMaxOutput = 16 << 20
-	defaultMaxMemory = 2000 << 20
-)
-
-// maxCrashMessage is how many bytes of standard error explain a crash.
-const maxCrashMessage = 1 << 10
 
 // A Side is a command that is started once for each case, without a shell.
 //
-// It breaks down if a signal ends it, or if it writes or holds too much. Its
-// process group is ended as soon as it exits.
+// It breaks down if a signal ends it, or if it writes or holds too much. What it
+// started is ended as soon as it exits. On Linux that is the work of a second
+// process of the calling program, which is taken over before its main begins.
 type Side struct {
 	// Command is the program and its arguments. Each {} in an argument is
 	// replaced with ./NAME for the case's file, which cannot pass for an option.
@@ -45,50 +30,32 @@ type Side struct {
 
 // Start finds the program, from the caller's directory and PATH.
 func (s Side) Start(context.Context) (gate.Session[Request], error) {
-	if len(s.Command) == 0 {
-		return nil, errors.New("the command is empty")
-	}
-	program, err := exec.LookPath(s.Command[0])
-	if err == nil {
-		program, err = filepath.Abs(program)
-	}
+	program, err := runner.Find(s.Command)
 	if err != nil {
 		return nil, err
 	}
-	s.Env = slices.Concat([]string{"LC_ALL=C.UTF-8", "PATH=" + os.Getenv("PATH")}, s.Env)
-	s.MaxOutput = cmp.Or(s.MaxOutput, defaultMaxOutput)
-	s.MaxMemory = cmp.Or(s.MaxMemory, defaultMaxMemory)
-	return session{s, program, proc.NewGuard()}, nil
+	r, err := runner.New(runner.Options{Env: s.Env, MaxOutput: s.MaxOutput, MaxMemory: s.MaxMemory})
+	if err != nil {
+		return nil, err
+	}
+	return session{s, program, r}, nil
 }
 
 type session struct {
 	side    Side
 	program string
-	guard   *proc.Guard
+	runner  *runner.Runner
 }
 
 func (s session) Identity() gate.Identity { return s.side.Identity }
 
 func (s session) Close() error {
-	s.guard.Close()
+	s.runner.Close()
 	return nil
 }
 
 func (s session) Observe(ctx context.Context, dir string, request Request) (gate.Observation, error) {
-	cmd := &exec.Cmd{Path: s.program, Args: slices.Clone(s.side.Command), Dir: dir, Env: s.side.Env}
-	for i := 1; i < len(cmd.Args); i++ {
-		cmd.Args[i] = strings.ReplaceAll(cmd.Args[i], "{}", "./"+request.File)
-	}
-	seen, err := s.run(ctx, cmd, request.Stdin)
-	switch {
-	case err != nil:
-		return nil, err
-	case cmd.ProcessState.Exited():
-		seen[Status] = fmt.Appendf(nil, "%d\n", cmd.ProcessState.ExitCode())
-		return seen, nil
-	case len(seen[Stderr]) == 0:
-		return nil, fmt.Errorf("crashed (%v)", cmd.ProcessState)
-	}
-	message := printable.Clip(strings.TrimSpace(string(seen[Stderr])), maxCrashMessage)
-	return nil, fmt.Errorf("crashed (%v), saying: %s", cmd.ProcessState, message)
+	args := runner.Fill(slices.Concat(s.side.Command, request.Args), request.File, "")
+	program := runner.Program{Path: s.program, Args: args, Env: request.Env, Dir: filepath.Join(dir, request.Dir)}
+	return runner.Observation(s.runner.Run(ctx, program, request.Stdin))
 }

@@ -5,14 +5,9 @@ package plain
 import (
 	"context"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"runtime"
 	"strings"
-	"syscall"
 	"testing"
-	"time"
 
 	"lockstep/gate"
 	"lockstep/internal/testing/testenv"
@@ -73,52 +68,6 @@ func TestANameIsOneArgument(t *testing.T) {
 		if got, want := observe(t.Context(), t, side, name, "", ""), "<./"+name+"><--file=./"+name+">||0"; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
-	}
-}
-
-// The background child holds a FIFO open, which reads as ended once it has gone.
-func TestTheGroupEndsWithTheCase(t *testing.T) {
-	for last, want := range map[string]string{"exit": "||0", "wait": "context canceled"} {
-		fifo := filepath.Join(t.TempDir(), "fifo")
-		if err := syscall.Mkfifo(fifo, 0o600); err != nil {
-			t.Fatal(err)
-		}
-		ctx, cancel := context.WithCancel(t.Context())
-		defer cancel()
-		gone := make(chan error)
-		go func() {
-			held, err := os.Open(fifo)
-			if err == nil {
-				defer held.Close()
-				if held.Read(make([]byte, 1)); last == "wait" {
-					cancel()
-				}
-				_, err = io.ReadAll(held)
-			}
-			gone <- err
-		}()
-		side := shell(t)
-		side.Env = []string{"FIFO=" + fifo}
-		if got := observe(ctx, t, side, "case", `exec 3>"$FIFO"; sleep 600 & echo >&3; `+last, ""); got != want {
-			t.Errorf("%s: got %q, want %q", last, got, want)
-		}
-		select {
-		case err := <-gone:
-			if err != nil {
-				t.Error(err)
-			}
-		case <-time.After(time.Minute):
-			t.Errorf("%s: the background child lives on", last)
-		}
-	}
-}
-
-func TestAChildThatLeavesTheGroupCannotHoldTheGate(t *testing.T) {
-	testenv.Program(t, "setsid")
-	// The child ends when its directory does.
-	const script = `setsid sh -c ': >left; while [ -e left ]; do sleep 0.1; done' & until [ -e left ]; do sleep 0.01; done; printf a`
-	if got := observe(t.Context(), t, shell(t), "case", script, ""); got != "a||0" {
-		t.Errorf("got %q", got)
 	}
 }
 
