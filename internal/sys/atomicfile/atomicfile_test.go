@@ -1,10 +1,15 @@
 package atomicfile
 
 import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestWriteKeepsLinksAndLeavesNothingElse(t *testing.T) {
@@ -60,4 +65,75 @@ func TestAnErrorNamesTheFileAskedFor(t *testing.T) {
 	if err := Write(path, nil); err == nil || !strings.HasPrefix(err.Error(), "write "+path+": ") {
 		t.Errorf("got %v, want an error that names %s", err, path)
 	}
+}
+
+func TestAFileBehindALinkIsReplacedWholeAndKeepsItsPermissions(t *testing.T) {
+	t.Chdir(t.TempDir())
+	os.WriteFile("file", []byte("old"), 0o600)
+	os.Symlink("file", "link")
+	os.Link("file", "as-it-was")
+	if err := Write("link", []byte("new")); err != nil {
+		t.Fatal(err)
+	}
+	if old, _ := os.ReadFile("as-it-was"); string(old) != "old" {
+		t.Error("the file was written in place")
+	}
+	if info, err := os.Stat("file"); err != nil || info.Mode().Perm() != 0o600 {
+		t.Errorf("the file is now %v, %v", info, err)
+	}
+
+	for range 2 {
+		if err := Remove("link"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if target, _ := os.Readlink("link"); target != "file" || exists("file") {
+		t.Errorf("after Remove the link leads to %q, and the file exists: %v", target, exists("file"))
+	}
+}
+
+func TestAnOpenDescriptorIsAddedTo(t *testing.T) {
+	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer log.Close()
+	log.WriteString("before ")
+	path := fmt.Sprint("/dev/fd/", log.Fd())
+	err = errors.Join(Probe(path), Remove(path), Write(path, []byte("after")))
+	if got, _ := os.ReadFile(log.Name()); err != nil || string(got) != "before after" {
+		t.Errorf("the log holds %q: %v", got, err)
+	}
+}
+
+func TestCreateReplacesNothing(t *testing.T) {
+	t.Chdir(t.TempDir())
+	first := Create("file", []byte("first"))
+	second := Create("file", []byte("second"))
+	got, _ := os.ReadFile("file")
+	entries, _ := os.ReadDir(".")
+	if first != nil || !errors.Is(second, fs.ErrExist) || string(got) != "first" || len(entries) != 1 {
+		t.Errorf("got %v and %v; the file holds %q, and the directory %v", first, second, got, entries)
+	}
+}
+
+func TestProbeClearsOnlyWhatAKilledWriterLeft(t *testing.T) {
+	t.Chdir(t.TempDir())
+	abandoned := tempPrefix + rand.Text()
+	ages := map[string]time.Duration{abandoned: 2 * time.Hour, tempPrefix + rand.Text(): 0, tempPrefix + "notes": 2 * time.Hour}
+	for name, age := range ages {
+		os.WriteFile(name, nil, 0o666)
+		os.Chtimes(name, time.Time{}, time.Now().Add(-age))
+	}
+	Probe("report")
+	for name := range ages {
+		if exists(name) == (name == abandoned) {
+			t.Errorf("%s exists: %v", name, exists(name))
+		}
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }

@@ -25,6 +25,9 @@ type Program struct {
 	Commands    []Command
 	// BareStatus is the exit status when there are no arguments at all.
 	BareStatus int
+	// OutlivesReaders lets a command finish its work, and keep its exit status,
+	// when the reader of its standard output or error has gone.
+	OutlivesReaders bool
 }
 
 // A Command is one subcommand.
@@ -53,6 +56,9 @@ func (p Program) Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	std := Streams{os.Stdin, os.Stdout, os.Stderr}
+	if p.OutlivesReaders {
+		std = outlivingStreams()
+	}
 	status, err := p.dispatch(ctx, std, os.Args[1:])
 	if err != nil {
 		fmt.Fprintf(std.Err, "%s: %s\n", p.Name, printable.Lines(err.Error(), "  "))
