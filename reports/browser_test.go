@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -84,9 +83,9 @@ func browse(t *testing.T, chromium, page string) (seen map[string]string) {
 	browser := exec.CommandContext(ctx, chromium, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-proxy-server",
 		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--user-data-dir="+home, server.URL)
-	if os.Geteuid() == 0 { // it does not start as root otherwise
-		browser.Args = append(browser.Args, "--no-sandbox")
-	}
+	// The sandbox cannot start as root, nor where AppArmor denies user namespaces, as
+	// on Ubuntu. The browser sees only this test's own pages.
+	browser.Args = append(browser.Args, "--no-sandbox")
 	browser.Env = append(browser.Environ(), "HOME="+home, "TMPDIR="+home)
 	var log strings.Builder
 	browser.Stderr = &log

@@ -51,7 +51,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          go-version: 1.26.x
       - name: Restore the corpus
         if: matrix.mode == 'guided'
         uses: actions/cache/restore@v5
@@ -91,7 +91,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          go-version: 1.26.x
       - uses: actions/download-artifact@v7
         with:
           pattern: shard-*

@@ -7,6 +7,8 @@ on:
 permissions:
   contents: read
 
+# Go is the newest patch of its series. Given go.mod, setup-go would take the oldest,
+# and the archives would lack every later fix to the standard library.
 jobs:
   gate:
     runs-on: ubuntu-latest
@@ -18,7 +20,8 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          go-version: 1.26.x
+          check-latest: true
       - run: scripts/release --verify "$GITHUB_REF_NAME"
       # The first release has nothing to stay compatible with, and is compared with itself.
       - name: Find the release before this one
@@ -52,7 +55,8 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          go-version: 1.26.x
+          check-latest: true
           cache: false
       - run: scripts/release "$GITHUB_REF_NAME"
       - uses: actions/download-artifact@v7
