@@ -18,9 +18,29 @@ const (
 	Skip Mark = "skip"
 )
 
+// CheckWhole returns an error if r is a shallow clone that lacks some of the commits
+// from good to bad. Git would pass over those, and name the oldest that it has.
+func (r *Repository) CheckWhole(ctx context.Context, good, bad Commit) error {
+	// At the edge of a shallow clone, a commit seems to have no parent, yet its object names one.
+	roots, err := git(ctx, r.Root, "rev-list", "--max-parents=0", bad.Hash, "--not", good.Hash, "--")
+	if err != nil {
+		return err
+	}
+	for hash := range strings.FieldsSeq(roots) {
+		object, err := git(ctx, r.Root, "cat-file", "commit", hash)
+		if err != nil {
+			return err
+		}
+		if header, _, _ := strings.Cut(object, "\n\n"); strings.Contains(header, "\nparent ") {
+			return fmt.Errorf("%s is a shallow clone, which lacks the commits before %s; run 'git fetch --unshallow' there", r.Root, Commit{Hash: hash}.Short())
+		}
+	}
+	return nil
+}
+
 // Bisect has git choose commits between good and bad, and asks test about each.
 // It returns the first bad commit. If skipped commits hide which that is, it
-// returns all that it may be, oldest first. The clone must hold both ends.
+// returns all that it may be, oldest first. See [Repository.CheckWhole] first.
 func (c *Clone) Bisect(ctx context.Context, good, bad Commit, test func(Commit) (Mark, error)) ([]Commit, error) {
 	marks := map[string]Mark{bad.Hash: Bad}
 	untested := func(hash string) bool { return marks[hash] == "" }

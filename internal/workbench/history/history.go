@@ -1,5 +1,6 @@
 // Package history reads a git repository, and puts its commits in scratch
-// clones. It never writes in the repository that it was opened on.
+// clones. It changes nothing in the repository that it was opened on, except that
+// git fetches into a partial clone the files of the commits that are wanted.
 //
 // Start with [Open]. A [Clone] holds one commit at a time, and can [Clone.Bisect].
 package history
@@ -69,39 +70,15 @@ func (r *Repository) Uncommitted(ctx context.Context) (paths []string, err error
 	return paths, err
 }
 
-// A Clone is a scratch clone of a repository. Its maker removes it.
-type Clone struct {
-	Repository
-}
-
-// Clone makes a clone at root that borrows r's objects, with nothing checked out.
-func (r *Repository) Clone(ctx context.Context, root string) (*Clone, error) {
-	_, err := git(ctx, r.Root, "clone", "--quiet", "--shared", "--no-checkout", "--origin=origin", "--", r.Root, root)
-	return &Clone{Repository{Root: root, Prefix: r.Prefix}}, err
-}
-
-// Dir returns the clone's counterpart of the directory that was opened.
-func (c *Clone) Dir() string { return filepath.Join(c.Root, c.Prefix) }
-
-// CheckOut leaves the files of a commit in the clone, and no others.
-func (c *Clone) CheckOut(ctx context.Context, commit Commit) error {
-	if _, err := git(ctx, c.Root, "cat-file", "-e", commit.Hash); err != nil {
-		// A shallow repository lends nothing, and gave only its branches and tags.
-		if _, err := git(ctx, c.Root, "fetch", "--quiet", "--update-shallow", "origin", commit.Hash); err != nil {
-			return err
-		}
-	}
-	if _, err := git(ctx, c.Root, "checkout", "--quiet", "--force", "--detach", commit.Hash); err != nil {
-		return err
-	}
-	_, err := git(ctx, c.Root, "clean", "--quiet", "-ffdx")
-	return err
-}
-
 // git runs git in dir, and returns its output without the last newline.
 func git(ctx context.Context, dir string, args ...string) (string, error) {
+	return gitWithInput(ctx, dir, "", args...)
+}
+
+func gitWithInput(ctx context.Context, dir, input string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-c", "core.hooksPath=" + os.DevNull}, args...)...)
 	cmd.Dir = dir
+	cmd.Stdin = strings.NewReader(input)
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), namesRepository)
 	out, err := cmd.Output()
 	if failure, ok := errors.AsType[*exec.ExitError](err); ok {

@@ -47,10 +47,15 @@ func repository(t *testing.T, states string) *Repository {
 
 func bisect(t *testing.T, r *Repository, good string) (string, error) {
 	ctx := t.Context()
+	if err := r.CheckWhole(ctx, must(r.Resolve(ctx, good)), must(r.Resolve(ctx, "HEAD"))); err != nil {
+		return "", err
+	}
 	c := must(r.Clone(ctx, t.TempDir()))
 	found, err := c.Bisect(ctx, must(r.Resolve(ctx, good)), must(r.Resolve(ctx, "HEAD")), func(commit Commit) (Mark, error) {
-		err := c.CheckOut(ctx, commit)
-		return map[string]Mark{"g": Good, "b": Bad, "s": Skip}[string(must(os.ReadFile(filepath.Join(c.Dir(), "state"))))], err
+		if err := c.CheckOut(ctx, commit); err != nil {
+			return "", err
+		}
+		return map[string]Mark{"g": Good, "b": Bad, "s": Skip}[string(must(os.ReadFile(filepath.Join(c.Dir(), "state"))))], nil
 	})
 	var subjects []string
 	for _, commit := range found {
@@ -126,5 +131,63 @@ func TestCheckOutFromAShallowClone(t *testing.T) {
 	}
 	if at, stray := must(c.Resolve(ctx, "HEAD")), must(c.Uncommitted(ctx)); at.Subject != "c0" || stray != nil {
 		t.Errorf("the clone is at %s, with %q", at, stray)
+	}
+}
+
+// cloneOf clones r as CI would, with git's options, and fetches the tag c1.
+func cloneOf(t *testing.T, r *Repository, options string) *Repository {
+	r.do(t, "config uploadpack.allowFilter true")
+	clone := &Repository{Root: t.TempDir(), Prefix: "."}
+	clone.do(t, "clone "+options+" file://"+r.Root+" .")
+	clone.do(t, "fetch "+options+" origin tag c1")
+	return clone
+}
+
+func TestBisectInAClone(t *testing.T) {
+	r := repository(t, "gggbbb")
+	for _, options := range []string{"--depth=5", "--filter=blob:none", "--filter=tree:0"} {
+		if got, err := bisect(t, cloneOf(t, r, options), "c1"); got != "c3" {
+			t.Errorf("%s: got %q, %v", options, got, err)
+		}
+	}
+	if got, err := bisect(t, cloneOf(t, r, "--depth=1"), "c1"); err == nil || !strings.Contains(err.Error(), "git fetch --unshallow") {
+		t.Errorf("with commits missing: got %q, %v", got, err)
+	}
+	stranded := cloneOf(t, r, "--filter=blob:none")
+	stranded.do(t, "remote set-url origin "+t.TempDir())
+	if got, err := bisect(t, stranded, "c1"); err == nil || !strings.Contains(err.Error(), "partial clone") {
+		t.Errorf("with nowhere to fetch from: got %q, %v", got, err)
+	}
+}
+
+func TestABuildCanDescribeItsCommit(t *testing.T) {
+	ctx := t.Context()
+	r := repository(t, "ggb")
+	r.do(t, "worktree add --detach linked c1")
+	c := must(must(Open(ctx, filepath.Join(r.Root, "linked"))).Clone(ctx, t.TempDir()))
+	if err := c.CheckOut(ctx, must(r.Resolve(ctx, "c1"))); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := git(ctx, c.Root, "describe"); got != "c1" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestAnotherOwnersCheckoutNeedsToBeCalledSafeOnce(t *testing.T) {
+	testenv.Need(t, "root's right to give files away", os.Geteuid() == 0)
+	r := repository(t, "ggb")
+	for _, dir := range []string{r.Root, filepath.Join(r.Root, ".git")} {
+		if err := os.Chown(dir, 65534, 65534); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+	if _, err := Open(t.Context(), r.Root); err == nil || !strings.Contains(err.Error(), "safe.directory") {
+		t.Fatalf("before it is called safe: %v", err)
+	}
+	t.Setenv("GIT_CONFIG_GLOBAL", filepath.Join(t.TempDir(), "config"))
+	r.do(t, "config --global safe.directory "+r.Root)
+	if got, err := bisect(t, r, "c0"); got != "c2" {
+		t.Errorf("got %q, %v", got, err)
 	}
 }

@@ -37,6 +37,9 @@ func Bisect(ctx context.Context, p *project.Project, name, good string, o projec
 	if w.former == w.head {
 		return nil, fmt.Errorf("%s is HEAD; --good must name an earlier commit", good)
 	}
+	if err := w.repository.CheckWhole(ctx, w.former, w.head); err != nil {
+		return nil, err
+	}
 	if info, err := os.Stat(name); err == nil && !info.IsDir() {
 		o.Paths = []string{name}
 	} else {
