@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -15,7 +14,6 @@ import (
 	"lockstep/internal/workbench/accepted"
 	"lockstep/internal/workbench/project"
 	"lockstep/internal/workbench/settings"
-	"lockstep/reports"
 )
 
 func acceptCommand() cli.Command {
@@ -85,13 +83,9 @@ func (a *accept) offer() (accepted.Offer, error) {
 	if err != nil {
 		return accepted.Offer{}, err
 	}
-	data, err := os.ReadFile(a.report)
+	result, err := readReport(a.report)
 	if err != nil {
 		return accepted.Offer{}, err
-	}
-	result, err := reports.Read(data)
-	if err != nil {
-		return accepted.Offer{}, fmt.Errorf("%s: %w", a.report, err)
 	}
 	return accepted.OfferOf(s.Dir, result), nil
 }

@@ -56,7 +56,7 @@ func setUpCheck(flags *pflag.FlagSet) cli.Action {
 	declareShard(flags, &c.shard)
 	flags.IntVar(&c.maxFindings, "max-findings", 1000, "stop after `N` findings; 0 for no limit")
 	c.reporting.declare(flags)
-	return c.run
+	return c.reporting.afresh(c.run)
 }
 
 func (c *check) run(ctx context.Context, std cli.Streams, paths []string) (int, error) {

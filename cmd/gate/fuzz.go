@@ -61,7 +61,7 @@ func setUpFuzz(flags *pflag.FlagSet) cli.Action {
 	f.sides.declareJobs(flags)
 	f.reporting.declare(flags)
 
-	return func(ctx context.Context, std cli.Streams, paths []string) (int, error) {
+	return f.reporting.afresh(func(ctx context.Context, std cli.Streams, paths []string) (int, error) {
 		switch timed, counted := flags.Changed("time"), flags.Changed("cases"); {
 		case timed && counted:
 			return 0, errors.New("give --time or --cases, not both")
@@ -83,7 +83,7 @@ func setUpFuzz(flags *pflag.FlagSet) cli.Action {
 		result.Work = "fuzz"
 		result.Shard = f.Shard
 		return f.reporting.report(std.Out, result)
-	}
+	})
 }
 
 func (f *fuzzing) run(ctx context.Context, std cli.Streams, paths []string) (*gate.Result, error) {

@@ -53,7 +53,7 @@ func setUpInject(flags *pflag.FlagSet) cli.Action {
 	sides.declareJobs(flags)
 	declareShard(flags, &opts.Shard)
 	reporting.declare(flags)
-	return func(ctx context.Context, std cli.Streams, names []string) (int, error) {
+	return reporting.afresh(func(ctx context.Context, std cli.Streams, names []string) (int, error) {
 		if opts.FuzzCases < 0 {
 			return 0, errors.New("--fuzz may not be negative")
 		}
@@ -86,7 +86,7 @@ func setUpInject(flags *pflag.FlagSet) cli.Action {
 			status.say(printable.Line(fmt.Sprintf("%d/%d %-10s %s", done, total, i.Fate, i.Name)))
 		}
 		return reporting.report(std.Out, injections.Run(ctx, p, faults, opts))
-	}
+	})
 }
 
 func listFaults(w io.Writer, faults []injections.Fault) error {

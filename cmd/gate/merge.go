@@ -10,7 +10,6 @@ import (
 
 	"lockstep/gate"
 	"lockstep/internal/sys/cli"
-	"lockstep/reports"
 )
 
 func mergeCommand() cli.Command {
@@ -30,22 +29,34 @@ Examples:
 func setUpMerge(flags *pflag.FlagSet) cli.Action {
 	var reporting reporting
 	reporting.declare(flags)
-	return func(_ context.Context, std cli.Streams, paths []string) (int, error) {
-		if len(paths) == 0 {
-			return 0, errors.New("merge needs reports; see 'gate merge --help'")
-		}
+	merge := reporting.afresh(func(_ context.Context, std cli.Streams, paths []string) (int, error) {
 		var shards []*gate.Result
 		for _, path := range paths {
-			data, err := os.ReadFile(path)
+			shard, err := readReport(path)
 			if err != nil {
 				return reporting.report(std.Out, broken(err))
-			}
-			shard, err := reports.Read(data)
-			if err != nil {
-				return reporting.report(std.Out, broken(fmt.Errorf("%s: %w", path, err)))
 			}
 			shards = append(shards, shard)
 		}
 		return reporting.report(std.Out, gate.Merge(shards))
+	})
+	return func(ctx context.Context, std cli.Streams, paths []string) (int, error) {
+		if len(paths) == 0 {
+			return 0, errors.New("merge needs reports; see 'gate merge --help'")
+		}
+		for _, file := range reporting.files {
+			if holdsShard(file.Path) { // as the first name of "--json shard-*.json" does
+				return 0, fmt.Errorf("%s would overwrite %s, which is a shard's report", file.Flag, file.Path)
+			}
+		}
+		return merge(ctx, std, paths)
 	}
+}
+
+func holdsShard(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	result, err := readReport(path)
+	return err == nil && result.Shard.Count > 1
 }

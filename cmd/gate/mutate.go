@@ -44,7 +44,7 @@ func setUpMutate(flags *pflag.FlagSet) cli.Action {
 	flags.DurationVar(&opts.Timeout, "timeout", gate.DefaultTimeout, "the time `D` that a side has to start, and for each request")
 	declareShard(flags, &opts.Shard)
 	reporting.declare(flags)
-	return func(ctx context.Context, std cli.Streams, paths []string) (_ int, err error) {
+	return reporting.afresh(func(ctx context.Context, std cli.Streams, paths []string) (_ int, err error) {
 		switch {
 		case opts.Sample < 1:
 			return 0, errors.New("--sample must be at least 1")
@@ -71,7 +71,7 @@ func setUpMutate(flags *pflag.FlagSet) cli.Action {
 			status.say(printable.Line(fmt.Sprintf("%d/%d %-9s %s %s:%d (%s) %s", done, total, m.Fate, m.ID, m.File, m.Line, m.Kind, m.Case)))
 		}
 		return reporting.report(std.Out, mutate.Run(ctx, opts))
-	}
+	})
 }
 
 // fromRoot returns paths as they are named from root, with slashes.

@@ -52,7 +52,7 @@ func setUpRelease(flags *pflag.FlagSet) cli.Action {
 	r.sides.declareProject(flags)
 	r.sides.declareJobs(flags)
 	r.reporting.declare(flags)
-	return r.run
+	return r.reporting.afresh(r.run)
 }
 
 func (r *releasing) run(ctx context.Context, std cli.Streams, operands []string) (int, error) {
@@ -78,7 +78,7 @@ func (r *releasing) run(ctx context.Context, std cli.Streams, operands []string)
 		Say:           func(line string) { status.say(printable.Line(line)) },
 	}
 	for _, file := range r.reporting.files {
-		o.Reports = append(o.Reports, file.path)
+		o.Reports = append(o.Reports, file.Path)
 	}
 	result := release.Run(ctx, p, o)
 	fmt.Fprint(std.Err, status.erase)

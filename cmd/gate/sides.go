@@ -16,6 +16,7 @@ import (
 	"lockstep/internal/pairs"
 	"lockstep/internal/sys/cli"
 	"lockstep/internal/workbench/accepted"
+	"lockstep/internal/workbench/buildlock"
 	"lockstep/internal/workbench/project"
 	"lockstep/internal/workbench/settings"
 )
@@ -83,13 +84,22 @@ func (s *sides) project() (*project.Project, error) {
 	return p, p.Validate()
 }
 
-// built returns the project, with its sides built.
+// built returns the project, with its sides built. No other command rebuilds them until ctx ends.
 func (s *sides) built(ctx context.Context, std cli.Streams) (*project.Project, error) {
 	p, err := s.project()
-	if err == nil && !s.noBuild {
-		err = p.Build(ctx, std.Err)
+	if err != nil || !p.HasBuild() {
+		return p, err
 	}
-	return p, err
+	if s.noBuild {
+		return p, lockOnSides(p, std).Use(ctx)
+	}
+	return p, lockOnSides(p, std).Build(ctx, func() error { return p.Build(ctx, std.Err) })
+}
+
+func lockOnSides(p *project.Project, std cli.Streams) *buildlock.Lock {
+	return buildlock.For(p.Dir, func() {
+		fmt.Fprintln(std.Err, "waiting for another gate command that builds or runs these sides; with --no-build, commands run side by side")
+	})
 }
 
 // options returns those for judging the project as "gate check" does: with its
