@@ -71,7 +71,14 @@ func Probe(path string) error {
 		return named("write", path, err)
 	}
 	sweep(filepath.Dir(target))
-	err = publish(target, nil, func(_, _ string) error { return nil })
+	if file, err := openUnnamed(filepath.Dir(target)); err == nil {
+		return file.Close()
+	}
+	file, err := createBeside(target)
+	if err == nil {
+		file.Close()
+		os.Remove(file.Name())
+	}
 	if cannotReplace(err) && writeTo(target, os.O_APPEND, nil) == nil {
 		return nil
 	}
@@ -118,21 +125,29 @@ func follow(path string) (target string, isStream bool, err error) {
 // tempPrefix begins the name of a file that is still being written.
 const tempPrefix = ".lockstep-"
 
-// publish writes data to a temporary file beside path, and has move put it there.
+// publish puts data at path whole. If it cannot do that in one step, it writes a
+// temporary file beside path, and has move put it there.
 func publish(path string, data []byte, move func(temp, path string) error) error {
-	temp := filepath.Join(filepath.Dir(path), tempPrefix+rand.Text())
-	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) && createUnnamed(path, data) {
+		return nil
+	}
+	file, err := createBeside(path)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(temp)
+	defer os.Remove(file.Name())
 	if old, err := os.Stat(path); err == nil {
 		file.Chmod(old.Mode().Perm()) // some file systems have no permissions to keep
 	}
 	if err := writeAndClose(file, data); err != nil {
 		return err
 	}
-	return move(temp, path)
+	return move(file.Name(), path)
+}
+
+// createBeside is os.CreateTemp with the permissions of an ordinary new file.
+func createBeside(path string) (*os.File, error) {
+	return os.OpenFile(filepath.Join(filepath.Dir(path), tempPrefix+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 }
 
 // sweep removes the temporary files in dir that are too old to have a writer.
