@@ -79,7 +79,7 @@ func Load(p *Project, names ...string) (_ []Fault, err error) {
 		if !isFault || strings.HasPrefix(name, ".") || len(names) > 0 && !slices.Contains(names, name) {
 			continue
 		}
-		data, err := os.ReadFile(file)
+		data, err := userfile.Read(file, userfile.MaxSettings)
 		if err != nil {
 			return nil, err
 		}
@@ -105,7 +105,7 @@ func parseFault(name string, data []byte, stages []gate.Stage) (Fault, error) {
 		Schema string `toml:"schema"`
 		Fault
 	}{Fault: Fault{Name: name}}
-	if err := userfile.DecodeTOML(userfile.Clean(data), &file); err != nil {
+	if err := userfile.DecodeTOML(data, &file); err != nil {
 		return Fault{}, err
 	}
 	switch {

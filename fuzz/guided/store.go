@@ -7,16 +7,21 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"lockstep/internal/sys/atomicfile"
+	"lockstep/internal/sys/userfile"
 )
 
 // A store is what one target keeps between campaigns: a file for each input of its
 // corpus, and one for each crasher that is yet to be handed over.
 type store struct{ corpusDir, crasherDir string }
+
+// maxStored is the limit on a stored file. go-fuzz makes no input longer than 1 MiB.
+const maxStored = 64 << 20
 
 func openStore(dir string) (store, error) {
 	s := store{filepath.Join(dir, "corpus"), filepath.Join(dir, "crashers")}
@@ -43,14 +48,13 @@ func (s store) corpus() ([][]byte, error) {
 	names, err := list(s.corpusDir)
 	corpus := make([][]byte, len(names))
 	for i := 0; i < len(names) && err == nil; i++ {
-		corpus[i], err = os.ReadFile(filepath.Join(s.corpusDir, names[i]))
+		corpus[i], err = userfile.Read(filepath.Join(s.corpusDir, names[i]), maxStored)
 	}
 	return corpus, err
 }
 
-// addInput takes no care over a write that is cut short: any bytes are an input.
 func (s store) addInput(data []byte) error {
-	return os.WriteFile(filepath.Join(s.corpusDir, digest(data)), data, 0o666)
+	return atomicfile.Write(filepath.Join(s.corpusDir, digest(data)), data)
 }
 
 func (s store) crashers() ([]string, error) { return list(s.crasherDir) }
@@ -73,8 +77,10 @@ func (s store) handOver(ctx context.Context, crashed func(Crasher)) error {
 	}
 	for _, name := range names {
 		path := filepath.Join(s.crasherDir, name)
-		encoded, err := os.ReadFile(path)
-		if err != nil {
+		encoded, err := userfile.Read(path, maxStored)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue // another campaign in the same directory has taken it
+		} else if err != nil {
 			return err
 		}
 		var c Crasher
@@ -87,7 +93,7 @@ func (s store) handOver(ctx context.Context, crashed func(Crasher)) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		if err := os.Remove(path); err != nil {
+		if err := atomicfile.Remove(path); err != nil {
 			return err
 		}
 	}

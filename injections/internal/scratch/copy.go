@@ -3,17 +3,26 @@ package scratch
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
+
+	"lockstep/internal/workbench/buildlock"
 )
 
 // Copy returns a Tree of a user's project: all that is in dir but its history.
+// It waits for any build that another command is making there.
 func Copy(ctx context.Context, dir string) (*Tree, error) {
 	dir, err := filepath.EvalSymlinks(dir)
 	if err != nil {
+		return nil, err
+	}
+	copying, done := context.WithCancel(ctx)
+	defer done()
+	if err := buildlock.For(dir, nil).Use(copying); err != nil {
 		return nil, err
 	}
 	return newTree(func(source string) error {
@@ -66,10 +75,7 @@ func copyDir(ctx context.Context, to, from string, relink func(name, target stri
 	if err != nil {
 		return err
 	}
-	return filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
+	copyEntry := func(path string, entry fs.DirEntry) error {
 		info, err := entry.Info()
 		if err != nil {
 			return err
@@ -90,6 +96,15 @@ func copyDir(ctx context.Context, to, from string, relink func(name, target stri
 			return copyFile(place, path, info)
 		}
 		return nil
+	}
+	return filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil {
+			err = copyEntry(path, entry)
+		}
+		if errors.Is(err, fs.ErrNotExist) && path != from {
+			err = nil // another command, at work in the project, has removed it
+		}
+		return cmp.Or(ctx.Err(), err)
 	})
 }
 

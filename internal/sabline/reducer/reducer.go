@@ -5,7 +5,6 @@ package reducer
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -42,7 +41,7 @@ func (d dialect) Close() { d.prober.Close() }
 func (dialect) Place(s specimen) string      { return place(s.Finding) }
 func (dialect) Features(s specimen) []string { return features(side.InputOf(&s.Case)) }
 func (dialect) Extension(specimen) string    { return ".txtar" }
-func (dialect) Remove(path string) error     { return os.Remove(path) }
+func (dialect) Remove(path string) error     { return atomicfile.Remove(path) }
 
 // Needs leaves out error codes, which no input has until it is run.
 func (dialect) Needs(cause *gate.Cause) []string {

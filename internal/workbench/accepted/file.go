@@ -20,6 +20,9 @@ import (
 
 const schema = "lockstep.accepted/1"
 
+// maxFile is the limit on a file of acceptances, or of remembered findings.
+const maxFile = 256 << 20
+
 const header = "# Known differences, written by 'gate accept'. Each holds only while the sides\n# write exactly this. Reasons may be edited by hand.\n"
 
 // Check is the name of the acceptances of "gate check".
@@ -49,7 +52,7 @@ type entry struct {
 
 // Read returns the acceptances in a file. A missing file has none.
 func Read(path string) ([]gate.Acceptance, error) {
-	data, err := os.ReadFile(path)
+	data, err := userfile.Read(path, maxFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {

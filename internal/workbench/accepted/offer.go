@@ -12,6 +12,7 @@ import (
 
 	"lockstep/gate"
 	"lockstep/internal/sys/atomicfile"
+	"lockstep/internal/sys/userfile"
 )
 
 // An Offer is findings that may be accepted, and the file that would hold them.
@@ -69,7 +70,7 @@ func Recall() (o Offer, err error) {
 	path, err := memo()
 	var data []byte
 	if err == nil {
-		data, err = os.ReadFile(path)
+		data, err = userfile.Read(path, maxFile)
 	}
 	if err == nil {
 		err = json.Unmarshal(data, &o)

@@ -37,7 +37,7 @@ func digestPrograms(builds ...*build) ([]gate.Digest, error) {
 			f.path = program
 		}
 		info, err := os.Stat(f.path)
-		if err == nil && info.IsDir() || slices.ContainsFunc(digests, func(d gate.Digest) bool { return d.Of == f.name }) {
+		if err == nil && !info.Mode().IsRegular() || slices.ContainsFunc(digests, func(d gate.Digest) bool { return d.Of == f.name }) {
 			continue
 		}
 		sum, err := digestFile(f.path)

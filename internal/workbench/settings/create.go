@@ -6,10 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"text/template"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"lockstep/internal/sys/atomicfile"
 )
 
 //go:embed gate.toml.tmpl
@@ -25,25 +26,20 @@ type Starter struct {
 
 // Create writes a commented gate.toml, and returns its settings. It leaves no
 // file that cannot be loaded, and replaces none.
-func Create(path string, starter Starter) (s *Settings, err error) {
+func Create(path string, starter Starter) (*Settings, error) {
 	var text bytes.Buffer
 	t := template.Must(template.New(path).Funcs(template.FuncMap{"setting": setting}).Parse(starterTemplate))
 	if err := t.Execute(&text, starter); err != nil {
 		return nil, err
 	}
 
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if errors.Is(err, fs.ErrExist) {
-		return nil, fmt.Errorf("there is a %s already; edit it, or remove it first", path)
-	} else if err != nil {
+	s, err := parse(path, text.Bytes())
+	if err != nil {
 		return nil, err
 	}
-	_, err = f.Write(text.Bytes())
-	if err = errors.Join(err, f.Close()); err == nil {
-		s, err = Load(path)
-	}
-	if err != nil {
-		os.Remove(path)
+	err = atomicfile.Create(path, text.Bytes())
+	if errors.Is(err, fs.ErrExist) {
+		return nil, fmt.Errorf("there is a %s already; edit it, or remove it first", path)
 	}
 	return s, err
 }

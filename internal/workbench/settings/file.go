@@ -45,10 +45,15 @@ func Open(path string) (*Settings, error) {
 
 // Load reads a gate.toml.
 func Load(path string) (*Settings, error) {
-	data, err := os.ReadFile(path)
+	data, err := userfile.Read(path, userfile.MaxSettings)
 	if err != nil {
 		return nil, err
 	}
+	return parse(path, data)
+}
+
+// parse returns the settings that data would give as the file at path.
+func parse(path string, data []byte) (_ *Settings, err error) {
 	s := &Settings{Path: path}
 	if s.Dir, err = filepath.Abs(filepath.Dir(path)); err != nil {
 		return nil, err
