@@ -66,44 +66,75 @@ func (a Acceptance) Stale(why string) Finding {
 	f := Finding{
 		Kind: Stale, Case: a.Case, Trial: a.Trial, Stage: a.Stage,
 		Summary: "an accepted difference has gone: " + why, Outputs: []Output{a.Output}, Outdates: &a,
+		Between: a.Sides,
 	}
 	f.At, f.Left, f.Right = FirstDifference([]byte(a.Left), []byte(a.Right))
 	f.ID = findingID(f)
 	return f
 }
 
-// accept takes from findings those that are accepted, and counts their
-// comparisons as such. It returns the rest.
-func (j *judgement) accept(trial string, comparisons []comparison, findings []Finding) []Finding {
-	return slices.DeleteFunc(findings, func(f Finding) bool {
-		now, err := f.Accept("")
-		i := slices.IndexFunc(j.unmet, func(a Acceptance) bool { return a.Trial == trial && a.Output == now.Output })
-		if err != nil || i < 0 {
-			return false
+// accept takes from disputes the dissents that are accepted. It counts the
+// comparisons of a dispute that has no other as accepted, and returns the rest.
+func (j *judgement) accept(sides roster, trial string, comparisons []comparison, disputes []dispute) (rest []dispute) {
+	for _, d := range disputes {
+		if d.kind != Inconclusive {
+			d.dissents = slices.DeleteFunc(d.dissents, func(each dissent) bool { return j.meet(sides, trial, each) })
 		}
-		j.accepted, j.unmet = append(j.accepted, j.unmet[i]), slices.Delete(j.unmet, i, i+1)
-		for k, c := range comparisons {
-			if c.outcome == differed && (c.stage == f.Stage || f.Kind == Breakdown) {
-				comparisons[k].outcome = accepted
-				if f.Kind != Breakdown {
-					break
-				}
-			}
+		if len(d.dissents) > 0 {
+			rest = append(rest, d)
+			continue
 		}
-		return true
+		for _, i := range d.covers {
+			comparisons[i].outcome = accepted
+		}
+	}
+	return rest
+}
+
+// meet looks for an acceptance of d among those not yet met, and marks it met.
+func (j *judgement) meet(sides roster, trial string, d dissent) bool {
+	i := slices.IndexFunc(j.unmet, func(a Acceptance) bool {
+		pair, here := sides.pairOf(a)
+		pinned := a.BeforeCrash == "" || a.BeforeCrash == d.beforeCrash
+		return here && pair == d.sides && a.Trial == trial && a.Output == d.output && pinned
 	})
+	if i < 0 {
+		return false
+	}
+	j.accepted = append(j.accepted, j.unmet[i])
+	j.unmet = slices.Delete(j.unmet, i, i+1)
+	return true
 }
 
 // outdated accounts for the acceptances of a case that nothing met. Each is
-// either marked on the finding that has taken its place, or returned as stale.
-func (j *judgement) outdated(judges func(Stage) bool) (stale []Finding) {
+// either marked on the finding that has taken its place, or returned as stale,
+// unless the check was in no position to meet it.
+func (j *judgement) outdated(sides roster, judges func(Stage) bool) (stale []Finding) {
 	for _, a := range j.unmet {
-		replaces := func(f Finding) bool { return f.Trial == a.Trial && f.Outputs[0].Stage == a.Stage && f.Outdates == nil }
-		if i := slices.IndexFunc(j.findings, replaces); i >= 0 {
+		pair, here := sides.pairOf(a)
+		if !here || slices.Contains(j.absent, pair[0]) || slices.Contains(j.absent, pair[1]) {
+			continue
+		}
+		i := slices.IndexFunc(j.findings, func(f Finding) bool { return f.replaces(a, sides.namesOfPair(pair)) })
+		switch {
+		case i >= 0 && j.findings[i].Outdates == nil:
 			j.findings[i].Outdates = &a
-		} else if judges(a.Stage) && !j.partial {
+		case i >= 0:
+			j.findings[i].AlsoOutdates = append(j.findings[i].AlsoOutdates, a)
+		case a.Also && len(j.accepted) > 0:
+			// The case has given another of its known outputs.
+		case judges(a.Stage) && !j.partial:
 			stale = append(stale, a.Stale("the sides agree there"))
 		}
 	}
 	return stale
+}
+
+// replaces reports whether f is what two sides now write in a's place. Several
+// laws may share a stage, so a finding takes the place of only one acceptance for
+// each two sides, but for those that are alternatives.
+func (f Finding) replaces(a Acceptance, sides [2]string) bool {
+	ofSides := len(f.Dissents) == 0 || slices.ContainsFunc(f.Dissents, func(d Dissent) bool { return d.Sides == sides })
+	free := f.Outdates == nil || f.Outdates.Sides != a.Sides || a.Also
+	return f.Trial == a.Trial && f.Outputs[0].Stage == a.Stage && ofSides && free
 }

@@ -13,11 +13,11 @@ func accepting(t *testing.T, cfg Config[string]) map[string][]Acceptance {
 	t.Helper()
 	accepted := map[string][]Acceptance{}
 	for _, f := range Check(t.Context(), cfg, numbered(1)).Findings {
-		a, err := f.Accept("known")
+		all, err := f.Acceptances("known")
 		if err != nil {
 			t.Fatal(err)
 		}
-		accepted[a.Case] = append(accepted[a.Case], a)
+		accepted[f.Case] = append(accepted[f.Case], all...)
 	}
 	return accepted
 }
@@ -43,8 +43,8 @@ func TestAnAcceptanceHoldsOnlyWhileBothSidesWriteTheSame(t *testing.T) {
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
-			cfg := between(tt.now[left], tt.now[right])
-			cfg.Accepted = accepting(t, between(tt.was[left], tt.was[right]))
+			cfg := between(tt.now[0], tt.now[1])
+			cfg.Accepted = accepting(t, between(tt.was[0], tt.was[1]))
 			r := Check(t.Context(), cfg, numbered(1))
 			switch got := told(r); {
 			case got != tt.want:
@@ -58,26 +58,40 @@ func TestAnAcceptanceHoldsOnlyWhileBothSidesWriteTheSame(t *testing.T) {
 	}
 }
 
-func TestPolicies(t *testing.T) {
-	tests := []struct {
-		policy      Policy
-		left, right string
-		want        Verdict
-	}{
-		{Exact, "a\nb\n", "b\na\n", Red},
-		{Exact, "\xff", "\xfe", Red},
-		{SortedLines, "a\nb\n", "b\na\n", Green},
-		{SortedLines, "a\na\nb\n", "b\nb\na\n", Red},
-		{SortedLines, "a\nb\n", "b\na", Red},
-		{Presence, "a", "b", Green},
-		{Presence, "\n", "", Red},
-		{Ignored, "a", "a", Broken}, // nothing is left to compare
+func TestAnAcceptedCrashPinsWhatWasWrittenBeforeIt(t *testing.T) {
+	crashesAfter := func(text string) toy {
+		return func(context.Context, string, string) (string, error) { return text, errors.New("crash") }
 	}
+	pinned := accepting(t, between(says("a"), crashesAfter("a")))
+	older := map[string][]Acceptance{"0": {pinned["0"][0]}}
+	older["0"][0].BeforeCrash = ""
+	tests := []struct {
+		accepted map[string][]Acceptance
+		text     string
+		want     Verdict
+	}{{pinned, "a", Green}, {pinned, "b", Red}, {pinned, "", Red}, {older, "b", Green}}
 	for _, tt := range tests {
-		cfg := between(says(tt.left), says(tt.right))
-		cfg.Policies = map[Stage]Policy{outputs: tt.policy}
+		cfg := between(says("a"), crashesAfter(tt.text))
+		cfg.Accepted = tt.accepted
 		if r := Check(t.Context(), cfg, numbered(1)); r.Verdict != tt.want {
-			t.Errorf("%s, %q and %q: got %s, want %s", tt.policy, tt.left, tt.right, told(r), tt.want)
+			t.Errorf("with %+v, a crash after %q is %s, want %s", tt.accepted, tt.text, told(r), tt.want)
+		}
+	}
+}
+
+func TestACaseMayHaveSeveralKnownOutputs(t *testing.T) {
+	var known []Acceptance
+	for _, text := range []string{"old", "new"} {
+		a := accepting(t, between(says("a"), says(text)))["0"][0]
+		a.Also = true
+		known = append(known, a)
+	}
+	for text, want := range map[string]Verdict{"old": Green, "new": Green, "other": Red, "a": Red} {
+		cfg := between(says("a"), says(text))
+		cfg.Accepted = map[string][]Acceptance{"0": known}
+		r := Check(t.Context(), cfg, numbered(1))
+		if r.Verdict != want || text == "other" && (len(r.Findings) != 1 || len(r.Findings[0].AlsoOutdates) != 1) {
+			t.Errorf("%s is %s, want %s", text, told(r), want)
 		}
 	}
 }

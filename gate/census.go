@@ -15,7 +15,7 @@ type programKey uint64
 func keyOf[R any](c *Case[R]) programKey {
 	h := sha256.New()
 	for _, f := range append([]File{{Data: c.Program}}, c.Files...) {
-		if f.Name == "" || !slices.Equal(f.Data, c.Program) {
+		if !f.Support && (f.Name == "" || !slices.Equal(f.Data, c.Program)) {
 			fmt.Fprintf(h, "%q %d %s", f.Name, len(f.Data), f.Data)
 		}
 	}

@@ -21,18 +21,43 @@ const maxHangs = 3
 // A Config says what to compare, and how.
 type Config[R any] struct {
 	Left, Right Side[R]
-	Masks       []Mask
+	// More are any further sides. It is a finding unless all agree.
+	More []Side[R]
+	// Names, if set, are those of all the sides, each different. Findings then say
+	// which sides wrote what, and an acceptance covers the sides that it names.
+	Names []string
+	Masks []Mask
 	// Stages are the stages to judge, in the order to report them.
 	Stages []Stage
 	// Policies say how much of a stage has to agree, where that is not all of it.
 	Policies map[Stage]Policy
+	// Filters rewrite stages, before their policies.
+	Filters map[Stage]Filter
+	// Tolerance is how far apart two numbers may be, as a fraction of the larger,
+	// if either has a point or an exponent.
+	Tolerance float64
+	// Sparse says that a side need not have every stage: one that is missing from
+	// its Observation is not compared on that side. Otherwise it is empty.
+	Sparse bool
+	// CompileStage, if set, is judged before each trial's own stages. A side that
+	// writes anything but "ok\n" there did not compile the case, and nothing else
+	// that it wrote is compared.
+	CompileStage Stage
+	// FilesStage, if set, is judged after them. The gate itself writes there what a
+	// side did to its directory, if the side has all of the trial's stages.
+	FilesStage Stage
+	// Suite, if set, has the check look at the cases as a whole.
+	Suite *Suite[R]
+	// Repeat is how many times each side is given each trial, to find one that
+	// differs from itself. Whatever it is, a finding is confirmed by a second run.
+	Repeat int
 	// Context are stages that each finding shows beside its own, whatever their policy.
 	Context []Stage
 	// Accepted are the known differences, by the ID of their case.
 	Accepted map[string][]Acceptance
 	// Lively, if set, says whether the sides did real work in a trial. A check in
 	// which they never do, and never break down, is broken: they may only be
-	// refusing their arguments alike.
+	// refusing their arguments alike. A Suite's Controls can show otherwise.
 	Lively func(left, right Observation) bool
 	// Jobs is how many cases are judged at once; 0 means one for each CPU.
 	Jobs int
@@ -85,7 +110,16 @@ func Each[R any](cases []Case[R]) Source[R] {
 // Stream is [Check] for cases that are made as they are needed. Its memory does
 // not grow with their number.
 func Stream[R any](ctx context.Context, cfg Config[R], source Source[R]) *Result {
-	c := &check[R]{Config: cfg, source: source, pending: map[int]judged[R]{}, census: census{programs: map[programKey]program{}}}
+	c := &check[R]{
+		Config:  cfg,
+		source:  source,
+		pending: map[int]judged[R]{},
+		census:  census{programs: map[programKey]program{}},
+		survey:  survey[R]{Suite: cfg.Suite},
+	}
+	for _, name := range cfg.loosenings() {
+		c.result.countLoosening(Loosening{Name: name})
+	}
 	for _, m := range cfg.Masks {
 		c.result.countMask(m.Name, 0)
 	}
@@ -103,13 +137,15 @@ func Stream[R any](ctx context.Context, cfg Config[R], source Source[R]) *Result
 		})
 	}
 	wg.Wait()
-	switch {
-	case ctx.Err() != nil:
-		err = errors.New("interrupted")
-	case err == errEnough:
+	if err == errEnough {
 		err = nil
 	}
-	return c.conclude(err)
+	r := c.conclude(ctx, err)
+	if ctx.Err() != nil {
+		r.Complete = false
+		r.giveUp(errors.New("interrupted"))
+	}
+	return r
 }
 
 // errEnough ends a check that has found as much as it should.
@@ -123,8 +159,10 @@ type check[R any] struct {
 	mu      sync.Mutex
 	source  Source[R]
 	taken   int               // cases handed to a job
+	added   int               // cases in the result, or skipped
 	pending map[int]judged[R] // waiting for an earlier case
 	census  census
+	survey  survey[R]
 	hangs   int
 	lively  bool
 	ended   error // why no more cases count, once that is so
@@ -149,10 +187,11 @@ func (c *check[R]) work(ctx context.Context) error {
 		err := p.Close()
 		c.locked(func() { c.misconduct = cmp.Or(c.misconduct, err) })
 	}()
-	if err := cmp.Or(p.start(ctx, left), p.start(ctx, right)); err != nil {
+	identities, err := p.startAll(ctx)
+	if err != nil {
 		return err
 	}
-	c.locked(func() { c.result.Sides = []Identity{p.sessions[left].Identity(), p.sessions[right].Identity()} })
+	c.locked(func() { c.result.Sides = identities })
 
 	for i, build := c.take(); build != nil; i, build = c.take() {
 		j := judged[R]{c: new(build())}
@@ -193,14 +232,15 @@ func (c *check[R]) submit(i int, j judged[R]) error {
 	defer c.mu.Unlock()
 	c.pending[i] = j
 	for c.ended == nil {
-		j, ok := c.pending[c.result.Cases]
+		j, ok := c.pending[c.added]
 		if !ok {
 			break
 		}
-		delete(c.pending, c.result.Cases)
+		delete(c.pending, c.added)
+		c.added++
 		c.ended = c.add(j)
 		if c.Progress != nil {
-			c.Progress(c.result.Cases)
+			c.Progress(c.added)
 		}
 	}
 	return c.ended
@@ -208,6 +248,10 @@ func (c *check[R]) submit(i int, j judged[R]) error {
 
 func (c *check[R]) add(j judged[R]) error {
 	r := &c.result
+	if j.c.Skip != "" {
+		r.Skipped = append(r.Skipped, Skip{Case: j.c.ID, Reason: j.c.Skip})
+		return nil
+	}
 	r.Cases++
 	var known bool
 	var err error
@@ -223,17 +267,10 @@ func (c *check[R]) add(j judged[R]) error {
 		r.Totals.add(comparison.outcome)
 		r.tallyOf(comparison.stage).add(comparison.outcome)
 	}
-	if j.ran {
-		c.census.add(j.program, j.ending, j.c.OwnBudget)
-	}
 	if j.hung && !known {
 		c.hangs++
 	}
-	for name, applied := range j.masked {
-		r.countMask(name, applied)
-	}
-	c.lively = c.lively || j.lively
-	r.Accepted = append(r.Accepted, j.accepted...)
+	c.count(j)
 	switch {
 	case err != nil:
 		return err
@@ -247,30 +284,83 @@ func (c *check[R]) add(j judged[R]) error {
 	return errEnough
 }
 
-// conclude gives the verdict. err is what kept the check from judging.
-func (c *check[R]) conclude(err error) *Result {
+// count adds all that a case tells, but for its comparisons and findings.
+func (c *check[R]) count(j judged[R]) {
 	r := &c.result
-	if c.ended == errEnough && r.Cases == c.taken && c.source() == nil {
+	r.Accepted = append(r.Accepted, j.accepted...)
+	c.lively = c.lively || j.lively
+	if j.ran {
+		c.census.add(j.program, j.ending, j.c.OwnBudget)
+	}
+	if j.sighting != nil {
+		c.survey.add(j.c, j.sighting, r)
+	}
+	for name, applied := range j.masked {
+		r.countMask(name, applied)
+	}
+	for _, name := range j.loosened {
+		r.countLoosening(Loosening{Name: name, Applied: 1})
+	}
+	for _, p := range j.pairings {
+		r.countPairing(p)
+	}
+	if len(j.absent) > 0 && len(c.Names)+len(c.More) > 0 && c.Patience == 0 {
+		slices.Sort(j.absent)
+		for _, name := range c.roster().namesOf(slices.Compact(j.absent)) {
+			r.Remarks = addRemark(r.Remarks, Remark{Text: name + " has no answer, and is not compared", Cases: 1, First: j.c.ID})
+		}
+	}
+}
+
+// conclude gives the verdict. err is what kept the check from judging.
+func (c *check[R]) conclude(ctx context.Context, err error) *Result {
+	r := &c.result
+	if c.ended == errEnough && c.added == c.taken && c.source() == nil {
 		r.Reason = "" // it stopped after the last case anyway
 	}
 	r.Complete = err == nil && r.Reason == "" && c.hangs == 0
 	r.Programs = c.census.count()
+	if r.Endings != nil {
+		r.Endings.rank()
+	}
 	slices.SortFunc(r.Stages, func(a, b StageTally) int {
 		return slices.Index(c.Stages, a.Stage) - slices.Index(c.Stages, b.Stage)
 	})
-	switch {
-	case err != nil:
-		r.Verdict, r.Reason = Broken, err.Error()
-	case r.Totals.Comparisons > 0 && !c.lively:
-		r.Verdict, r.Reason = Broken, "neither side did real work in any case, so the commands are probably wrong"
-	case r.Totals.Differences+r.Totals.Inconclusive > 0 || r.failed():
+	r.Verdict = Green
+	if r.Totals.Differences+r.Totals.Inconclusive > 0 || r.failed() {
 		r.Verdict = Red
-	case c.misconduct != nil:
-		r.Verdict, r.Reason = Broken, c.misconduct.Error()
-	case r.Totals.Comparisons == 0:
-		r.Verdict, r.Reason = Broken, "nothing was compared"
-	default:
-		r.Verdict = Green
+	}
+	if err == nil {
+		err = c.doubt(ctx)
+	}
+	if err != nil {
+		r.giveUp(err)
 	}
 	return r
+}
+
+// doubt returns why the verdict cannot stand, if it cannot. Green must mean that
+// something was compared, and this is the one place that sees to it.
+func (c *check[R]) doubt(ctx context.Context) error {
+	r := &c.result
+	switch {
+	case r.Verdict == Green && c.misconduct != nil:
+		return c.misconduct
+	case r.Verdict == Green && r.Totals.Comparisons == 0:
+		return errors.New("nothing was compared")
+	case r.Endings != nil && r.Reason == "":
+		if err := c.survey.hollow(r); err != nil {
+			return err
+		}
+		return c.survey.idle(ctx, c.Config, r, c.lively)
+	case r.Totals.Comparisons > 0 && !c.lively:
+		return errNotLively
+	}
+	return nil
+}
+
+// giveUp makes r say that the gate could not judge.
+func (r *Result) giveUp(why error) {
+	r.Verdict = Broken
+	r.Reason = why.Error()
 }

@@ -1,7 +1,7 @@
-// Package gate compares two implementations: cases in, verdict out.
+// Package gate compares two or more implementations: cases in, verdict out.
 //
-// Start with [Check]. It puts each [Trial] of each [Case] to both [Side]s and
-// judges the two [Observation]s by three oracles: the bytes must agree, after
+// Start with [Check]. It puts each [Trial] of each [Case] to every [Side] and
+// judges their [Observation]s by three oracles: the bytes must agree, after
 // the [Mask]s; they must meet what the case expects; and they must keep the
 // laws. The last two are both written as a [Law]. Whatever fails is run again
 // on fresh processes and becomes a [Finding] in the [Result].
@@ -131,7 +131,7 @@ const (
 	Refused                 // it was not allowed to start, or to go on
 )
 
-// A Side is one of the two implementations.
+// A Side is one of the implementations.
 type Side[R any] interface {
 	// Start readies the side for trials. ctx bounds only the start.
 	Start(ctx context.Context) (Session[R], error)
@@ -144,7 +144,8 @@ type Session[R any] interface {
 	// Observe puts a request to the side, with dir as its directory. It must
 	// return promptly once ctx is done. Any error but [ErrWaived] is the side's
 	// breakdown, and the session is then closed; the error wraps [ErrGarbled] or
-	// [ErrGreedy] if that is the cause.
+	// [ErrGreedy] if that is the cause. With a crash it may return what the side had
+	// written so far, which an acceptance of the crash then pins.
 	Observe(ctx context.Context, dir string, request R) (Observation, error)
 	// Close ends the session and every process of it. An error means that the
 	// side misbehaved outside any trial.
@@ -162,7 +163,8 @@ var ErrGarbled = errors.New("wrote something unreadable")
 var ErrGreedy = errors.New("took too much memory")
 
 // ErrWaived is what a [Session] returns for a request that its side has been
-// excused from. The trial is counted as not compared, and the session goes on.
+// excused from. The other sides are compared without it, if there are two; if not,
+// the trial is counted as not compared. The session goes on.
 var ErrWaived = errors.New("waived")
 
 // An Identity describes a side in a report.

@@ -3,222 +3,299 @@ package gate
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
 
-// An attempt is what came of putting a trial to one side.
-type attempt struct {
-	exact     Observation // what is compared: masked, and cut down by the policies
-	seen      Observation // exact, with RootMark for the directory
-	whole     Observation // seen, before the policies
-	breakdown error       // set instead, if the side gave no answer
+// A dispute is a finding in the making.
+type dispute struct {
+	kind    Kind
+	stage   Stage
+	summary string
+	failure Failure
+	groups  [][]int
+	// dissents are the differences between two sides that make it up. It is
+	// accepted if they all are.
+	dissents []dissent
+	// covers are the indexes of the comparisons that it counts against.
+	covers []int
 }
 
-func (a attempt) waived() bool   { return errors.Is(a.breakdown, ErrWaived) }
-func (a attempt) timedOut() bool { return errors.Is(a.breakdown, ErrTimedOut) }
-
-// ranAway reports whether the side had to be stopped.
-func (a attempt) ranAway() bool {
-	return a.timedOut() || errors.Is(a.breakdown, ErrGarbled) || errors.Is(a.breakdown, ErrGreedy)
+// A dissent is how two sides differ. The fields are those of a [Finding].
+type dissent struct {
+	sides       [2]int
+	output      Output
+	at, want    string
+	left, right string
+	beforeCrash string
 }
 
-// failure says how the side broke down. It is "" if the side answered.
-func (a attempt) failure() Failure {
-	switch {
-	case a.breakdown == nil:
-		return ""
-	case a.timedOut():
-		return Hung
-	case errors.Is(a.breakdown, ErrGarbled):
-		return Garbled
-	case errors.Is(a.breakdown, ErrGreedy):
-		return Greedy
+// finding returns d as it is reported, led by its first dissent.
+func (d *dispute) finding(r roster) Finding {
+	lead := d.dissents[0]
+	f := Finding{
+		Kind:        d.kind,
+		Stage:       d.stage,
+		Summary:     d.summary,
+		Failure:     d.failure,
+		At:          lead.at,
+		Want:        lead.want,
+		Left:        lead.left,
+		Right:       lead.right,
+		Outputs:     []Output{lead.output},
+		BeforeCrash: lead.beforeCrash,
 	}
-	return Crashed
-}
-
-// conduct says in a word or two what the side did. It leaves out details, such
-// as a crash report's addresses, that change from run to run.
-func (a attempt) conduct() string { return cmp.Or(string(a.failure()), "answered") }
-
-// account is conduct with the details.
-func (a attempt) account() string {
-	if a.breakdown != nil {
-		return a.breakdown.Error()
+	if !r.named {
+		return f
 	}
-	return a.conduct()
-}
-
-// wrote returns all that is compared in some stages, or else the side's conduct.
-func (a attempt) wrote(stages []Stage) (text []byte) {
-	if a.breakdown != nil {
-		return []byte("(" + a.conduct() + ")")
+	f.Between = r.namesOfPair(lead.sides)
+	for _, group := range d.groups {
+		f.Groups = append(f.Groups, r.namesOf(group))
 	}
-	for _, stage := range stages {
-		text = append(text, a.seen[stage]...)
-	}
-	return text
-}
-
-// rules are the parts of a trial that a check has been asked to judge.
-type rules struct {
-	stages   []Stage
-	laws     []Law
-	observed []Stage // every stage of the trial, judged or not
-}
-
-func (cfg *Config[R]) judges(stage Stage) bool {
-	return slices.Contains(cfg.Stages, stage) && cfg.Policies[stage] != Ignored
-}
-
-func (cfg *Config[R]) rulesFor(trial Trial[R]) rules {
-	r := rules{observed: trial.Stages}
-	for _, stage := range trial.Stages {
-		if cfg.judges(stage) {
-			r.stages = append(r.stages, stage)
-		}
-	}
-	for _, law := range trial.Laws {
-		if cfg.judges(law.Stage) {
-			r.laws = append(r.laws, law)
-		}
-	}
-	return r
-}
-
-func (r rules) empty() bool { return len(r.stages)+len(r.laws) == 0 }
-
-// all gives every comparison the same outcome.
-func (r rules) all(o outcome) (comparisons []comparison) {
-	for _, stage := range r.stages {
-		comparisons = append(comparisons, comparison{stage, o})
-	}
-	for _, law := range r.laws {
-		comparisons = append(comparisons, comparison{law.Stage, o})
-	}
-	return comparisons
-}
-
-// judge makes one comparison for each stage and each law.
-func (r rules) judge(both [2]attempt) (comparisons []comparison, findings []Finding) {
-	if both[left].breakdown != nil || both[right].breakdown != nil {
-		return r.judgeBreakdown(both)
-	}
-	record := func(stage Stage, f *Finding) {
-		if f == nil {
-			comparisons = append(comparisons, comparison{stage, agreed})
-			return
-		}
-		f.Stage = stage
-		comparisons = append(comparisons, comparison{stage, differed})
-		findings = append(findings, *f)
-	}
-	for _, stage := range r.stages {
-		record(stage, compare(stage, both[left], both[right]))
-	}
-	same := maps.EqualFunc(both[left].seen, both[right].seen, bytes.Equal)
-	for _, law := range r.laws {
-		breach := law.Check(both[left].seen)
-		breaches := [2]*Breach{breach, breach}
-		if !same {
-			breaches[right] = law.Check(both[right].seen)
-		}
-		record(law.Stage, breachOf(law, breaches))
-	}
-	return comparisons, findings
-}
-
-// judgeBreakdown counts every comparison against the sides, in one finding.
-func (r rules) judgeBreakdown(both [2]attempt) ([]comparison, []Finding) {
-	f := Finding{Kind: Breakdown, Left: both[left].account(), Right: both[right].account()}
-	f.Failure = cmp.Or(both[left].failure(), both[right].failure())
-	if both[right].timedOut() {
-		f.Failure = Hung
-	}
-	outcome := differed
-	switch {
-	case both[left].breakdown == nil:
-		f.Summary = "the right side " + both[right].conduct()
-	case both[right].breakdown == nil:
-		f.Summary = "the left side " + both[left].conduct()
-	default:
-		f.Kind, f.Summary, outcome = Inconclusive, "neither side answered", undecided
-	}
-	comparisons := r.all(outcome)
-	f.Stage = comparisons[0].stage
-	// Under the trial's first stage, so that it is the same whichever are judged.
-	first := slices.Concat(r.observed, []Stage{f.Stage})[0]
-	f.Outputs = []Output{newOutput(first, both[left].wrote(r.observed), both[right].wrote(r.observed))}
-	return comparisons, []Finding{f}
-}
-
-func compare(stage Stage, l, r attempt) *Finding {
-	if bytes.Equal(l.exact[stage], r.exact[stage]) {
-		return nil
-	}
-	f := &Finding{Kind: Difference, Summary: "the sides differ", Outputs: []Output{newOutput(stage, l.seen[stage], r.seen[stage])}}
-	if f.At, f.Left, f.Right = FirstDifference(l.seen[stage], r.seen[stage]); f.At == "" {
-		// One side wrote the directory where the other wrote the mark itself.
-		f.At, f.Left, f.Right = FirstDifference(l.exact[stage], r.exact[stage])
+	for _, each := range d.dissents {
+		f.Dissents = append(f.Dissents, Dissent{Sides: r.namesOfPair(each.sides), Output: each.output, BeforeCrash: each.beforeCrash})
 	}
 	return f
 }
 
-func breachOf(law Law, breaches [2]*Breach) *Finding {
-	first, who := breaches[left], "both sides break"
-	switch {
-	case first == nil && breaches[right] == nil:
+// judge makes one comparison for each stage and each law. Those that a dispute
+// covers are left as agreed, for the caller to settle. Two sides are present.
+func (r *rules) judge(attempts round) (comparisons []comparison, disputes []dispute) {
+	comparisons = r.all(agreed)
+	answered := attempts.where((*attempt).answered)
+	if attempts.any((*attempt).brokeDown) {
+		disputes = append(disputes, r.breakdown(attempts, answered, comparisons))
+	}
+	if len(answered) < 2 {
+		return comparisons, disputes
+	}
+	add := func(d *dispute, comparison int) {
+		if d != nil {
+			d.covers = []int{comparison}
+			disputes = append(disputes, *d)
+		}
+	}
+	for i, stage := range r.judged {
+		sides := r.having(stage, attempts, answered)
+		if len(sides) < 2 {
+			comparisons[i].outcome = waived
+		}
+		add(r.difference(stage, attempts, sides), i)
+	}
+	if len(r.laws) > 0 {
+		twins := twinsAmong(attempts, answered)
+		for i, law := range r.laws {
+			add(r.breach(law, attempts, answered, twins), len(r.judged)+i)
+		}
+	}
+	return comparisons, disputes
+}
+
+// having returns those of some sides that have a stage to compare.
+func (r *rules) having(stage Stage, attempts round, sides []int) []int {
+	lacks := func(side int) bool { return !r.has(&attempts[side], stage) }
+	if !slices.ContainsFunc(sides, lacks) {
+		return sides
+	}
+	return slices.DeleteFunc(slices.Clone(sides), lacks)
+}
+
+func (r *rules) has(a *attempt, stage Stage) bool {
+	if a.uncompiled {
+		return stage == r.compileStage
+	}
+	_, has := a.exact[stage]
+	return has || !r.sparse
+}
+
+// agree reports whether two texts of a stage, which have been through its policy, agree.
+func (r *rules) agree(stage Stage, a, b []byte) bool {
+	return bytes.Equal(a, r.terms.align(stage, a, b))
+}
+
+// alike reports whether two sides did the same in all that is judged. No two
+// breakdowns are an agreement, but for grouping they are alike if of one kind.
+func (r *rules) alike(a, b *attempt) bool {
+	if !a.answered() || !b.answered() {
+		return a.conduct() == b.conduct()
+	}
+	return !slices.ContainsFunc(r.judged, func(stage Stage) bool {
+		return r.has(a, stage) && r.has(b, stage) && !r.agree(stage, a.exact[stage], b.exact[stage])
+	})
+}
+
+// difference compares what some sides wrote in a stage. It returns nil if they agree.
+func (r *rules) difference(stage Stage, attempts round, sides []int) *dispute {
+	alike := func(a, b int) bool { return r.agree(stage, attempts[a].exact[stage], attempts[b].exact[stage]) }
+	pairs := dissenting(sides, alike)
+	if len(pairs) == 0 {
 		return nil
-	case first == nil:
-		first, who = breaches[right], "the right side breaks"
-	case breaches[right] == nil:
-		who = "the left side breaks"
 	}
-	got := func(b *Breach) string {
-		switch {
-		case b == nil:
-			return "(as wanted)"
-		case b.At != first.At:
-			return fmt.Sprintf("%s at %s, for %s", b.Got, b.At, b.Want)
-		}
-		return b.Got
+	d := &dispute{kind: Difference, stage: stage, groups: partition(sides, alike)}
+	d.summary = r.oddOneOut(d.groups)
+	for _, pair := range pairs {
+		d.dissents = append(d.dissents, r.dissentIn(stage, attempts, pair))
 	}
-	return &Finding{
-		Kind:    Breached,
-		Summary: who + " the rule that " + law.Name,
-		At:      first.At,
-		Want:    first.Want,
-		Left:    got(breaches[left]),
-		Right:   got(breaches[right]),
-		Outputs: []Output{newOutput(law.Stage, []byte(got(breaches[left])), []byte(got(breaches[right])))},
+	if stage == r.compileStage {
+		d.summary = r.roster.phrase(attempts.where(func(a *attempt) bool { return a.uncompiled })...) + " did not compile it"
 	}
+	return d
 }
 
-// confirm returns the findings of the first attempts if each side repeated
-// itself in the second. Otherwise the first finding stands for them all, as flaky.
-func confirm(findings []Finding, stages []Stage, first, second [2]attempt) []Finding {
-	for side, name := range sideNames {
-		if again := change(stages, first[side], second[side]); again != "" {
-			f := findings[0]
-			f.Kind, f.Summary, f.Again = Flaky, "the "+name+" side differs from itself", again
-			return []Finding{f}
-		}
+// oddOneOut says who differs from whom.
+func (r *rules) oddOneOut(groups [][]int) string {
+	if r.roster.isPair() {
+		return "the sides differ"
 	}
-	return findings
+	if len(groups[0]) == 1 {
+		return r.roster.phrase(slices.Concat(groups...)...) + " differ"
+	}
+	odd := slices.Concat(groups[1:]...)
+	return r.roster.phrase(odd...) + verb(odd, " differs from ", " differ from ") + r.roster.phrase(groups[0]...)
 }
 
-// change describes how a side's second attempt differs from its first, if it does.
-func change(stages []Stage, first, second attempt) string {
-	if first.conduct() != second.conduct() {
-		return "the second time it " + second.account()
+func (r *rules) dissentIn(stage Stage, attempts round, pair [2]int) dissent {
+	a, b := &attempts[pair[0]], &attempts[pair[1]]
+	left := a.seen[stage]
+	right := r.terms.align(stage, left, b.seen[stage])
+	d := dissent{sides: pair, output: newOutput(stage, left, right)}
+	if stage == r.compileStage {
+		d.left = r.compilation(a)
+		d.right = r.compilation(b)
+		return d
 	}
-	for _, stage := range stages {
-		if at, was, is := FirstDifference(first.seen[stage], second.seen[stage]); at != "" {
-			return fmt.Sprintf("in the %s, at %s, it wrote %s and then %s", stage, at, was, is)
+	d.at, d.left, d.right = FirstDifference(left, right)
+	if d.at == "" {
+		// One side wrote the directory where the other wrote the mark itself.
+		d.at, d.left, d.right = FirstDifference(a.exact[stage], b.exact[stage])
+	}
+	return d
+}
+
+// compilation says whether a side compiled the case, in the compiler's words if it did not.
+func (r *rules) compilation(a *attempt) string {
+	switch {
+	case !a.uncompiled:
+		return "compiled it"
+	case r.complaint == nil:
+		return "did not compile it"
+	}
+	return strings.TrimSuffix("did not compile it: "+r.complaint(a.whole), ": ")
+}
+
+// breakdown counts every comparison against the sides that gave no answer.
+func (r *rules) breakdown(attempts round, answered []int, comparisons []comparison) dispute {
+	broken := attempts.where((*attempt).brokeDown)
+	d := dispute{kind: Breakdown, stage: comparisons[0].stage, failure: attempts[broken[0]].failure()}
+	if d.stage == r.compileStage && len(comparisons) > 1 {
+		d.stage = comparisons[1].stage // it may well have compiled
+	}
+	if attempts.any((*attempt).timedOut) {
+		d.failure = Hung
+	}
+	for i := range comparisons {
+		d.covers = append(d.covers, i)
+	}
+	alike := func(a, b int) bool { return r.alike(&attempts[a], &attempts[b]) }
+	d.groups = partition(attempts.present(), alike)
+
+	var clauses []string
+	for _, group := range partition(broken, alike) {
+		clauses = append(clauses, r.roster.phrase(group...)+" "+attempts[group[0]].conduct())
+	}
+	d.summary = strings.Join(clauses, ", and ")
+	witness := slices.Concat(answered, broken)[0]
+	if len(answered) == 0 {
+		d.kind = Inconclusive
+		d.summary = "no side answered"
+		if r.roster.isPair() {
+			d.summary = "neither side answered"
 		}
 	}
-	return ""
+	// Under the trial's first stage, so that it is the same whichever are judged.
+	stage := slices.Concat(r.observed, []Stage{d.stage})[0]
+	for _, side := range broken {
+		if side == witness {
+			continue
+		}
+		pair := [2]int{min(side, witness), max(side, witness)}
+		a, b := &attempts[pair[0]], &attempts[pair[1]]
+		d.dissents = append(d.dissents, dissent{
+			sides:       pair,
+			output:      newOutput(stage, a.wrote(r.observed), b.wrote(r.observed)),
+			left:        a.account(),
+			right:       b.account(),
+			beforeCrash: attempts[side].beforeCrash(stage),
+		})
+	}
+	return d
+}
+
+// twinsAmong returns, for each of some sides, the first of them that wrote just
+// the same. A law need not be checked of both.
+func twinsAmong(attempts round, sides []int) []int {
+	twins := make([]int, len(attempts))
+	for _, side := range sides {
+		twins[side] = sides[slices.IndexFunc(sides, func(other int) bool {
+			return other == side || maps.EqualFunc(attempts[other].seen, attempts[side].seen, bytes.Equal)
+		})]
+	}
+	return twins
+}
+
+// breach checks a law of some sides. It returns nil if they all keep it.
+func (r *rules) breach(law Law, attempts round, sides, twins []int) *dispute {
+	breaches := make([]*Breach, len(attempts))
+	var breakers []int
+	for _, side := range sides {
+		if twins[side] == side {
+			breaches[side] = law.Check(attempts[side].seen)
+		} else {
+			breaches[side] = breaches[twins[side]]
+		}
+		if breaches[side] != nil {
+			breakers = append(breakers, side)
+		}
+	}
+	if len(breakers) == 0 {
+		return nil
+	}
+	d := &dispute{
+		kind:    Breached,
+		stage:   law.Stage,
+		summary: r.roster.phrase(breakers...) + verb(breakers, " breaks", " break") + " the rule that " + law.Name,
+	}
+	first := breaches[breakers[0]]
+	d.groups = partition(sides, func(a, b int) bool { return breaches[a].beside(first) == breaches[b].beside(first) })
+	for _, side := range sides[1:] {
+		a, b := breaches[sides[0]], breaches[side]
+		shown := cmp.Or(a, b)
+		if shown == nil {
+			continue
+		}
+		left, right := a.beside(shown), b.beside(shown)
+		d.dissents = append(d.dissents, dissent{
+			sides:  [2]int{sides[0], side},
+			output: newOutput(law.Stage, []byte(left), []byte(right)),
+			at:     shown.At,
+			want:   shown.Want,
+			left:   left,
+			right:  right,
+		})
+	}
+	return d
+}
+
+// beside says what a side had, for a finding that is about the breach shown.
+// b is nil if the side kept the law.
+func (b *Breach) beside(shown *Breach) string {
+	switch {
+	case b == nil:
+		return "(as wanted)"
+	case b.At != shown.At:
+		return fmt.Sprintf("%s at %s, for %s", b.Got, b.At, b.Want)
+	}
+	return b.Got
 }

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -27,7 +28,7 @@ func describe(t *testing.T, dir string) (listing string) {
 }
 
 func TestALayoutUndoesWhateverASideDid(t *testing.T) {
-	files := []File{{Name: "a", Data: []byte("one")}, {Name: "d/e/b", Data: []byte("two")}, {Name: "link", Data: []byte("a"), Type: fs.ModeSymlink}}
+	files := []File{{Name: "a", Data: []byte("one")}, {Name: "d/e/b", Data: []byte("two"), Support: true}, {Name: "link", Data: []byte("a"), Type: fs.ModeSymlink}}
 	l := layout{dir: filepath.Join(t.TempDir(), "case")}
 	in := func(name string) string { return filepath.Join(l.dir, name) }
 	if err := l.hold(files); err != nil {
@@ -42,6 +43,8 @@ func TestALayoutUndoesWhateverASideDid(t *testing.T) {
 		"a link removed":            func() error { return os.Remove(in("link")) },
 		"a file in another's place": func() error { return os.Rename(in("d/e/b"), in("a")) },
 		"a mode":                    func() error { return os.Chmod(in("a"), 0o400) },
+		"a directory's mode":        func() error { return os.Chmod(in("d"), 0o700) },
+		"a link for a directory":    func() error { return errors.Join(os.Rename(in("d"), in("moved")), os.Symlink("moved", in("d"))) },
 		"all removed":               func() error { return os.RemoveAll(l.dir) },
 		"another case":              func() error { return l.hold([]File{{Name: "a", Data: []byte("ONE")}, files[1], files[2]}) },
 	} {
@@ -54,5 +57,23 @@ func TestALayoutUndoesWhateverASideDid(t *testing.T) {
 		if got := describe(t, l.dir); got != want {
 			t.Errorf("after %s the directory holds\n%s\nand not\n%s", name, got, want)
 		}
+	}
+}
+
+func TestSupportFilesStayInPlaceFromCaseToCase(t *testing.T) {
+	support := File{Name: "d/tool", Data: []byte("#!/bin/sh\n"), Support: true, Executable: true}
+	l := layout{dir: filepath.Join(t.TempDir(), "case")}
+	var made []fs.FileInfo
+	for _, name := range []string{"d/one", "two"} {
+		if err := l.hold([]File{{Name: name}, support}); err != nil {
+			t.Fatal(err)
+		}
+		made = append(made, l.made[support.Name])
+	}
+	if made[0] != made[1] || made[1].Mode()&0o100 == 0 {
+		t.Errorf("the file was made again, or has the mode %v", made[1].Mode())
+	}
+	if _, err := os.Stat(l.pathOf("d/one")); err == nil {
+		t.Error("the first case's file is still there")
 	}
 }

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"bytes"
+	"maps"
 	"regexp"
 	"slices"
 
@@ -63,8 +64,9 @@ func newMaskSet(masks []Mask) maskSet {
 	return set
 }
 
-// apply masks, in place, what was observed in dir.
-func (set maskSet) apply(obs Observation, dir string, uses maskUses) {
+// apply returns an observation, masked.
+func (set maskSet) apply(raw Observation, root rootSpellings, uses maskUses) Observation {
+	obs := maps.Clone(raw)
 	for stage, masks := range set {
 		text, ok := obs[stage]
 		if !ok {
@@ -75,16 +77,17 @@ func (set maskSet) apply(obs Observation, dir string, uses maskUses) {
 			masked = masks.appendMasked(masked, line, uses)
 		}
 		for _, m := range masks.patterns {
-			masked = m.Pattern.ReplaceAllFunc(withRootMark(masked, dir), func(match []byte) []byte {
+			masked = m.Pattern.ReplaceAllFunc(root.mark(masked), func(match []byte) []byte {
 				if len(match) == 0 {
 					return nil
 				}
 				uses[m.Name]++
-				return []byte("{" + m.Name + "}")
+				return m.mark()
 			})
 		}
 		obs[stage] = masked
 	}
+	return obs
 }
 
 func (s *stageMasks) appendMasked(dst, line []byte, uses maskUses) []byte {
@@ -110,22 +113,15 @@ func (s *stageMasks) appendMasked(dst, line []byte, uses maskUses) []byte {
 	return append(dst, line[copied:]...)
 }
 
-// RootMark stands for the directory of a trial in what laws and findings see,
-// since that directory is another in every check.
-const RootMark = "{ROOT}"
-
-// markRoot returns obs with RootMark written for dir.
-func markRoot(obs Observation, dir string) Observation {
-	marked := make(Observation, len(obs))
-	for stage, text := range obs {
-		marked[stage] = withRootMark(text, dir)
+// leaveSomething reports whether a masked text holds more than marks and space.
+func (set maskSet) leaveSomething(stage Stage, text []byte) bool {
+	if masks := set[stage]; masks != nil {
+		for _, m := range masks.patterns {
+			text = bytes.ReplaceAll(text, m.mark(), nil)
+		}
 	}
-	return marked
+	return len(bytes.TrimSpace(text)) > 0
 }
 
-func withRootMark(text []byte, dir string) []byte {
-	if !bytes.Contains(text, []byte(dir)) {
-		return text
-	}
-	return bytes.ReplaceAll(text, []byte(dir), []byte(RootMark))
-}
+// mark returns what a pattern's matches are replaced with.
+func (m Mask) mark() []byte { return []byte("{" + m.Name + "}") }

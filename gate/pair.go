@@ -1,37 +1,34 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"lockstep/internal/sys/printable"
 )
 
-// The sides, as indexes.
+// How many bytes of its program and of its input a finding keeps.
 const (
-	left = iota
-	right
+	maxProgram = 64 << 10
+	maxInput   = 4 << 10
 )
 
-var sideNames = [2]string{left: "left", right: "right"}
-
-// maxProgram is how many bytes of its program a finding keeps.
-const maxProgram = 64 << 10
-
 // A Pair judges one case at a time, with a directory and a session of each side
-// that it keeps from case to case. [Check] uses one for each job.
+// that it keeps from case to case. [Check] uses one for each job. For all its
+// name, it has as many sides as its Config.
 type Pair[R any] struct {
 	cfg      Config[R]
+	roster   roster
 	masks    maskSet
 	scratch  string
 	layout                 // inside scratch, so that a stray ".." stays there too
-	sessions [2]Session[R] // nil until started, and after a breakdown
+	root     rootSpellings // of the layout's directory
+	sessions []Session[R]  // each nil until started, and after a breakdown
 	watchdog watchdog
 }
 
@@ -41,10 +38,17 @@ func NewPair[R any](cfg Config[R]) (*Pair[R], error) {
 	if err != nil {
 		return nil, err
 	}
-	if cfg.Timeout == 0 {
-		cfg.Timeout = DefaultTimeout
-	}
-	return &Pair[R]{cfg: cfg, masks: newMaskSet(cfg.Masks), scratch: scratch, layout: layout{dir: filepath.Join(scratch, "case")}}, nil
+	cfg.Timeout = cmp.Or(cfg.Timeout, DefaultTimeout)
+	dir := filepath.Join(scratch, "case")
+	return &Pair[R]{
+		cfg:      cfg,
+		roster:   cfg.roster(),
+		masks:    newMaskSet(cfg.Masks),
+		scratch:  scratch,
+		layout:   layout{dir: dir},
+		root:     spellRoot(dir),
+		sessions: make([]Session[R], len(cfg.Sides())),
+	}, nil
 }
 
 // Close ends the sides and removes the directory. An error means that a side
@@ -52,9 +56,9 @@ func NewPair[R any](cfg Config[R]) (*Pair[R], error) {
 func (p *Pair[R]) Close() error {
 	defer os.RemoveAll(p.scratch)
 	var errs []error
-	for side, name := range sideNames {
+	for side := range p.sessions {
 		if err := p.close(side); err != nil {
-			errs = append(errs, fmt.Errorf("the %s side %w", name, err))
+			errs = append(errs, fmt.Errorf("%s %w", p.roster.phrase(side), err))
 		}
 	}
 	return errors.Join(errs...)
@@ -88,8 +92,12 @@ type judgement struct {
 	ending      Ending
 	hung        bool
 	lively      bool
-	partial     bool // some trial was not judged in full
+	partial     bool  // some trial was not judged in full
+	absent      []int // the sides that were excused from some trial
 	masked      maskUses
+	loosened    []string // a name for each comparison that a loosening saved
+	pairings    []Pairing
+	sighting    *sighting // for a Suite
 
 	accepted, unmet []Acceptance // the case's acceptances that have been met, and the rest
 }
@@ -97,72 +105,140 @@ type judgement struct {
 // judgeCase fills in j.
 func (p *Pair[R]) judgeCase(ctx context.Context, c *Case[R], j *judgement) error {
 	defer p.watchdog.release()
-	j.masked, j.unmet = maskUses{}, slices.Clone(p.cfg.Accepted[c.ID])
-	if err := p.judge(ctx, c, c.Trials, j); err != nil {
+	if c.Skip != "" {
+		return nil
+	}
+	j.masked = maskUses{}
+	j.unmet = slices.Clone(p.cfg.Accepted[c.ID])
+	if err := p.judgeTrials(ctx, c, c.Trials, j); err != nil {
 		return err
 	}
-	for _, f := range j.outdated(p.cfg.judges) {
+	terms := p.cfg.termsOf(c)
+	for _, f := range j.outdated(p.roster, func(stage Stage) bool { return p.cfg.judges(terms, stage) }) {
 		j.findings = append(j.findings, p.complete(f, c, f.Trial))
 	}
 	return nil
 }
 
-// judge adds the trials of c, and those that follow from them, to j.
-func (p *Pair[R]) judge(ctx context.Context, c *Case[R], trials []Trial[R], j *judgement) error {
+// judgeTrials adds trials of c, and those that follow from them, to j.
+func (p *Pair[R]) judgeTrials(ctx context.Context, c *Case[R], trials []Trial[R], j *judgement) error {
 	for _, trial := range trials {
-		rules := p.cfg.rulesFor(trial)
-		if j.hung || j.probing && len(j.findings) > 0 || rules.empty() {
-			continue
+		if j.hung || j.probing && len(j.findings) > 0 {
+			break
 		}
-		first, err := p.observeFirst(ctx, c, trial, j.masked)
-		if err != nil {
-			return err
-		}
-		if first[left].waived() || first[right].waived() {
-			j.comparisons, j.partial = append(j.comparisons, rules.all(waived)...), true
-			continue
-		}
-		comparisons, findings := rules.judge(first)
-		agree, answered := len(findings) == 0, first[left].breakdown == nil && first[right].breakdown == nil
-		findings = j.accept(trial.Name, comparisons, findings)
-		j.comparisons = append(j.comparisons, comparisons...)
-		j.hung = len(findings) > 0 && (first[left].timedOut() || first[right].timedOut())
-		j.ran = j.ran || trial.Ending != nil
-		j.lively = j.lively || !answered || p.cfg.Lively == nil || p.cfg.Lively(first[left].whole, first[right].whole)
-		j.partial = j.partial || len(findings) > 0 && (!answered || trial.Then != nil)
-
-		if agree {
-			if trial.Ending != nil {
-				j.ending = trial.Ending(first[left].seen)
-			}
-			if trial.Then != nil {
-				if err := p.judge(ctx, c, trial.Then(first[left].seen), j); err != nil {
-					return err
-				}
-			}
-		}
-		if len(findings) > 0 && !j.probing {
-			// Fresh processes, so that nothing left over from another case has a part.
-			p.close(left)
-			p.close(right)
-			second, err := p.observeBoth(ctx, c, trial, maskUses{}, p.cfg.Timeout)
-			if err != nil {
+		if t := p.newTask(c, trial); !t.empty() {
+			if err := p.judgeTrial(ctx, t, j); err != nil {
 				return err
 			}
-			findings = confirm(findings, trial.Stages, first, second)
-		}
-		for _, f := range findings {
-			f.Outputs = append(f.Outputs, p.context(f, first)...)
-			j.findings = append(j.findings, p.complete(f, c, trial.Name))
 		}
 	}
 	return nil
 }
 
-// context returns what the sides wrote that is not part of f, and may explain it.
-func (p *Pair[R]) context(f Finding, both [2]attempt) (outputs []Output) {
+func (p *Pair[R]) judgeTrial(ctx context.Context, t *task[R], j *judgement) error {
+	first, err := p.observeFirst(ctx, t, j.masked)
+	if err != nil {
+		return err
+	}
+	j.absent = append(j.absent, first.where((*attempt).waived)...)
+	if len(first.present()) < 2 {
+		j.comparisons = append(j.comparisons, t.all(waived)...)
+		j.partial = true
+		return nil
+	}
+	comparisons, disputes := t.judge(first)
+	unanimous := len(disputes) == 0
+	disputes = j.accept(p.roster, t.Name, comparisons, disputes)
+	p.note(t, first, j)
+	j.hung = len(disputes) > 0 && first.any((*attempt).timedOut)
+	j.partial = j.partial || len(disputes) > 0 && (first.any((*attempt).brokeDown) || t.Then != nil)
+
+	var w *wobble
+	if !j.probing {
+		w, err = p.repeat(ctx, t, first, len(disputes) > 0)
+		if err != nil {
+			return err
+		}
+	}
+	countAgainst(comparisons, disputes)
+	if w != nil {
+		disputes = []dispute{t.flaky(w, first, disputes)}
+		countAgainst(comparisons, disputes)
+	}
+	j.comparisons = append(j.comparisons, comparisons...)
+	for _, d := range disputes {
+		f := d.finding(p.roster)
+		f.Outputs = append(f.Outputs, p.context(d.dissents[0], first)...)
+		if w != nil {
+			f.Again = w.how
+		}
+		j.findings = append(j.findings, p.complete(f, t.c, t.Name))
+	}
+	if !unanimous || w != nil {
+		return nil
+	}
+	if t.Ending != nil {
+		j.ending = agreedEnding(t.Ending, first)
+	}
+	if t.Then != nil {
+		return p.judgeTrials(ctx, t.c, t.Then(first[first.present()[0]].seen), j)
+	}
+	return nil
+}
+
+// countAgainst gives the comparisons that disputes cover their outcome. One that
+// was undecided stays so.
+func countAgainst(comparisons []comparison, disputes []dispute) {
+	for _, d := range disputes {
+		for _, i := range d.covers {
+			if d.kind == Inconclusive {
+				comparisons[i].outcome = undecided
+			} else if comparisons[i].outcome != undecided {
+				comparisons[i].outcome = differed
+			}
+		}
+	}
+}
+
+// agreedEnding returns how the program ended on sides that agree. Not every side can tell.
+func agreedEnding(ending func(Observation) Ending, attempts round) Ending {
+	for _, side := range attempts.present() {
+		if e := ending(attempts[side].seen); e != Unsettled {
+			return e
+		}
+	}
+	return Unsettled
+}
+
+// note adds to j what a round tells apart from its verdict.
+func (p *Pair[R]) note(t *task[R], attempts round, j *judgement) {
+	j.ran = j.ran || t.Ending != nil
+	j.lively = j.lively || p.lively(attempts)
+	j.loosened = append(j.loosened, t.loosenings(attempts, p.cfg.Policies)...)
+	if !p.roster.isPair() {
+		j.pairings = t.pair(j.pairings, attempts)
+	}
+	if p.cfg.Suite != nil && t.Ending != nil && j.sighting == nil {
+		j.sighting = p.sight(t, attempts)
+	}
+}
+
+func (p *Pair[R]) lively(attempts round) bool {
+	if p.cfg.Lively == nil || attempts.any((*attempt).brokeDown) {
+		return true
+	}
+	sides := attempts.present()
+	return slices.ContainsFunc(sides[1:], func(side int) bool {
+		return p.cfg.Lively(attempts[sides[0]].whole, attempts[side].whole)
+	})
+}
+
+// context returns what two sides wrote that is no part of their dissent, and may explain it.
+func (p *Pair[R]) context(d dissent, attempts round) (outputs []Output) {
+	a, b := &attempts[d.sides[0]], &attempts[d.sides[1]]
 	for _, stage := range p.cfg.Context {
-		if o := newOutput(stage, both[left].whole[stage], both[right].whole[stage]); o.Left+o.Right != "" && o != f.Outputs[0] {
+		o := newOutput(stage, a.context(stage), b.context(stage))
+		if o.Left+o.Right != "" && o != d.output {
 			outputs = append(outputs, o)
 		}
 	}
@@ -171,103 +247,14 @@ func (p *Pair[R]) context(f Finding, both [2]attempt) (outputs []Output) {
 
 // complete says where f was found.
 func (p *Pair[R]) complete(f Finding, c *Case[R], trial string) Finding {
-	f.Case, f.Trial = c.ID, trial
+	f.Case = c.ID
+	f.Trial = trial
+	f.Location = c.Location
 	f.Program = printable.Clip(string(c.Program), maxProgram)
+	f.Input = printable.Clip(string(c.Input), maxInput)
 	f.ID = findingID(f)
 	if p.cfg.Reproduce != nil {
 		f.Reproduce = p.cfg.Reproduce(c.ID)
 	}
 	return f
-}
-
-// observeFirst is observeBoth with the Config's Patience.
-func (p *Pair[R]) observeFirst(ctx context.Context, c *Case[R], trial Trial[R], uses maskUses) ([2]attempt, error) {
-	if p.cfg.Patience > 0 {
-		both, err := p.observeBoth(ctx, c, trial, uses, min(p.cfg.Patience, p.cfg.Timeout))
-		if both[left].ranAway() && both[right].ranAway() {
-			both[left].breakdown = ErrWaived
-			return both, err
-		} else if !both[left].timedOut() && !both[right].timedOut() {
-			return both, err
-		}
-	}
-	return p.observeBoth(ctx, c, trial, uses, p.cfg.Timeout)
-}
-
-func (p *Pair[R]) observeBoth(ctx context.Context, c *Case[R], trial Trial[R], uses maskUses, timeout time.Duration) (both [2]attempt, err error) {
-	if request, ok := any(&trial.Request).(Preparer); ok {
-		request.Prepare(p.dir)
-	}
-	for side := range both {
-		if both[side], err = p.observe(ctx, side, c, trial, uses, timeout); err != nil || both[side].waived() {
-			break
-		}
-	}
-	return both, err
-}
-
-// observe puts a trial to one side. A side's breakdown is part of the attempt;
-// an error is the gate's own.
-func (p *Pair[R]) observe(ctx context.Context, side int, c *Case[R], trial Trial[R], uses maskUses, timeout time.Duration) (attempt, error) {
-	if err := p.start(ctx, side); err != nil {
-		return attempt{}, err
-	}
-	if err := p.hold(c.Files); err != nil {
-		return attempt{}, fmt.Errorf("laying out the files of %s: %w", c.ID, err)
-	}
-	seen, err := p.sessions[side].Observe(p.watchdog.start(ctx, timeout), p.dir, trial.Request)
-	late := p.watchdog.stop()
-	if ctx.Err() != nil {
-		return attempt{}, ctx.Err()
-	}
-	if errors.Is(err, ErrWaived) {
-		return attempt{breakdown: err}, nil
-	}
-	if err != nil {
-		if late {
-			err = fmt.Errorf("%w after %v", ErrTimedOut, timeout)
-		}
-		p.close(side)
-		return attempt{breakdown: err}, nil
-	}
-	p.masks.apply(seen, p.dir, uses)
-	a := attempt{exact: seen, whole: markRoot(seen, p.dir)}
-	if marker, ok := any(&trial.Request).(Marker); ok {
-		marker.Mark(a.whole, p.dir)
-	}
-	a.seen = a.whole
-	if len(p.cfg.Policies) > 0 {
-		a.seen = maps.Clone(a.whole)
-		for stage, policy := range p.cfg.Policies {
-			a.exact[stage], a.seen[stage] = policy.apply(a.exact[stage]), policy.apply(a.seen[stage])
-		}
-	}
-	return a, nil
-}
-
-// start starts a side, unless it is waiting already.
-func (p *Pair[R]) start(ctx context.Context, side int) error {
-	if p.sessions[side] != nil {
-		return nil
-	}
-	timed, cancel := context.WithTimeout(ctx, p.cfg.Timeout)
-	defer cancel()
-	session, err := [...]Side[R]{p.cfg.Left, p.cfg.Right}[side].Start(timed)
-	if errors.Is(err, context.DeadlineExceeded) {
-		return fmt.Errorf("the %s side did not start within %v", sideNames[side], p.cfg.Timeout)
-	}
-	if err != nil {
-		return fmt.Errorf("the %s side did not start: %w", sideNames[side], err)
-	}
-	p.sessions[side] = session
-	return nil
-}
-
-func (p *Pair[R]) close(side int) error {
-	session := p.sessions[side]
-	if session == nil {
-		return nil
-	}
-	p.sessions[side] = nil
-	return session.Close()
 }

@@ -248,6 +248,7 @@ func (r *Result) Include(other *Result) {
 	for _, m := range other.Masks {
 		r.countMask(m.Name, m.Applied)
 	}
+	r.includeSummary(other)
 }
 
 func (r *Result) countMask(name string, applied int) {

@@ -60,7 +60,11 @@ func Merge(shards []*Result) *Result {
 	var groups Groups
 	for _, r := range shards {
 		if len(whole.Sides) == 0 {
-			whole.Command, whole.Work, whole.Sides, whole.Seed = r.Command, r.Work, r.Sides, r.Seed
+			whole.Command = r.Command
+			whole.Work = r.Work
+			whole.Setup = r.Setup
+			whole.Sides = r.Sides
+			whole.Seed = r.Seed
 		}
 		if r.Seed != nil && whole.Seed != nil && *r.Seed != *whole.Seed {
 			whole.Seed = nil // no one seed repeats them all
@@ -86,10 +90,14 @@ func Merge(shards []*Result) *Result {
 	}
 	whole.Findings = append(whole.Findings, groups.Findings()...)
 	if err := gaps(shards, whole); err != nil {
-		whole.Verdict, whole.Complete, whole.Reason = Broken, false, strings.ReplaceAll(err.Error(), "\n", "; ")
+		whole.Complete = false
+		whole.giveUp(errors.New(strings.ReplaceAll(err.Error(), "\n", "; ")))
 	}
 	if whole.red() && (whole.Complete || whole.Mutation == nil) { // a part of a sample has no score
 		whole.Verdict = Red
+	}
+	if err := whole.Endings.shortfall(); err != nil && whole.Complete {
+		whole.giveUp(err)
 	}
 	return whole
 }
@@ -127,6 +135,8 @@ func gaps(shards []*Result, whole *Result) error {
 			complain("shard %v is incomplete: %s", shard, cmp.Or(r.Reason, "not every case was judged"))
 		case r.Command != whole.Command || r.Work != whole.Work || !slices.EqualFunc(r.Sides, whole.Sides, alike):
 			complain("shard %v is of other cases or other sides", shard)
+		case r.Setup != whole.Setup:
+			complain("shard %v was judged with other settings, inputs or sides", shard)
 		}
 		missingUpTo(shard.Index)
 		next = shard.Index + 1

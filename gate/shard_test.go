@@ -47,11 +47,12 @@ func TestAMergeWithAGapIsNotGreen(t *testing.T) {
 		"broken shards 2 to 900 of 900 are missing": {green(1, 900)},
 		"broken shard 1/2 is given twice":           {green(1, 2), green(1, 2), green(2, 2)},
 
-		"broken shard 2/3 is not one of 2; shard 2/2 is missing": {green(1, 2), green(2, 3)},
-		"broken shard 2/2 is of other cases or other sides":      {green(1, 2), changed(func(r *Result) { r.Work = "other" })},
-		"broken shard 2/2 is incomplete: interrupted":            {green(1, 2), changed(func(r *Result) { r.Complete, r.Reason = false, "interrupted" })},
-		"broken shard 2/2 is incomplete: nothing was compared":   {green(1, 2), changed(func(r *Result) { r.Verdict, r.Reason = Broken, "nothing was compared" })},
-		"red shard 1/2 is missing; difference: x":                {changed(func(r *Result) { r.Verdict, r.Findings = Red, []Finding{{Kind: Difference, Summary: "x"}} })},
+		"broken shard 2/3 is not one of 2; shard 2/2 is missing":           {green(1, 2), green(2, 3)},
+		"broken shard 2/2 is of other cases or other sides":                {green(1, 2), changed(func(r *Result) { r.Work = "other" })},
+		"broken shard 2/2 was judged with other settings, inputs or sides": {green(1, 2), changed(func(r *Result) { r.Setup = "other" })},
+		"broken shard 2/2 is incomplete: interrupted":                      {green(1, 2), changed(func(r *Result) { r.Complete, r.Reason = false, "interrupted" })},
+		"broken shard 2/2 is incomplete: nothing was compared":             {green(1, 2), changed(func(r *Result) { r.Verdict, r.Reason = Broken, "nothing was compared" })},
+		"red shard 1/2 is missing; difference: x":                          {changed(func(r *Result) { r.Verdict, r.Findings = Red, []Finding{{Kind: Difference, Summary: "x"}} })},
 	} {
 		if got := told(Merge(shards)); got != want {
 			t.Errorf("got %s, want %s", got, want)
