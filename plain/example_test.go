@@ -5,6 +5,7 @@ package plain_test
 import (
 	"context"
 	"fmt"
+	"log"
 
 	"lockstep/gate"
 	"lockstep/plain"
@@ -32,4 +33,29 @@ func Example() {
 	// Output:
 	// red
 	// numbers.txt, stdout: "10\n9\n" against "9\n10\n"
+}
+
+// One file holds many cases, and a new case is derived from one of them.
+func ExampleSuite() {
+	suite := plain.Suite{
+		Dir:   "testdata",
+		Cases: []string{"**/*.test"},
+		Split: `(?m)^(?P<name>\w+): (?P<program>.*) < (?P<stdin>.*)$`,
+	}
+	cases, notes, err := suite.Load()
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, c := range cases {
+		fmt.Printf("%s, at %s: %s\n", c.ID, c.Location, c.Program)
+	}
+	fmt.Println(notes[0])
+
+	smaller := plain.Derive(cases[0], "smaller", []byte("1"), nil)
+	fmt.Println(smaller.ID, "stems from", plain.Origin(smaller))
+	// Output:
+	// sums.test#add, at sums.test:2: . + 1
+	// sums.test#double, at sums.test:3: . * 2
+	// 1 line matched nothing in [split], not counting blank ones: sums.test:1
+	// smaller stems from sums.test#add
 }

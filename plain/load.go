@@ -1,146 +1,117 @@
 package plain
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"cmp"
 	"slices"
-	"strings"
+
+	"lockstep/internal/workbench/casefiles"
 )
-
-// stdinSuffix makes the name of a case's input from that of its file.
-const stdinSuffix = ".stdin"
-
-// maxFile is the most bytes that a case's file, or its input, may have.
-const maxFile = 64 << 20
 
 // Load returns a case for each file that the patterns name, once, in order of
 // id. A pattern is a file, a directory or a glob, and is relative to root
-// unless it is absolute. A directory stands for all the files below it.
-// Directories and globs pass over names that begin with a dot. It is an error
-// for a pattern to match nothing.
+// unless it is absolute. A directory stands for all the files below it, and **
+// in a glob crosses directories. Directories and globs pass over names that begin
+// with a dot. It is an error for a pattern to match nothing.
 //
 // A case's id is its slash-separated path from root. FILE.stdin is no case, but
-// the input of FILE. The bytes of both are kept as they are.
+// the input of FILE. The bytes of both are kept as they are. A case has the files
+// that it names, and those that they name.
+//
+// For any other layout, and to hear what was passed over, use a [Suite].
 func Load(root string, patterns ...string) ([]Case, error) {
-	root, err := filepath.Abs(root)
-	if err != nil {
-		return nil, err
+	cases, _, err := Suite{Dir: root}.Load(patterns...)
+	for i, c := range cases {
+		cases[i] = c.Made()
 	}
-	var ids []string
-	for _, pattern := range patterns {
-		found, err := find(root, pattern)
-		if err != nil {
-			return nil, fmt.Errorf("finding the cases of %s: %w", pattern, err)
-		}
-		ids = append(ids, found...)
-	}
-	slices.Sort(ids)
-	var cases []Case
-	for _, id := range slices.Compact(ids) {
-		c, err := read(root, id)
-		if err != nil {
-			return nil, fmt.Errorf("reading the case %s: %w", id, err)
-		}
-		cases = append(cases, c)
-	}
-	return cases, nil
-}
-
-// find returns the ids of the cases that one pattern names.
-func find(root, pattern string) (ids []string, err error) {
-	matches, err := Match(root, pattern)
-	if err != nil {
-		return nil, err
-	}
-	for _, match := range matches {
-		files, err := filesAt(match)
-		if err != nil {
-			return nil, err
-		}
-		for _, file := range files {
-			file, isInput := strings.CutSuffix(file, stdinSuffix)
-			id, err := filepath.Rel(root, file)
-			if err != nil {
-				return nil, err
-			}
-			if _, err := os.Stat(file); isInput && err != nil {
-				return nil, fmt.Errorf("%s is the input of no case, since there is no %s", id+stdinSuffix, id)
-			}
-			ids = append(ids, filepath.ToSlash(id))
-		}
-	}
-	if len(ids) == 0 {
-		return nil, errors.New("no file matches")
-	}
-	return ids, nil
+	return cases, err
 }
 
 // Match returns the path that one of [Load]'s patterns is, or else those that
 // it matches.
-func Match(root, pattern string) ([]string, error) {
-	if filepath.IsAbs(pattern) {
-		root = ""
-	}
-	literal := filepath.Join(root, pattern)
-	if _, err := os.Lstat(literal); err == nil {
-		return []string{literal}, nil
-	}
-	if strings.Contains(pattern, "**") {
-		return nil, errors.New("** is not understood; name a directory to have all that is below it")
-	}
-	quotedRoot := strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(root)
-	matches, err := filepath.Glob(filepath.Join(quotedRoot, pattern))
-	return slices.DeleteFunc(matches, func(path string) bool { return hidden(path) && !hidden(pattern) }), err
+func Match(root, pattern string) ([]string, error) { return casefiles.Match(root, pattern) }
+
+// A Suite says how the files of a test suite make cases. Its patterns are as for
+// [Load]. In a template, {path} is the path of a case's file, and {stem} is that
+// without its extension.
+type Suite struct {
+	// Dir is where patterns, templates and ids start.
+	Dir string
+	// Cases are the patterns of the cases' files, and Exclude those of files to leave out.
+	Cases   []string
+	Exclude []string
+	// Support are the patterns of files that are laid out with every case.
+	Support []string
+	// Stdin is the template of a case's input; "" means "{path}.stdin".
+	Stdin string
+	// Expected are the templates of [Request.Expected], by the name of the side.
+	// "{expected}" is that group of Split.
+	Expected map[string]string
+	// Split, if set, is a regular expression. Each match in a file is then a case,
+	// made of the groups named program, stdin, expected and name.
+	Split string
 }
 
-func hidden(path string) bool { return strings.HasPrefix(filepath.Base(path), ".") }
-
-// filesAt returns path, or the files below it if it is a directory.
-func filesAt(path string) (files []string, err error) {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return []string{path}, err
+// Load reads the cases, or those of the patterns if there are any. It also returns
+// notes of what it passed over, which a report should show.
+//
+// Each case has only its ID, Location and Program until [gate.Case.Made] is called.
+func (s Suite) Load(patterns ...string) (cases []Case, notes []string, err error) {
+	suite, err := casefiles.Load(casefiles.Settings(s), patterns...)
+	if err != nil {
+		return nil, nil, err
 	}
-	// The separator makes WalkDir enter path even if it is a link.
-	path += string(filepath.Separator)
-	err = filepath.WalkDir(path, func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil || name == path:
-			return err
-		case hidden(name) && entry.IsDir():
-			return fs.SkipDir
-		case !hidden(name) && !entry.IsDir():
-			files = append(files, name)
-		}
-		return nil
-	})
-	return files, err
+	for _, c := range suite.Cases {
+		cases = append(cases, Case{ID: c.ID, Location: c.Location, Program: c.Program, Make: func() Case { return caseOf(c) }})
+	}
+	return cases, suite.Notes, nil
 }
 
-func read(root, id string) (Case, error) {
-	path := filepath.Join(root, id)
-	program, err := readFile(path)
+// Blank returns a case with no program, as though its file lay at path. What is
+// derived from it has the suite's support, and is given its input in the suite's way.
+func (s Suite) Blank(path string) (Case, error) {
+	c, err := casefiles.Blank(casefiles.Settings(s), path)
 	if err != nil {
 		return Case{}, err
 	}
-	stdin, err := readFile(path + stdinSuffix)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return Case{}, err
-	}
-	return NewCase(id, program, stdin), nil
+	return caseOf(c), nil
 }
 
-// readFile refuses what might block, or fill the memory.
-func readFile(path string) ([]byte, error) {
-	switch info, err := os.Stat(path); {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	case info.Size() > maxFile:
-		return nil, fmt.Errorf("%s is larger than %d MiB", path, maxFile>>20)
+func caseOf(source *casefiles.Case) Case {
+	c := NewCase(source.ID, source.Program, source.Input)
+	c.Location = source.Location
+	r := &c.Trials[0].Request
+	r.File, r.Expected, r.source = source.Name(), source.Expected, source
+	c.Files, r.Dir = source.Layout()
+	if source.FedItself {
+		r.Stdin = source.Program
 	}
-	return os.ReadFile(path)
+	return c
+}
+
+// Derive returns a case that is like parent but for its id, program and input. It
+// keeps the file's name, the other files, and any settings of the parent's own. It
+// has no expected outputs. If the parent is fed its own program then so is it, and
+// it has no Input.
+func Derive(parent Case, id string, program, input []byte) Case {
+	c := parent.Made()
+	c.ID, c.Location = id, ""
+	c.Program, c.Input = program, input
+	c.Files = slices.Clone(c.Files)
+	c.Files[0].Data = program
+	c.Trials = slices.Clone(c.Trials)
+	r := &c.Trials[0].Request
+	r.Stdin, r.Expected = input, nil
+	if r.source != nil && r.source.FedItself {
+		r.Stdin, c.Input = program, nil
+	}
+	return c
+}
+
+// Origin returns the id of the written case from which c stems, by [Derive] and
+// perhaps [Save]. For any other case it is c's own.
+func Origin(c Case) string {
+	if source := c.Made().Trials[0].Request.source; source != nil {
+		return cmp.Or(source.Parent, source.ID)
+	}
+	return c.ID
 }

@@ -36,7 +36,7 @@ func TestPatterns(t *testing.T) {
 		"c c/*.py":              "finding the cases of c/*.py: no file matches",
 		"empty":                 "finding the cases of empty: no file matches",
 		"c/[":                   "finding the cases of c/[: syntax error in pattern",
-		"c/**/*.awk":            "finding the cases of c/**/*.awk: ** is not understood; name a directory to have all that is below it",
+		"c/**/*.awk":            "c/[b].awk c/a.awk",
 		"orphan":                "finding the cases of orphan: orphan/sum.stdin is the input of no case, since there is no orphan/sum",
 	} {
 		cases, err := Load(root, strings.Fields(patterns)...)

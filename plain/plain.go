@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"lockstep/gate"
+	"lockstep/internal/workbench/casefiles"
 )
 
 // The stages. Status is a line that holds the exit status in decimal.
@@ -43,6 +44,8 @@ type Request struct {
 	Env  []string
 	// Expected is the standard output of each side that is only a file, by its name.
 	Expected map[string][]byte
+
+	source *casefiles.Case // the loaded case that this one is or stems from, if any
 }
 
 // A Case is a file and its input.
@@ -61,7 +64,7 @@ func NewCase(id string, program, stdin []byte) Case {
 }
 
 // Stdin returns a case's input.
-func Stdin(c Case) []byte { return c.Trials[0].Request.Stdin }
+func Stdin(c Case) []byte { return c.Made().Trials[0].Request.Stdin }
 
 func ending(seen gate.Observation) gate.Ending {
 	switch status, err := strconv.Atoi(strings.TrimSpace(string(seen[Status]))); {

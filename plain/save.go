@@ -1,31 +1,19 @@
 package plain
 
-import (
-	"errors"
-	"io/fs"
-	"os"
+import "lockstep/internal/workbench/casefiles"
 
-	"lockstep/internal/sys/atomicfile"
-)
-
-// Save writes a case so that [Load] finds it at path. Its input goes in
-// path.stdin, which is removed if there is none.
+// Save writes a case so that the [Suite] that it stems from, or [Load], finds it at
+// path. Its input goes in path.stdin. If it has more from its parent, such as
+// neighbours or settings, path.origin says so. Either is removed if it is not needed.
 func Save(path string, c Case) error {
-	if err := atomicfile.Write(path, c.Program); err != nil {
-		return err
+	c = c.Made()
+	r := c.Trials[0].Request
+	d := casefiles.Derived{Program: c.Program, Input: r.Stdin, From: r.source, Overridden: c.Terms != nil || len(r.Args)+len(r.Env) > 0}
+	if r.source != nil && r.source.FedItself {
+		d.Input = nil
 	}
-	if stdin := Stdin(c); len(stdin) > 0 {
-		return atomicfile.Write(path+stdinSuffix, stdin)
-	}
-	return removeInput(path)
+	return casefiles.Save(path, d)
 }
 
 // Remove deletes what Save wrote.
-func Remove(path string) error { return errors.Join(removeInput(path), os.Remove(path)) }
-
-func removeInput(path string) error {
-	if err := os.Remove(path + stdinSuffix); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
-}
+func Remove(path string) error { return casefiles.Remove(path) }
