@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/kballard/go-shellquote"
 	"github.com/spf13/pflag"
 
 	"lockstep/gate"
 	"lockstep/injections"
 	"lockstep/internal/sys/cli"
+	"lockstep/internal/sys/cmdline"
 	"lockstep/internal/sys/printable"
 	"lockstep/internal/workbench/accepted"
 	"lockstep/internal/workbench/project"
@@ -100,7 +100,7 @@ func (r *releasing) line(id string) string {
 			words = append(words, flag[:]...)
 		}
 	}
-	return shellquote.Join(words...)
+	return cmdline.Join(words...)
 }
 
 // committed returns the project whose history is wanted, and how it is checked.

@@ -9,12 +9,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kballard/go-shellquote"
 	"github.com/spf13/pflag"
 
 	"lockstep/gate"
 	"lockstep/internal/pairs"
 	"lockstep/internal/sys/cli"
+	"lockstep/internal/sys/cmdline"
 	"lockstep/internal/workbench/accepted"
 	"lockstep/internal/workbench/buildlock"
 	"lockstep/internal/workbench/project"
@@ -124,5 +124,5 @@ func (s *sides) checkLine(only string, paths ...string) string {
 	if slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(path, "-") }) {
 		words = append(words, "--")
 	}
-	return shellquote.Join(append(words, paths...)...)
+	return cmdline.Join(append(words, paths...)...)
 }

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/kballard/go-shellquote"
 	"github.com/spf13/pflag"
 
 	"lockstep/host"
 	"lockstep/internal/sys/cli"
+	"lockstep/internal/sys/cmdline"
 	"lockstep/internal/sys/printable"
 	"lockstep/internal/vel/documents"
 	"lockstep/protocol"
@@ -121,7 +121,7 @@ func (s session) showAudit(ctx context.Context, path string, reply *protocol.Che
 	if strings.HasPrefix(path, "-") {
 		path = "./" + path
 	}
-	out.row("run it with", shellquote.Join("vel", "run", path, "--allow", budget))
+	out.row("run it with", cmdline.Join("vel", "run", path, "--allow", budget))
 	return out.Flush()
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"lockstep/internal/sys/scratch"
 	"lockstep/internal/testing/testenv"
 )
 
@@ -82,12 +83,12 @@ func TestTheRealTargetsBuild(t *testing.T) {
 		t.Skip("it builds both runtimes twice")
 	}
 	testenv.Program(t, "go")
-	must(t, (&tools{checkout: testenv.Root(t), dir: t.TempDir()}).build(t.Context()))
+	must(t, (&tools{checkout: testenv.Root(t), dir: &scratch.Dir{Path: t.TempDir()}}).build(t.Context()))
 }
 
 // standIn returns a campaign whose go-fuzz is a shell script.
 func standIn(t *testing.T, script string) *campaign {
-	tools := &tools{checkout: t.TempDir(), dir: t.TempDir()}
+	tools := &tools{checkout: t.TempDir(), dir: &scratch.Dir{Path: t.TempDir()}}
 	must(t, os.WriteFile(tools.fuzzer(), []byte("#!/bin/sh\n"+script), 0o777))
 	return &campaign{Options: Options{Dir: t.TempDir(), Time: time.Hour}, tools: tools}
 }

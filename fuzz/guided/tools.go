@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"lockstep/internal/sys/proc"
+	"lockstep/internal/sys/scratch"
 )
 
 const (
@@ -22,7 +23,10 @@ const (
 
 // tools is a temporary directory that holds go-fuzz, the instrumented targets, and all
 // the temporary files of either, which they leave behind when they crash or are killed.
-type tools struct{ checkout, dir string }
+type tools struct {
+	checkout string
+	dir      *scratch.Dir
+}
 
 func newTools(checkout string) (*tools, error) {
 	if _, err := exec.LookPath("go"); err != nil {
@@ -31,26 +35,23 @@ func newTools(checkout string) (*tools, error) {
 	if _, err := os.Stat(filepath.Join(checkout, "fuzz", "target")); err != nil {
 		return nil, fmt.Errorf("guided fuzzing needs a checkout of Lockstep: %w", err)
 	}
-	parent, err := filepath.Abs(os.TempDir())
-	if err != nil {
-		return nil, err
-	}
-	dir, err := os.MkdirTemp(parent, "lockstep-guided-")
+	dir, err := scratch.New()
 	return &tools{checkout, dir}, err
 }
 
 // remove tries more than once, since a process that was killed may yet finish making a file.
 func (t *tools) remove() {
-	for tries := 1; os.RemoveAll(t.dir) != nil && tries < 20; tries++ {
+	for tries := 1; os.RemoveAll(t.dir.Path) != nil && tries < 20; tries++ {
 		time.Sleep(50 * time.Millisecond)
 	}
+	t.dir.Remove()
 }
 
-func (t *tools) fuzzer() string  { return filepath.Join(t.dir, "go-fuzz") }
-func (t *tools) archive() string { return filepath.Join(t.dir, "targets.zip") }
+func (t *tools) fuzzer() string  { return filepath.Join(t.dir.Path, "go-fuzz") }
+func (t *tools) archive() string { return filepath.Join(t.dir.Path, "targets.zip") }
 
 func (t *tools) build(ctx context.Context) error {
-	if _, err := t.run(ctx, "go", "build", "-o", t.dir, goFuzz+"/go-fuzz", goFuzz+"/go-fuzz-build"); err != nil {
+	if _, err := t.run(ctx, "go", "build", "-o", t.dir.Path, goFuzz+"/go-fuzz", goFuzz+"/go-fuzz-build"); err != nil {
 		return err
 	}
 	// go-fuzz-build builds outside the module, where "go" would not switch to go.mod's toolchain.
@@ -62,7 +63,7 @@ func (t *tools) build(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, err = t.run(ctx, filepath.Join(t.dir, "go-fuzz-build"),
+	_, err = t.run(ctx, filepath.Join(t.dir.Path, "go-fuzz-build"),
 		"-go", filepath.Join(strings.TrimSpace(goroot), "bin", "go"),
 		"-preserve", strings.Join(slices.DeleteFunc(strings.Fields(packages), guides), ","),
 		"-o", t.archive(), targetPackage)
@@ -84,7 +85,7 @@ func (t *tools) run(ctx context.Context, name string, args ...string) (string, e
 	cmd.Dir = t.checkout
 	cmd.Stdout = &stdout
 	// The user's GOFLAGS could allow changes to go.mod.
-	cmd.Env = append(cmd.Environ(), "TMPDIR="+t.dir, "GOTMPDIR="+t.dir, "CGO_ENABLED=0", "GOFLAGS=-buildvcs=false")
+	cmd.Env = append(cmd.Environ(), "TMPDIR="+t.dir.Path, "GOTMPDIR="+t.dir.Path, "CGO_ENABLED=0", "GOFLAGS=-buildvcs=false")
 	proc.Isolate(cmd)
 	// Should this process be killed, the worker dies of writing to this pipe that its coordinator is gone.
 	stderr, err := cmd.StderrPipe()

@@ -11,8 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
-
+	"lockstep/internal/sys/cmdline"
 	"lockstep/internal/workbench/project"
 	"lockstep/internal/workbench/settings"
 )
@@ -132,7 +131,7 @@ func (t *Tree) Build(ctx context.Context, command, name string) (string, error) 
 	// With -trimpath the build cache serves every copy alike.
 	cmd := goCommand(ctx, t.Source(), "build", "-trimpath", "-buildvcs=false",
 		"-gcflags=./...=-dwarf=false", "-ldflags=-s", "-o", binary, "./cmd/"+command)
-	cmd.Env = append(cmd.Env, "GOTMPDIR="+t.dir)
+	cmd.Env = append(cmd.Env, "GOTMPDIR="+t.dir.Path)
 	switch _, err := output(cmd); {
 	case ctx.Err() != nil:
 		return "", ctx.Err()
@@ -157,8 +156,9 @@ func (t *Tree) buildRuntimes(ctx context.Context, name string) (binaries [2]stri
 
 // confine is a script that caps a command's memory at 2 GiB, by RLIMIT_DATA,
 // and runs it in the directory $0. Unpatched runtimes pass the same way, which
-// shows that the cap is enough.
-const confine = `ulimit -d 2097152 && cd "$0" && exec "$@"`
+// shows that the cap is enough. Where the cap cannot be set, because a lower one
+// holds already or because macOS refuses it, the command runs all the same.
+const confine = `ulimit -d 2097152 2>/dev/null; cd "$0" && exec "$@"`
 
 // Confined returns a command that, except on Windows, can neither take all
 // memory nor leave a stray file where the gate was started.
@@ -171,7 +171,7 @@ func (t *Tree) Confined(command []string) []string {
 
 // Side returns the side that a bare runtime serves, confined.
 func (t *Tree) Side(command ...string) settings.Side {
-	return settings.Side{Command: shellquote.Join(t.Confined(command)...), Label: "built from the checkout"}
+	return settings.Side{Command: cmdline.Join(t.Confined(command)...), Label: "built from the checkout"}
 }
 
 // Pair returns p with the sides that two bare runtimes serve. Both are given the

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 
 	"lockstep/internal/sys/proc"
+	tempdir "lockstep/internal/sys/scratch"
 )
 
 // A Patch is the new content of some files, by their slash-separated names.
@@ -20,20 +21,17 @@ type Patch map[string][]byte
 
 // A Tree is a copy of some source, with room beside it for what is built.
 type Tree struct {
-	dir    string
+	dir    *tempdir.Dir
 	source *os.Root // so that no link leads a patch out of the copy
 }
 
 // newTree returns a Tree that fill has put the source in.
 func newTree(fill func(source string) error) (*Tree, error) {
-	temp, err := filepath.Abs(os.TempDir())
+	dir, err := tempdir.New()
 	if err != nil {
 		return nil, err
 	}
-	t := new(Tree)
-	if t.dir, err = os.MkdirTemp(temp, "lockstep-scratch-"); err != nil {
-		return nil, err
-	}
+	t := &Tree{dir: dir}
 	if err = errors.Join(os.Mkdir(t.Source(), 0o777), os.Mkdir(t.Path("work"), 0o777)); err == nil {
 		err = fill(t.Source())
 	}
@@ -41,7 +39,7 @@ func newTree(fill func(source string) error) (*Tree, error) {
 		t.source, err = os.OpenRoot(t.Source())
 	}
 	if err != nil {
-		os.RemoveAll(t.dir)
+		t.dir.Remove()
 		return nil, fmt.Errorf("making a scratch copy of the source: %w", err)
 	}
 	return t, nil
@@ -51,7 +49,7 @@ func newTree(fill func(source string) error) (*Tree, error) {
 func (t *Tree) Source() string { return t.Path("source") }
 
 // Path returns the place for a file beside the copy.
-func (t *Tree) Path(name string) string { return filepath.Join(t.dir, name) }
+func (t *Tree) Path(name string) string { return filepath.Join(t.dir.Path, name) }
 
 // FS returns the copy, to read.
 func (t *Tree) FS() fs.FS { return t.source.FS() }
@@ -59,7 +57,7 @@ func (t *Tree) FS() fs.FS { return t.source.FS() }
 // Remove deletes the copy and all that is beside it.
 func (t *Tree) Remove() {
 	t.source.Close()
-	os.RemoveAll(t.dir)
+	t.dir.Remove()
 }
 
 // With calls work while patch is applied, and then takes it out again.
@@ -93,7 +91,7 @@ func (t *Tree) Run(ctx context.Context, words ...string) error {
 	words = t.Confined(words)
 	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
 	cmd.Dir = t.Path("work")
-	cmd.Env = append(cmd.Environ(), "TMPDIR="+t.dir)
+	cmd.Env = append(cmd.Environ(), "TMPDIR="+t.dir.Path)
 	_, err := output(cmd)
 	return err
 }

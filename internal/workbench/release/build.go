@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"lockstep/internal/pairs"
+	"lockstep/internal/sys/scratch"
 	"lockstep/internal/workbench/history"
 	"lockstep/internal/workbench/project"
 	"lockstep/internal/workbench/settings"
@@ -30,7 +31,7 @@ type workshop struct {
 	today        *project.Project // in the user's checkout
 	repository   *history.Repository
 	head, former history.Commit
-	scratch      string
+	scratch      *scratch.Dir
 	clones       map[string]*history.Clone
 }
 
@@ -46,28 +47,18 @@ func openWorkshop(ctx context.Context, p *project.Project, ref string) (w *works
 	if w.former, err = w.repository.Resolve(ctx, ref); err != nil {
 		return nil, err
 	}
-	if w.scratch, err = os.MkdirTemp("", "lockstep-history-"); err != nil {
+	if w.scratch, err = scratch.New(); err != nil {
 		return nil, err
 	}
-	// As the sides will see it, so that it can be masked in what they write.
-	real, err := filepath.Abs(w.scratch)
-	if err == nil {
-		real, err = filepath.EvalSymlinks(real)
-	}
-	if err != nil {
-		w.close()
-		return nil, err
-	}
-	w.scratch = real
 	return w, nil
 }
 
-func (w *workshop) close() { os.RemoveAll(w.scratch) }
+func (w *workshop) close() { w.scratch.Remove() }
 
 // checkOut puts a commit in the clone of a name, which it makes if need be.
 func (w *workshop) checkOut(ctx context.Context, name string, commit history.Commit) (_ *history.Clone, err error) {
 	if w.clones[name] == nil {
-		if w.clones[name], err = w.repository.Clone(ctx, filepath.Join(w.scratch, name)); err != nil {
+		if w.clones[name], err = w.repository.Clone(ctx, filepath.Join(w.scratch.Path, name)); err != nil {
 			return nil, err
 		}
 	}
@@ -144,7 +135,7 @@ func (w *workshop) build(ctx context.Context, cloneName string, commit history.C
 
 // inCheckout reports whether a word of a command reaches into the user's checkout.
 func (w *workshop) inCheckout(word string) bool {
-	return !strings.HasPrefix(word, w.scratch) && strings.HasPrefix(word, w.repository.Root+string(filepath.Separator))
+	return !strings.HasPrefix(word, w.scratch.Path) && strings.HasPrefix(word, w.repository.Root+string(filepath.Separator))
 }
 
 // lastLines returns the end of a build's output, where its complaint is.

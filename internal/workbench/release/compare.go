@@ -16,7 +16,7 @@ func (w *workshop) compare(ctx context.Context, suite project.Suite, left, right
 		Prefix: prefix,
 	}
 	// The sides of two commits run from different clones.
-	clone := regexp.MustCompile(regexp.QuoteMeta(w.scratch) + `[/\\](` + formerClone + `|` + currentClone + `)`)
+	clone := regexp.MustCompile(regexp.QuoteMeta(w.scratch.Path) + `[/\\](` + formerClone + `|` + currentClone + `)`)
 	for _, stage := range w.today.Stages() {
 		c.Masks = append(c.Masks, gate.Mask{Name: "checkout", Stage: stage, Pattern: clone})
 	}

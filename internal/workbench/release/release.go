@@ -105,7 +105,7 @@ func (r *run) prepare(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	ofCases, err := r.suite.Digest(w.scratch)
+	ofCases, err := r.suite.Digest(w.scratch.Path)
 	r.result.Release = &gate.Release{Commit: w.head.Hash, Against: r.Against, AgainstCommit: w.former.Hash, Digests: append(digests, ofCases)}
 	return err
 }

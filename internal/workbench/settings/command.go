@@ -3,7 +3,6 @@ package settings
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,9 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
-
 	"lockstep/internal/sys/capped"
+	"lockstep/internal/sys/cmdline"
 	"lockstep/internal/sys/printable"
 	"lockstep/internal/sys/proc"
 )
@@ -23,19 +21,11 @@ import (
 // made absolute, so that it can run in any directory.
 func (s *Settings) Command(side Side) ([]string, error) {
 	dir := cmp.Or(side.From, s.Dir)
-	words, err := split(side.Command)
+	words, err := cmdline.Split(side.Command)
 	for i, word := range words {
 		if isPath(dir, word, i == 0) {
 			words[i] = filepath.Join(dir, word)
 		}
-	}
-	return words, err
-}
-
-func split(line string) ([]string, error) {
-	words, err := shellquote.Split(line)
-	if err == nil && len(words) == 0 {
-		err = errors.New("it is empty")
 	}
 	return words, err
 }
@@ -47,6 +37,7 @@ func isPath(dir, word string, program bool) bool {
 	if filepath.IsAbs(word) {
 		return false
 	}
+	word = filepath.ToSlash(word)
 	if program {
 		return strings.Contains(word, "/")
 	}
@@ -75,7 +66,7 @@ func (s *Settings) Build(ctx context.Context, log io.Writer) error {
 // Run runs a command line in s.Dir, with the caller's environment. Its whole
 // process group ends with it, or when ctx does.
 func (s *Settings) Run(ctx context.Context, line string, stdout, stderr io.Writer) error {
-	words, err := split(line)
+	words, err := cmdline.Split(line)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"lockstep/gate"
+	"lockstep/internal/sys/cmdline"
 )
 
 // Settings are the sides, their cases, and what has to agree.
@@ -78,7 +79,7 @@ func (s *Settings) CheckCommands() error {
 			{"build command", side.Build},
 			{"version command", side.Version},
 		} {
-			if _, err := split(c.line); c.line != "" && err != nil {
+			if _, err := cmdline.Split(c.line); c.line != "" && err != nil {
 				return fmt.Errorf("the %s side's %s: %w", s.Position(i), c.role, err)
 			}
 		}
