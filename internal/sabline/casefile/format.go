@@ -73,6 +73,9 @@ func isEmpty(v reflect.Value) bool {
 }
 
 func appendSection(text []byte, f gate.File) []byte {
+	if f.Type == 0 && isDoubtful(f.Name) {
+		f.Name = filePrefix + f.Name
+	}
 	switch data := string(f.Data); {
 	case f.Type == fs.ModeDir:
 		return fmt.Appendf(text, "-- %s%s --\n", f.Name, dirSuffix)

@@ -59,6 +59,7 @@ func Parse(name string, data []byte) ([]*Written, error) {
 	}
 	var cases []*Written
 	seen := map[string]bool{} // the names of cases, and of each one's sections
+	sections := map[*Written][]txtar.File{}
 	for _, section := range archive.Files {
 		caseName, isCase := strings.CutPrefix(section.Name, "case ")
 		if isCase {
@@ -80,12 +81,13 @@ func Parse(name string, data []byte) ([]*Written, error) {
 			return nil, fmt.Errorf("case %s: %w", w.ID, err)
 		}
 		seen[key] = true
+		sections[w] = append(sections[w], section)
 	}
 	if len(cases) == 0 {
 		return nil, fmt.Errorf("%s: there is no '-- case NAME --' section", name)
 	}
 	for _, w := range cases {
-		if err := w.validate(); err != nil {
+		if err := cmp.Or(w.validate(), checkSpelling(sections[w])); err != nil {
 			return nil, fmt.Errorf("case %s: %w", w.ID, err)
 		}
 	}
@@ -170,6 +172,7 @@ func (w *Written) addFile(name string, data []byte) error {
 	} else if path, ok := strings.CutSuffix(name, dirSuffix); ok {
 		f = gate.File{Name: path, Type: fs.ModeDir}
 	}
+	f.Name = strings.TrimPrefix(f.Name, filePrefix)
 	if !fs.ValidPath(f.Name) || f.Name == "." {
 		return fmt.Errorf("the file name %q is not a clean relative path", f.Name)
 	}

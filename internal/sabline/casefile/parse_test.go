@@ -2,10 +2,14 @@ package casefile
 
 import (
 	"reflect"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"lockstep/gate"
+	"lockstep/internal/sabline/side"
 )
 
 const sampleFile = `lockstep.cases/1
@@ -88,5 +92,38 @@ func TestABadCaseFileNamesTheCause(t *testing.T) {
 		if _, err := Parse("f.txtar", []byte(text)); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q: got %v, want an error that says %s", text, err, cause)
 		}
+	}
+}
+
+func TestAMisspeltSectionIsNoFile(t *testing.T) {
+	const head = "lockstep.cases/1\n-- case a --\n-- main.vel --\nrecord Receipt { } fn main() { read_file(\"input\") }\n"
+	for _, name := range []string{"Receipt", "reciept", "std out", "stdin", "stdout.txt", "STDERR (quoted)", "stdout (qouted)", "out/a.txt (writen)", "Case b", "case", "ouptut"} {
+		_, err := Parse("f.txtar", []byte(head+"-- "+name+" --\n"))
+		if err == nil || !strings.Contains(err.Error(), strconv.Quote(name)+" is no expectation") {
+			t.Errorf("%s: got %v, want an error that names it", name, err)
+		}
+	}
+	for section, file := range map[string]string{
+		"input": "input", "unused": "unused", "./Receipt": "Receipt", "./stdout": "stdout", "a.txt": "a.txt", "in/a": "in/a", "tree.vel": "tree.vel", "d/": "d",
+	} {
+		cases, err := Parse("f.txtar", []byte(head+"-- "+section+" --\n"))
+		if err != nil || cases[0].Files[1].Name != file {
+			t.Errorf("%s is not the file %s (%v)", section, file, err)
+		}
+	}
+}
+
+func TestAFileOfAnyNameIsSavedAsAFile(t *testing.T) {
+	in := side.Defaults()
+	for _, name := range []string{"main.vel", "stdout", "Receipt", "case b", "a b.txt"} {
+		in.Files = append(in.Files, gate.File{Name: name, Data: []byte("1\n")})
+	}
+	text, err := Format(&in, "a", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	cases, _ := Parse("f.txtar", text) // Format has done so
+	if diff := cmp.Diff(in.Files, cases[0].Files); diff != "" {
+		t.Errorf("%s\nreads back as other files:\n%s", text, diff)
 	}
 }

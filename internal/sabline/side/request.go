@@ -1,16 +1,12 @@
 package side
 
 import (
-	"bytes"
 	"maps"
 	"slices"
 	"strings"
 
 	"lockstep/gate"
 	"lockstep/internal/sabline/client"
-	"lockstep/internal/sabline/observed"
-	"lockstep/internal/sabline/ospolicy"
-	"lockstep/internal/sabline/stage"
 	"lockstep/protocol"
 )
 
@@ -59,7 +55,7 @@ func (r Request) sentFrom(dir string) *protocol.Request {
 	req.Dir, req.Home, req.ImportRoot = dir, fill(req.Home), fill(req.ImportRoot)
 	for _, budget := range []**string{&req.Allow, &req.Meet, &req.Within} {
 		if *budget != nil {
-			*budget = new(fill(**budget))
+			*budget = new(fillBudget(**budget, dir))
 		}
 	}
 	req.Args, req.Env = slices.Clone(req.Args), maps.Clone(req.Env)
@@ -70,21 +66,6 @@ func (r Request) sentFrom(dir string) *protocol.Request {
 		req.Env[name] = fill(value)
 	}
 	return req
-}
-
-// Mark implements [gate.Marker]. The right digest of a policy that has dir in it
-// becomes that of the policy with the mark. A wrong one is left as it is.
-func (*Request) Mark(seen gate.Observation, dir string) {
-	if !bytes.Contains(seen[stage.Receipts], []byte(gate.RootMark)) {
-		return
-	}
-	if budget, ok := observed.RecordedBudget(seen[stage.Receipts]); ok {
-		written := ospolicy.Digest(strings.ReplaceAll(budget, gate.RootMark, dir))
-		marked := ospolicy.Digest(budget)
-		for _, s := range []gate.Stage{stage.Receipts, stage.Streams} {
-			seen[s] = bytes.ReplaceAll(seen[s], written, marked)
-		}
-	}
 }
 
 // budgeted returns a request that has the budget and all that bounds it.

@@ -6,10 +6,12 @@ import (
 	"maps"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"lockstep/gate"
+	"lockstep/internal/sys/userfile"
 )
 
 // A Lister lists the files that runs leave behind. Most leave none, and one
@@ -42,10 +44,14 @@ func (l *Lister) List(dir string) ([]byte, error) {
 	return text, err
 }
 
+// maxListed bounds all the files that a run leaves, together.
+const maxListed userfile.Size = 256 << 20
+
 // listFiles returns the listing of what is in dir.
 func listFiles(dir string) ([]byte, error) {
 	var found []gate.File
 	root := os.DirFS(dir)
+	room := maxListed
 	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || name == "." {
 			return err
@@ -53,7 +59,8 @@ func listFiles(dir string) ([]byte, error) {
 		f := gate.File{Name: name, Type: entry.Type()}
 		switch f.Type {
 		case 0:
-			f.Data, err = fs.ReadFile(root, name)
+			f.Data, err = userfile.Read(filepath.Join(dir, name), room)
+			room -= userfile.Size(len(f.Data))
 		case fs.ModeSymlink:
 			var target string
 			target, err = fs.ReadLink(root, name)
@@ -62,7 +69,10 @@ func listFiles(dir string) ([]byte, error) {
 		found = append(found, f)
 		return err
 	})
-	return Listing(found), err
+	if err != nil {
+		return nil, fmt.Errorf("listing the files that it left, which may come to %s: %w", maxListed, err)
+	}
+	return Listing(found), nil
 }
 
 // Listing has a line for each file and each directory that holds one, sorted by

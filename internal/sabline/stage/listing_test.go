@@ -1,8 +1,10 @@
 package stage
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 )
@@ -33,5 +35,16 @@ func TestAListerSeesAFileInADirectoryThatWasEmpty(t *testing.T) {
 		if after := list(times.filled); before != "" || after != `- "a" "1"`+"\n" {
 			t.Errorf("%s is listed as %q and then as %q", name, before, after)
 		}
+	}
+}
+
+func TestAListerReadsNoMoreThanItsLimit(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "a")
+	if err := errors.Join(os.WriteFile(path, nil, 0o666), os.Truncate(path, int64(maxListed)+1)); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := new(Lister).List(dir); err == nil || !strings.Contains(err.Error(), "256 MiB") {
+		t.Errorf("got %v, want an error that names the limit", err)
 	}
 }
