@@ -74,17 +74,23 @@ type Plan struct {
 }
 
 // A Maker returns a campaign's case: the same one for the same seed and index.
-// It is called from many goroutines. An error ends the campaign, broken.
+// It is called from many goroutines, and ctx ends when the campaign does. An error
+// ends the campaign, broken.
 type Maker[R any] func(ctx context.Context, seed, index uint64) (gate.Case[R], error)
+
+// errOver ends the work of a Maker whose cases are no longer wanted.
+var errOver = errors.New("the campaign is over")
 
 // Run tries a Maker's cases. With no Time, the same plan gives the same findings.
 func (c *Campaign[R]) Run(ctx context.Context, plan Plan, makeCase Maker[R]) *gate.Result {
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
+	cfg := c.cfg
+	cfg.Stopping = func() { stop(errOver) }
 	shard := plan.Shard.OrWhole()
 	start := sync.OnceValue(time.Now) // once the sides have started
 	next := uint64(shard.Index - 1)
-	result := c.Try(running, func() func() gate.Case[R] {
+	result := c.try(ctx, cfg, func() func() gate.Case[R] {
 		index := next
 		if running.Err() != nil || plan.Cases > 0 && index >= uint64(plan.Cases) || plan.Time > 0 && time.Since(start()) >= plan.Time {
 			return nil
@@ -98,8 +104,9 @@ func (c *Campaign[R]) Run(ctx context.Context, plan Plan, makeCase Maker[R]) *ga
 			return made
 		}
 	})
-	if err := context.Cause(running); err != nil && ctx.Err() == nil {
-		result.Reason = err.Error()
+	if err := context.Cause(running); err != nil && err != errOver && ctx.Err() == nil {
+		result.Verdict, result.Reason = gate.Broken, err.Error()
+		result.Complete = false
 	}
 	result.Seed = &plan.Seed
 	result.Shard = plan.Shard
@@ -108,7 +115,10 @@ func (c *Campaign[R]) Run(ctx context.Context, plan Plan, makeCase Maker[R]) *ga
 
 // Try judges cases. The result has every finding of the campaign so far.
 func (c *Campaign[R]) Try(ctx context.Context, source gate.Source[R]) *gate.Result {
-	cfg := c.cfg
+	return c.try(ctx, c.cfg, source)
+}
+
+func (c *Campaign[R]) try(ctx context.Context, cfg gate.Config[R], source gate.Source[R]) *gate.Result {
 	cfg.Triage = func(found *gate.Case[R], findings []gate.Finding) (accepted bool, err error) {
 		return c.triage(ctx, Specimen[R]{Case: *found, Finding: findings[0]})
 	}

@@ -72,13 +72,22 @@ type Config[R any] struct {
 	// Reproduce, if set, returns the command that judges one case again.
 	Reproduce func(caseID string) string
 
-	// The next two, if set, are called in the order of the cases, from one
+	// TimeLimit, if positive, drops the cases that have not been judged by then. The
+	// verdict is that of the rest, and no number of timeouts ends the check sooner.
+	TimeLimit time.Duration
+	// Stopping, if set, is called once the check wants no more cases, so that a
+	// [Source] can give up on those that it is making.
+	Stopping func()
+
+	// The next three, if set, are called in the order of the cases, from one
 	// goroutine at a time. No case is begun meanwhile.
 
 	// Triage takes a case's findings, which the result then leaves out; the
 	// verdict is red all the same, unless it says that they are accepted. An
 	// error ends the check, broken.
 	Triage func(c *Case[R], findings []Finding) (accepted bool, err error)
+	// Judged is told what the sides made of each case.
+	Judged func(c *Case[R], a Account)
 	// Progress is called after each case.
 	Progress func(done int)
 }
@@ -123,7 +132,7 @@ func Stream[R any](ctx context.Context, cfg Config[R], source Source[R]) *Result
 	for _, m := range cfg.Masks {
 		c.result.countMask(m.Name, 0)
 	}
-	working, stop := context.WithCancel(ctx)
+	working, stop := cfg.workingContext(ctx)
 	defer stop()
 	var wg sync.WaitGroup
 	var first sync.Once
@@ -137,7 +146,7 @@ func Stream[R any](ctx context.Context, cfg Config[R], source Source[R]) *Result
 		})
 	}
 	wg.Wait()
-	if err == errEnough {
+	if err == errEnough || errors.Is(err, context.DeadlineExceeded) && working.Err() == context.DeadlineExceeded {
 		err = nil
 	}
 	r := c.conclude(ctx, err)
@@ -239,6 +248,9 @@ func (c *check[R]) submit(i int, j judged[R]) error {
 		delete(c.pending, c.added)
 		c.added++
 		c.ended = c.add(j)
+		if c.Judged != nil {
+			c.Judged(j.c, j.account)
+		}
 		if c.Progress != nil {
 			c.Progress(c.added)
 		}
@@ -274,7 +286,7 @@ func (c *check[R]) add(j judged[R]) error {
 	switch {
 	case err != nil:
 		return err
-	case c.hangs >= maxHangs:
+	case c.hangs >= maxHangs && c.TimeLimit == 0:
 		r.Reason = fmt.Sprintf("%v: %d cases timed out", errEnough, c.hangs)
 	case c.MaxFindings > 0 && len(r.Findings) >= c.MaxFindings:
 		r.Reason = fmt.Sprintf("%v: the limit on findings is %d", errEnough, c.MaxFindings)

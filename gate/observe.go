@@ -20,16 +20,12 @@ func (p *Pair[R]) observeFirst(ctx context.Context, t *task[R], uses maskUses) (
 		case err != nil:
 			return nil, err
 		case !r.any(func(a *attempt) bool { return !a.ranAway() && !a.waived() }):
-			return p.waivedRound(), nil
+			return slices.Repeat(round{{breakdown: errRanAway}}, len(r)), nil
 		case !r.any((*attempt).timedOut):
 			return r, nil
 		}
 	}
 	return p.observeAll(ctx, t, uses, t.terms.Timeout)
-}
-
-func (p *Pair[R]) waivedRound() round {
-	return slices.Repeat(round{{breakdown: ErrWaived}}, len(p.sessions))
 }
 
 // observeAll puts a trial to each side in turn, for as long as two may yet answer.

@@ -98,6 +98,7 @@ type judgement struct {
 	loosened    []string // a name for each comparison that a loosening saved
 	pairings    []Pairing
 	sighting    *sighting // for a Suite
+	account     Account   // if the Config has Judged
 
 	accepted, unmet []Acceptance // the case's acceptances that have been met, and the rest
 }
@@ -140,6 +141,9 @@ func (p *Pair[R]) judgeTrial(ctx context.Context, t *task[R], j *judgement) erro
 	if err != nil {
 		return err
 	}
+	if p.cfg.Judged != nil {
+		j.account.add(first)
+	}
 	j.absent = append(j.absent, first.where((*attempt).waived)...)
 	if len(first.present()) < 2 {
 		j.comparisons = append(j.comparisons, t.all(waived)...)
@@ -148,6 +152,7 @@ func (p *Pair[R]) judgeTrial(ctx context.Context, t *task[R], j *judgement) erro
 	}
 	comparisons, disputes := t.judge(first)
 	unanimous := len(disputes) == 0
+	j.account.Differed = j.account.Differed || !unanimous
 	disputes = j.accept(p.roster, t.Name, comparisons, disputes)
 	p.note(t, first, j)
 	j.hung = len(disputes) > 0 && first.any((*attempt).timedOut)

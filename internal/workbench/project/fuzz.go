@@ -54,6 +54,9 @@ type Supply[R any] struct {
 	Known []gate.Case[R]
 	// Patience is as in a [gate.Config].
 	Patience time.Duration
+	// Judged, if set, is told how each case went, in the order that they were made.
+	// A case that could not be made, or is not valid, has the zero Account.
+	Judged func(*gate.Case[R], gate.Account)
 	// ByName says that a saved finding is to be checked with [Options.Only].
 	ByName bool
 }
@@ -79,6 +82,7 @@ func (k typed[R]) fuzz(ctx context.Context, p *Project, o FuzzOptions) (*gate.Re
 	}
 	defer reducer.Close()
 
+	cfg.Judged = supply.Judged
 	var campaign *fuzz.Campaign[R]
 	if o.Progress != nil {
 		cfg.Progress = func(done int) { o.Progress(done, len(campaign.Findings())) }
