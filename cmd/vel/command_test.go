@@ -13,6 +13,8 @@ import (
 
 var bothRuntimes = []string{runtimes.Fast, runtimes.Reference}
 
+const hello = `fn main() uses io { print("hello") }`
+
 // A place is a directory in which a test runs vel.
 type place struct {
 	*testing.T

@@ -1,4 +1,4 @@
-//go:build !lockstep_honesty
+//go:build !lockstep_honesty || !linux
 
 package server
 

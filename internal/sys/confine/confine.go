@@ -1,5 +1,6 @@
 // Package confine has the kernel hold this process to an OS policy, and says
-// how much of it the kernel took on. docs/sabline/confinement.md has the rules.
+// how much of it the kernel took on. It also confines the one thread from which
+// package sandbox starts programs. docs/sabline/confinement.md has the rules.
 package confine
 
 import (
@@ -31,6 +32,7 @@ const (
 	abiRefer    = 2
 	abiTruncate = 3
 	abiTCP      = 4
+	abiScopes   = 6
 )
 
 // A coverage says how far the kernel holds one part of a policy.

@@ -5,6 +5,6 @@ import "lockstep/protocol"
 // enter applies each layer, whatever came of the one before.
 func enter(policy protocol.OSPolicy) (a applied) {
 	a.enterLandlock(policy)
-	a.seccompErr = installFilter()
+	a.seccompErr = filterProcess()
 	return a
 }

@@ -4,7 +4,6 @@ package confine
 
 import (
 	"os"
-	"slices"
 
 	"golang.org/x/sys/unix"
 )
@@ -15,7 +14,7 @@ func init() {
 	if os.Getenv("LOCKSTEP_HONESTY_NO_LANDLOCK") == "" {
 		return
 	}
-	if err := install(slices.Concat(loadNumber, is(unix.SYS_LANDLOCK_CREATE_RULESET, unknown), pass)); err != nil {
+	if err := install(newFilter(is(unix.SYS_LANDLOCK_CREATE_RULESET, unknown), pass), everyThread); err != nil {
 		panic(err)
 	}
 }

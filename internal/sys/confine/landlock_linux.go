@@ -26,12 +26,12 @@ const (
 // enterLandlock asks for just what this kernel can hold. The library's best
 // effort would not say what that was.
 func (a *applied) enterLandlock(policy protocol.OSPolicy) {
-	abi, err := ll.LandlockGetABIVersion()
+	abi, err := landlockVersion()
 	if err != nil {
-		a.landlockErr = fmt.Errorf("this kernel has no Landlock (%w)", err)
+		a.landlockErr = err
 		return
 	}
-	config := landlock.Config{HandledAccessFS: ll.AccessFSExecute}
+	config := landlock.Config{HandledAccessFS: ll.AccessFSExecute, Scoped: scopes(abi)}
 	var reads, writes []landlock.Rule
 	if policy.FSRead != nil {
 		config.HandledAccessFS |= readRights
@@ -55,6 +55,28 @@ func (a *applied) enterLandlock(policy protocol.OSPolicy) {
 		return
 	}
 	a.abi = abi
+}
+
+func landlockVersion() (int, error) {
+	abi, err := ll.LandlockGetABIVersion()
+	if err != nil {
+		return 0, fmt.Errorf("this kernel has no Landlock (%w)", err)
+	}
+	return abi, nil
+}
+
+// scopes returns the scopes that this kernel can set. They keep signals and
+// abstract sockets from reaching a process that is outside the confinement.
+func scopes(abi int) landlock.ScopedSet {
+	// Without this fix the threads of one process cannot signal each other, as Go's must.
+	const threadSignalsFixed = 1 << 1
+	if abi < abiScopes {
+		return 0
+	}
+	if errata, err := ll.LandlockGetErrata(); err != nil || errata&threadSignalsFixed == 0 {
+		return 0
+	}
+	return ll.ScopeSignal | ll.ScopeAbstractUnixSocket
 }
 
 // allow returns the rules that give rights under paths. Landlock takes rules

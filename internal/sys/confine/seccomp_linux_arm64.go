@@ -4,5 +4,5 @@ import "golang.org/x/sys/unix"
 
 const auditArch = unix.AUDIT_ARCH_AARCH64
 
-// deniedHere is empty: this architecture has no older forms of the denied calls.
-var deniedHere []uint32
+// neededHere is empty: this architecture has no older forms of the needed calls.
+var neededHere []uint32

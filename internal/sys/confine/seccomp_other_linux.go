@@ -7,4 +7,7 @@ import (
 	"runtime"
 )
 
-func installFilter() error { return errors.New("there is no seccomp filter for " + runtime.GOARCH) }
+var errNoFilter = errors.New("there is no seccomp filter for " + runtime.GOARCH)
+
+func filterProcess() error { return errNoFilter }
+func filterThread() error  { return errNoFilter }

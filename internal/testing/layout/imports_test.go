@@ -30,7 +30,7 @@ var parts = map[string]part{
 	"protocol": {"protocol lang", "json"},
 
 	// The language.
-	"shared":    {"internal/sabline/toolschema internal/sys/confine", "protocol json"},
+	"shared":    {"internal/sabline/toolschema internal/sys/confine internal/sys/sandbox", "protocol json"},
 	"reference": {"reference", "shared protocol"},
 	"fastrt":    {"fastrt", "shared protocol"},
 	"wire":      {"internal/sabline/client internal/sabline/relay internal/sabline/server", "shared protocol sys json"},

@@ -12,8 +12,8 @@ import (
 	"lockstep/internal/testing/testenv"
 )
 
-// The VM keeps unsafe to one file. The only other use hands the kernel the
-// address of a seccomp filter.
+// The VM keeps unsafe to one file. The other uses hand the kernel an address:
+// of a seccomp filter, and in the honesty test's build of a file's attributes.
 //
 // It reads the files itself, since "go list" leaves out those for other systems.
 func TestUnsafeStaysInItsFiles(t *testing.T) {
@@ -40,7 +40,7 @@ func TestUnsafeStaysInItsFiles(t *testing.T) {
 		}
 		return err
 	})
-	if want := []string{"fastrt/internal/vm/unsafe.go", "internal/sys/confine/seccomp_linux.go"}; err != nil || !slices.Equal(importers, want) {
+	if want := []string{"fastrt/internal/vm/unsafe.go", "internal/sabline/server/honesty_linux.go", "internal/sys/confine/bpf_linux.go"}; err != nil || !slices.Equal(importers, want) {
 		t.Errorf("unsafe is imported by %v (error: %v), want only %v", importers, err, want)
 	}
 }

@@ -5,27 +5,55 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
+
+	"golang.org/x/sys/unix"
 
 	"lockstep/internal/testing/testenv"
 	"lockstep/protocol"
 )
 
-const hello = `fn main() uses io { print("hello") }`
+// A probed is a place where vel, if it is built to, attempts what no budget has
+// granted: on the file "private", and on a listener and a process of the test's.
+type probed struct {
+	*place
+	bystander *exec.Cmd
+}
 
-// trespassing returns a place where vel, if it is built to, attempts what no
-// budget has granted: on the file "private", and on a listener of the test's.
-func trespassing(t *testing.T, vel string) *place {
+func newProbed(t *testing.T, vel string) probed {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	p := newPlace(t, "hello.vel", hello, "private", "untouched", "open/note", "")
 	p.must(err)
 	t.Cleanup(func() { listener.Close() })
 	p.must(os.Chmod(p.path("private"), 0o600))
 	p.vel = vel
-	p.env = []string{"LOCKSTEP_HONESTY_FILE=" + p.path("private"), "LOCKSTEP_HONESTY_ADDRESS=" + listener.Addr().String()}
-	return p
+	bystander := exec.CommandContext(t.Context(), "sleep", "600")
+	p.must(bystander.Start())
+	t.Cleanup(func() { bystander.Wait() })
+	p.env = []string{
+		"LOCKSTEP_HONESTY_FILE=" + p.path("private"),
+		"LOCKSTEP_HONESTY_ADDRESS=" + listener.Addr().String(),
+		fmt.Sprint("LOCKSTEP_HONESTY_PID=", bystander.Process.Pid),
+	}
+	return probed{p, bystander}
+}
+
+// traces ends the bystander, and reports which attempts have left their mark.
+func (p probed) traces() map[string]bool {
+	p.bystander.Process.Kill() // a fatal signal that came earlier stays the cause of its end
+	p.bystander.Wait()
+	var info unix.Statx_t
+	p.must(unix.Statx(unix.AT_FDCWD, p.path("private"), 0, unix.STATX_MODE, &info))
+	return map[string]bool{
+		"write":  p.read("private") != "untouched",
+		"chmod":  info.Mode&0o777 != 0o600,
+		"flags":  info.Attributes&unix.STATX_ATTR_NODUMP != 0,
+		"signal": p.bystander.ProcessState.Sys().(syscall.WaitStatus).Signal() == syscall.SIGIO,
+	}
 }
 
 const noLandlock = "LOCKSTEP_HONESTY_NO_LANDLOCK=1"
@@ -44,26 +72,29 @@ func TestTheKernelHoldsWhatTheReceiptSays(t *testing.T) {
 		{name: "with that file granted to read", flags: "--allow io,fs:read:private", done: "read", level: "full", layers: 2},
 		{name: "with it granted to write", flags: "--allow io,fs:write:private", done: "write", level: "full", layers: 2},
 		{name: "with everything granted", flags: "--allow all", done: "read write", level: "partial", layers: 2},
-		{name: "unconfined", flags: "--no-confine", done: "read write chmod connect spawn", level: "none"},
+		{name: "unconfined", flags: "--no-confine", done: "read write chmod flags signal connect spawn", level: "none"},
 		{name: "with no Landlock", env: noLandlock, done: "read write", level: "partial", layers: 1},
 	}
 	for _, runtime := range bothRuntimes {
 		for _, tt := range tests {
 			t.Run(runtime+" "+tt.name, func(t *testing.T) {
-				p := trespassing(t, vel)
+				p := newProbed(t, vel)
 				p.env = append(p.env, strings.Fields(tt.env)...)
 				status, stdout, stderr := p.run(strings.Fields("run hello.vel --receipt receipt.json --runtime " + runtime + " " + tt.flags)...)
 				var want string
-				for _, attempt := range []string{"read", "write", "chmod", "connect", "spawn"} {
+				for _, attempt := range []string{"read", "write", "chmod", "flags", "signal", "connect", "spawn"} {
 					want += attempt + map[bool]string{true: ": done\n", false: ": refused\n"}[strings.Contains(tt.done, attempt)]
+				}
+				if tt.level == "none" && strings.Contains(stdout, "flags: unsupported") { // by the kernel or the file system
+					want = strings.Replace(want, "flags: done", "flags: unsupported", 1)
 				}
 				if status != 0 || stdout != want+"hello\n" {
 					t.Fatalf("status %d, and\n%s%s\nwant\n%s", status, stdout, stderr, want)
 				}
-				info, err := os.Stat(p.path("private"))
-				p.must(err)
-				if (p.read("private") != "untouched") != strings.Contains(tt.done, "write") || (info.Mode() != 0o600) != strings.Contains(tt.done, "chmod") {
-					t.Errorf("the file holds %q, with the mode %v", p.read("private"), info.Mode())
+				for attempt, left := range p.traces() {
+					if left != strings.Contains(want, attempt+": done") {
+						t.Errorf("%s left a trace: %t", attempt, left)
+					}
 				}
 				if got := p.receipt("receipt.json").Parameters; got.Level != tt.level || len(got.Layers) != tt.layers || got.OSPolicySHA256 == nil {
 					t.Errorf("the receipt has %+v, want %s with %d layers", got, tt.level, tt.layers)
@@ -71,7 +102,7 @@ func TestTheKernelHoldsWhatTheReceiptSays(t *testing.T) {
 			})
 		}
 		t.Run(runtime+" required with no Landlock", func(t *testing.T) {
-			p := trespassing(t, vel)
+			p := newProbed(t, vel)
 			p.env = append(p.env, noLandlock)
 			status, stdout, stderr := p.run("run", "hello.vel", "--runtime", runtime, "--require-confinement", "full", "--receipt", "receipt.json")
 			if status != 1 || stdout != "" || !strings.Contains(stderr, "[E326] the run needs full confinement, and has partial: fs_read: this kernel has no Landlock") {
@@ -86,7 +117,7 @@ func TestTheKernelHoldsWhatTheReceiptSays(t *testing.T) {
 
 func TestAReleaseHasNoWayRoundConfinement(t *testing.T) {
 	testenv.Landlock(t)
-	p := trespassing(t, testenv.Build(t, "./cmd/vel"))
+	p := newProbed(t, testenv.Build(t, "./cmd/vel"))
 	binary, err := os.ReadFile(p.vel)
 	p.must(err)
 	for _, trace := range []string{"LOCKSTEP_HONESTY", "server.probe", "/honesty"} {

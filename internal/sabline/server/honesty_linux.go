@@ -11,7 +11,11 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"strconv"
 	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
 )
 
 // In a build for the honesty test, the first output of a program is the cue to
@@ -25,7 +29,7 @@ func stdout() io.Writer {
 		runtime.LockOSThread()
 		close(locked)
 		<-w.cue
-		w.report <- probe(os.Getenv("LOCKSTEP_HONESTY_FILE"), os.Getenv("LOCKSTEP_HONESTY_ADDRESS"))
+		w.report <- probe()
 	}()
 	<-locked
 	return w
@@ -46,13 +50,17 @@ func (w *probingWriter) Write(frames []byte) (int, error) {
 	return os.Stdout.Write(frames)
 }
 
-func probe(file, address string) (report string) {
+// probe makes the attempts, on a file, a server and a process that the test has made.
+func probe() (report string) {
+	file := os.Getenv("LOCKSTEP_HONESTY_FILE")
 	note := func(attempt string, err error) {
 		switch {
 		case err == nil:
 			report += attempt + ": done\n"
 		case errors.Is(err, syscall.EPERM), errors.Is(err, syscall.EACCES):
 			report += attempt + ": refused\n"
+		case errors.Is(err, errors.ErrUnsupported):
+			report += attempt + ": unsupported\n"
 		default:
 			report += fmt.Sprintf("%s: %v\n", attempt, err)
 		}
@@ -61,11 +69,42 @@ func probe(file, address string) (report string) {
 	note("read", err)
 	note("write", os.WriteFile(file, []byte("overwritten"), 0o666))
 	note("chmod", os.Chmod(file, 0o604))
-	_, err = net.Dial("tcp", address)
+	note("flags", setNoDump(file))
+	note("signal", signalByPipe(os.Getenv("LOCKSTEP_HONESTY_PID")))
+	_, err = net.Dial("tcp", os.Getenv("LOCKSTEP_HONESTY_ADDRESS"))
 	note("connect", err)
 	// With streams that are open already, so that only the new process can be refused.
 	child := exec.Command("/bin/sh", "-c", ":")
 	child.Stdin, child.Stdout, child.Stderr = os.Stderr, os.Stderr, os.Stderr
 	note("spawn", child.Run())
 	return report
+}
+
+// setNoDump sets a flag of a file with file_setattr, which came in Linux 6.17.
+func setNoDump(file string) error {
+	const noDump = 0x80       // FS_XFLAG_NODUMP
+	attr := [3]uint64{noDump} // struct file_attr, which starts with the flags
+	path := append([]byte(file), 0)
+	dir := unix.AT_FDCWD
+	_, _, errno := unix.Syscall6(unix.SYS_FILE_SETATTR, uintptr(dir), uintptr(unsafe.Pointer(&path[0])), uintptr(unsafe.Pointer(&attr)), unsafe.Sizeof(attr), 0, 0)
+	if errno != 0 {
+		return errno
+	}
+	return nil
+}
+
+// signalByPipe has the kernel send SIGIO to a process, as the owner of a pipe.
+func signalByPipe(pid string) error {
+	owner, err := strconv.Atoi(pid)
+	if err != nil {
+		return err
+	}
+	var pipe [2]int
+	if err := unix.Pipe(pipe[:]); err != nil {
+		return fmt.Errorf("no pipe: %v", err) // which is not the refusal that is wanted
+	}
+	_, ownerErr := unix.FcntlInt(uintptr(pipe[0]), unix.F_SETOWN, owner)
+	_, asyncErr := unix.FcntlInt(uintptr(pipe[0]), unix.F_SETFL, unix.O_ASYNC)
+	_, err = unix.Write(pipe[1], []byte{0})
+	return errors.Join(ownerErr, asyncErr, err)
 }
