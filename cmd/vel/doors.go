@@ -70,13 +70,13 @@ Example:
   vel mcp --max-allow io,fs:read:/srv/data`,
 		Setup: func(flags *pflag.FlagSet) cli.Action {
 			open := serviceFlags(flags)
-			return func(ctx context.Context, _ cli.Streams, operands []string) (int, error) {
+			return func(ctx context.Context, std cli.Streams, operands []string) (int, error) {
 				service, err := open(ctx, operands)
 				if err != nil {
 					return 0, err
 				}
 				defer service.Close()
-				return 0, mcpdoor.Serve(ctx, service)
+				return 0, mcpdoor.Serve(ctx, std.In, std.Out, service)
 			}
 		},
 	}

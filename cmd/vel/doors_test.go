@@ -17,6 +17,11 @@ import (
 // A request is spelled out key by key, as a stranger's client would.
 type request = map[string]any
 
+// A number is sent as it is spelled.
+type number string
+
+func (n number) MarshalJSON() ([]byte, error) { return []byte(n), nil }
+
 // A reply has the fields of every kind that a door gives.
 type reply struct {
 	Schema    string             `json:"schema"`
@@ -97,6 +102,8 @@ func TestTheDoorsAnswerAlike(t *testing.T) {
 		{"run", request{"source": hello}, "lockstep.run/1 hello receipt main.vel ok"},
 		{"run", request{"source": echo, "name": "echo.vel", "allow": "io,rand,clock", "stdin": "a\n", "args": []string{"b"},
 			"seed": 1<<53 + 1, "freeze_time": "2027-01-04T08:30:00Z"}, "lockstep.run/1 ab 369259 1799051400 receipt echo.vel ok"},
+		{"run", request{"source": echo, "allow": "io,rand,clock", "args": []string{"b"}, "seed": number("9007199254740993.0"),
+			"freeze_time": "2027-01-04T08:30:00Z"}, "lockstep.run/1 b 369259 1799051400 receipt main.vel ok"},
 		{"run", request{"source": echo, "allow": "io,rand,clock", "deny": "io"}, "lockstep.run/1 E310 main.vel receipt main.vel refused"},
 		{"run", request{"source": peek, "allow": "io,env,declassify"}, "lockstep.run/1 unset receipt main.vel ok"},
 		{"run", request{"source": flood}, "lockstep.run/1 cut at 4194304 receipt main.vel ok"},
@@ -110,6 +117,12 @@ func TestTheDoorsAnswerAlike(t *testing.T) {
 		{"run", request{"source": hello, "timeout": 31}, "lockstep.refusal/1 bad_request"},
 		{"run", request{"source": hello, "timeout": 0}, "lockstep.refusal/1 bad_request"},
 		{"run", request{"source": hello, "max_memory_mb": 129}, "lockstep.refusal/1 bad_request"},
+		{"run", request{"source": hello, "max_memory_mb": number("64.0")}, "lockstep.run/1 hello receipt main.vel ok"},
+		{"run", request{"source": hello, "max_memory_mb": nil, "seed": nil}, "lockstep.run/1 hello receipt main.vel ok"},
+		{"run", request{"source": hello, "max_memory_mb": 64.5}, "lockstep.refusal/1 bad_request"},
+		{"run", request{"source": hello, "max_memory_mb": "64"}, "lockstep.refusal/1 bad_request"},
+		{"run", request{"source": hello, "max_memory_mb": number("18446744073709551680")}, "lockstep.refusal/1 bad_request"},
+		{"run", request{"source": hello, "seed": number("1e999999999")}, "lockstep.refusal/1 bad_request"},
 		{"run", request{"source": hello + strings.Repeat(" ", 1<<20)}, "lockstep.refusal/1 too_large"},
 
 		{"run", request{"source": `import "one.vel" fn main() uses io { print(one()) }`}, "lockstep.run/1 1 receipt main.vel ok"},

@@ -1,14 +1,15 @@
 package doors
 
 import (
-	"bytes"
 	"context"
+	"errors"
 	"math/big"
 	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"lockstep/host"
+	"lockstep/internal/sys/userfile"
 	"lockstep/protocol"
 )
 
@@ -59,13 +60,17 @@ type Operation func(ctx context.Context, request []byte) ([]byte, *Refusal)
 
 // Offer makes an Operation of one of the methods of s.
 func Offer[Request, Reply any](s *Service, method func(context.Context, *Request) (*Reply, error)) Operation {
+	integers := json.WithUnmarshalers(json.JoinUnmarshalers(json.UnmarshalFunc(parseBigInt), json.UnmarshalFunc(parseInt)))
 	return func(ctx context.Context, text []byte) ([]byte, *Refusal) {
 		if len(text) > s.MaxRequest {
 			return nil, Refuse(TooLarge, "the request is longer than the limit of %d bytes", s.MaxRequest)
 		}
+		if userfile.IsUTF16(text) {
+			return nil, Refuse(BadRequest, "the request is UTF-16, and must be UTF-8")
+		}
 		request := new(Request)
 		// A misspelt "deny" that went unnoticed would widen a run.
-		if err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\uFEFF")), request, json.RejectUnknownMembers(true)); err != nil {
+		if err := json.Unmarshal(userfile.Clean(text), request, json.RejectUnknownMembers(true), integers); err != nil {
 			return nil, Refuse(BadRequest, "the request is not the JSON that is wanted: %v", err)
 		}
 		reply, err := method(ctx, request)
@@ -77,4 +82,27 @@ func Offer[Request, Reply any](s *Service, method func(context.Context, *Request
 		}
 		return text, nil
 	}
+}
+
+// parseBigInt reads an integer as JSON Schema has them: any number with no
+// fraction, such as 64, 64.0 or 6.4e1. It is exact.
+func parseBigInt(text []byte, n *big.Int) error {
+	number, ok := new(big.Rat).SetString(string(text))
+	if !ok || !number.IsInt() {
+		return errors.New("it must be a whole number")
+	}
+	n.Set(number.Num())
+	return nil
+}
+
+func parseInt(text []byte, n *int) error {
+	var exact big.Int
+	if err := parseBigInt(text, &exact); err != nil {
+		return err
+	}
+	if exact.BitLen() > 31 {
+		return errors.New("it is too large")
+	}
+	*n = int(exact.Int64())
+	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"math/big"
 	"reflect"
 
@@ -21,8 +22,8 @@ import (
 // little too long is refused, but a longer line ends the session.
 const slack = 64 << 20
 
-// Serve answers on standard input and output until the input or ctx ends.
-func Serve(ctx context.Context, service *doors.Service) error {
+// Serve answers on out the messages from in, until in or ctx ends.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, service *doors.Service) error {
 	server := mcp.NewServer(&mcp.Implementation{Name: "vel", Version: protocol.Release}, &mcp.ServerOptions{Instructions: instructions(service)})
 	readOnly := &mcp.ToolAnnotations{ReadOnlyHint: true}
 	err := errors.Join(
@@ -34,7 +35,7 @@ func Serve(ctx context.Context, service *doors.Service) error {
 			Description: "Run a Sabline program within a budget, and give its exit status, output, problems and receipt."}),
 	)
 	if err == nil {
-		err = server.Run(ctx, &mcp.StdioTransport{MaxLineLength: service.MaxRequest + slack})
+		err = server.Run(ctx, &connection{in: in, out: out, maxLine: int64(service.MaxRequest) + slack})
 	}
 	if ctx.Err() != nil {
 		return nil
