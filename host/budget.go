@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/user"
 
+	"lockstep/internal/sys/userfile"
 	"lockstep/protocol"
 )
 
@@ -27,7 +28,17 @@ type Budget struct {
 
 // ReadPolicy reads a profile or a manifest. A file that cannot be read is no
 // error here: using it gives a [*BudgetError].
-func ReadPolicy(path string) *protocol.File { return new(protocol.ReadFile(path, protocol.MaxPolicy)) }
+func ReadPolicy(path string) *protocol.File {
+	return new(refuseUTF16(protocol.ReadFile(path, protocol.MaxPolicy)))
+}
+
+// refuseUTF16 names the cause for a file that a runtime would only call bad JSON.
+func refuseUTF16(file protocol.File) protocol.File {
+	if userfile.IsUTF16(file.Data) {
+		return protocol.File{Path: file.Path, Fault: userfile.ErrUTF16.Error()}
+	}
+	return file
+}
 
 // A BudgetError says why a [Budget] cannot be used.
 type BudgetError struct {

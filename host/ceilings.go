@@ -43,5 +43,5 @@ func readCeiling(path string) protocol.File {
 			path = dir + string(filepath.Separator) + path
 		}
 	}
-	return protocol.ReadRegularFile(path, protocol.MaxPolicy)
+	return refuseUTF16(protocol.ReadRegularFile(path, protocol.MaxPolicy))
 }

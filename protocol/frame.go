@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"time"
 )
@@ -28,20 +29,22 @@ func NewReader(r io.Reader) *Reader {
 // the next call. The error is io.EOF if the stream ends between lines. If it
 // ends inside one, Next returns that much with io.ErrUnexpectedEOF.
 func (r *Reader) Next() ([]byte, error) {
-	var line []byte
+	var parts [][]byte // joined only at the end, since growing one buffer takes three times the memory
+	size := 0
 	for {
 		part, err := r.in.ReadSlice('\n')
-		if line == nil && err == nil {
+		if parts == nil && err == nil {
 			return part[:len(part)-1], nil
 		}
-		line = append(line, part...)
+		parts = append(parts, slices.Clone(part))
+		size += len(part)
 		switch {
-		case len(line) > MaxFrame+1:
+		case size > MaxFrame+1:
 			return nil, ErrFrameTooLong
 		case err == nil:
-			return line[:len(line)-1], nil
-		case err == io.EOF && len(line) > 0:
-			return line, io.ErrUnexpectedEOF
+			return slices.Concat(parts...)[:size-1], nil
+		case err == io.EOF && size > 0:
+			return slices.Concat(parts...), io.ErrUnexpectedEOF
 		case err != bufio.ErrBufferFull:
 			return nil, err
 		}

@@ -44,7 +44,7 @@ func setUpEval(flags *pflag.FlagSet) cli.Action {
 	return withRuntime(flags, func(ctx context.Context, s session, operands []string) (int, error) {
 		l, err := s.prepare(ctx, req.Budget, load, operands)
 		if err == nil {
-			err = checkOutputs(l.inputs, output{"--receipt", req.ReceiptFile})
+			err = (&records{receiptPath: req.ReceiptFile}).check(l.inputs)
 		}
 		if err != nil {
 			return 0, err

@@ -19,7 +19,7 @@ const interrupted = 130
 type launch struct {
 	program host.Program
 	settled *protocol.BudgetReply
-	inputs  []string // the paths of the files that the run is made from
+	inputs  []string // the paths of what the run is made from, or may read
 }
 
 // prepare settles a budget and then loads the program that the first operand
@@ -39,7 +39,7 @@ func (s session) prepare(ctx context.Context, budget host.Budget, load loader, o
 			return l, err
 		}
 	}
-	l.inputs = []string{operands[0], host.SystemCeiling()}
+	l.inputs = []string{operands[0], host.SystemCeiling(), "/dev/stdin"}
 	for _, file := range []*protocol.File{budget.ProfileFile, budget.Manifest} {
 		if file != nil {
 			l.inputs = append(l.inputs, file.Path)
@@ -47,6 +47,13 @@ func (s session) prepare(ctx context.Context, budget host.Budget, load loader, o
 	}
 	for _, ceiling := range l.settled.Ceilings {
 		l.inputs = append(l.inputs, ceiling.Path)
+	}
+	if grants := l.settled.Grants; grants != nil && grants.FS != nil {
+		for _, grant := range *grants.FS {
+			if grant.Direction == "read" && grant.Path != nil {
+				l.inputs = append(l.inputs, *grant.Path)
+			}
+		}
 	}
 	return l, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"lockstep/host"
 	"lockstep/internal/sys/printable"
+	"lockstep/internal/sys/userfile"
 	"lockstep/lang"
 	"lockstep/protocol"
 )
@@ -32,6 +33,10 @@ func showProblems(w io.Writer, program host.Program, problems []protocol.Problem
 		fmt.Fprintf(w, "error[%s] %s\n", p.Code, printable.Line(p.Message))
 		if p.File != "" && p.Line > 0 {
 			fmt.Fprintf(w, "  --> %s, line %d\n", printable.Line(p.File), p.Line)
+		}
+		if userfile.IsUTF16(source.files.Source(p.File).Data) {
+			fmt.Fprintf(w, "  help: %v\n", userfile.ErrUTF16)
+			return
 		}
 		source.show(w, p.File, p.Line)
 		for _, fix := range p.Fixes {
@@ -81,7 +86,7 @@ func writeProblemJSON(w io.Writer, p protocol.Problem) error {
 	return writeJSON(w, struct {
 		protocol.Problem
 		Reference string `json:"reference"`
-	}{p, "docs/errors.md"})
+	}{p, "docs/sabline/errors.md"})
 }
 
 // writeJSON writes v as one line of canonical JSON.

@@ -4,127 +4,112 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 	"os"
 	"os/signal"
+	"regexp"
 	"syscall"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"lockstep/host"
+	"lockstep/internal/sys/atomicfile"
+	"lockstep/internal/sys/userfile"
 	"lockstep/internal/vel/receipt"
+	"lockstep/internal/vel/responses"
 )
 
-// records are the files that a run's receipt and audit stream go to. Both are
-// opened before the run. A failure after that is kept for the end, so that it
-// cannot stop a program half way.
+// records are the files that a run leaves. A path is empty if its file is not wanted.
+//
+// Once the run has begun, a failure to write one is kept for the end, so that it
+// cannot stop a program half way. The receipt and the responses are written then,
+// whole or not at all.
 type records struct {
-	receipt, stream       *os.File // nil if not wanted
-	receiptErr, streamErr error
-	receiptIsNew          bool
-	line                  []byte
+	receiptPath, streamPath, responsesPath string
+
+	responses responses.Recorder
+	stream    *os.File
+	streamErr error
+	line      []byte
 }
 
-// openRecords opens the files whose paths are not empty. An old receipt stays
-// whole until there is a new one.
-func openRecords(receiptPath, streamPath string) (*records, error) {
-	if receiptPath != "" || streamPath != "" {
-		outliveReaders()
+// check demands that no record would destroy an input or a source file.
+func (r *records) check(inputs []string) error {
+	if !r.wanted() {
+		return nil
 	}
-	r := new(records)
-	if streamPath != "" {
-		var err error
-		if r.stream, err = os.OpenFile(streamPath, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666); err != nil {
-			return nil, fmt.Errorf("cannot write the audit stream: %w", err)
+	output := func(flag, path, earlier string) userfile.Output {
+		return userfile.Output{Flag: flag, Path: path, Extensions: []string{".json", ".jsonl"}, Earlier: regexp.MustCompile(earlier)}
+	}
+	return userfile.CheckOutputs(inputs,
+		output("--receipt", r.receiptPath, `"_type": *"https://in-toto\.io/Statement/`),
+		output("--audit-stream", r.streamPath, `^\{"budget":"`),
+		output("--record-responses", r.responsesPath, `"schema": *"sabline\.responses/`),
+	)
+}
+
+// open opens the stream, and sees that the responses can be written.
+func (r *records) open() (err error) {
+	if r.responsesPath != "" {
+		if err := atomicfile.Probe(r.responsesPath); err != nil {
+			return err
 		}
 	}
-	if receiptPath != "" {
-		_, err := os.Lstat(receiptPath)
-		r.receiptIsNew = errors.Is(err, fs.ErrNotExist)
-		r.receipt, r.receiptErr = os.OpenFile(receiptPath, os.O_WRONLY|os.O_CREATE, 0o666)
+	if r.streamPath != "" {
+		if r.stream, err = os.OpenFile(r.streamPath, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666); err != nil {
+			return fmt.Errorf("cannot write the audit stream: %w", err)
+		}
 	}
-	return r, nil
+	return nil
+}
+
+func (r *records) wanted() bool {
+	return r.receiptPath != "" || r.streamPath != "" || r.responsesPath != ""
 }
 
 // outliveReaders makes a closed pipe on standard output or error a failed write.
 // Otherwise it ends the process there and then, before any record is finished.
 func outliveReaders() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
 
-// An output is a file that a flag asks for, or none if its path is empty.
-type output struct{ flag, path string }
-
-// checkOutputs demands that outputs are distinct, and that none is an input.
-func checkOutputs(inputs []string, outputs ...output) error {
-	for i, out := range outputs {
-		for _, other := range outputs[:i] {
-			if sameFile(out.path, other.path) {
-				return fmt.Errorf("%s and %s must be different files", other.flag, out.flag)
-			}
-		}
-		for _, input := range inputs {
-			if sameFile(out.path, input) {
-				return fmt.Errorf("%s would overwrite %s, which the run needs", out.flag, input)
-			}
-		}
-	}
-	return nil
-}
-
-// sameFile reports whether writing to one path would destroy what is at the other.
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	if errA != nil || errB != nil {
-		return a != "" && a == b
-	}
-	return infoA.Mode().IsRegular() && os.SameFile(infoA, infoB)
-}
-
 // writeEvent writes one line of the stream: compact, and UTF-8 where the
-// protocol has escapes.
+// protocol has escapes. It takes back a line that did not fit.
 func (r *records) writeEvent(event []byte) {
 	if r.streamErr == nil {
 		r.line, r.streamErr = jsontext.AppendFormat(r.line[:0], event)
 	}
-	if r.streamErr == nil {
-		_, r.streamErr = r.stream.Write(append(r.line, '\n'))
-	}
-}
-
-// finish writes the receipt, closes both files and reports what went wrong.
-func (r *records) finish(statement []byte) error {
-	if r.receipt != nil {
-		r.receiptErr = cmp.Or(overwrite(r.receipt, receipt.Indent(statement)), r.receipt.Close())
-	}
-	if r.stream != nil {
-		r.streamErr = cmp.Or(r.streamErr, r.stream.Close())
-	}
-	var errs []error
-	if r.receiptErr != nil {
-		errs = append(errs, fmt.Errorf("cannot write the receipt: %w", r.receiptErr))
-	}
 	if r.streamErr != nil {
-		errs = append(errs, fmt.Errorf("cannot write the audit stream: %w", r.streamErr))
+		return
 	}
-	return errors.Join(errs...)
+	var written int
+	if written, r.streamErr = r.stream.Write(append(r.line, '\n')); r.streamErr == nil {
+		return
+	}
+	if start, err := r.stream.Seek(-int64(written), io.SeekCurrent); err == nil && written > 0 {
+		r.stream.Truncate(start) // the write's error is the one to report
+	}
 }
 
-func overwrite(f *os.File, text []byte) error {
-	n, err := f.Write(text)
-	if info, statErr := f.Stat(); err == nil && statErr == nil && info.Mode().IsRegular() {
-		err = f.Truncate(int64(n))
-	}
-	return err
-}
-
-// abandon closes the files of a run that gave no receipt, and leaves no empty one.
-func (r *records) abandon() {
-	if r.stream != nil {
-		r.stream.Close()
-	}
-	if r.receipt != nil {
-		r.receipt.Close()
-		if r.receiptIsNew {
-			os.Remove(r.receipt.Name())
+// finish closes the stream, writes the other files if the run gave a result, and
+// reports all that went wrong.
+func (r *records) finish(result *host.Result) error {
+	var errs []error
+	note := func(what string, err error) {
+		if err != nil {
+			errs = append(errs, fmt.Errorf("cannot write the %s: %w", what, err))
 		}
 	}
+	if result != nil && r.receiptPath != "" {
+		note("receipt", atomicfile.Write(r.receiptPath, receipt.Indent(result.Receipt)))
+	}
+	if r.stream != nil {
+		note("audit stream", cmp.Or(r.streamErr, r.stream.Close()))
+	}
+	if result != nil && r.responsesPath != "" {
+		text, err := r.responses.Marshal()
+		if err == nil {
+			err = atomicfile.Write(r.responsesPath, text)
+		}
+		note("responses", err)
+	}
+	return errors.Join(errs...)
 }

@@ -4,16 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"time"
 
 	"github.com/spf13/pflag"
 
 	"lockstep/host"
-	"lockstep/internal/sys/atomicfile"
 	"lockstep/internal/sys/cli"
-	"lockstep/internal/vel/responses"
 	"lockstep/internal/vel/toolsdoor"
 )
 
@@ -33,9 +30,9 @@ Example:
 // A run is what the flags of "vel run" ask for.
 type run struct {
 	host.Options
-	receipt, stream, responses string
-	toolTimeout                uint32 // seconds
-	asJSON                     bool
+	records     records
+	toolTimeout uint32 // seconds
+	asJSON      bool
 }
 
 func setUpRun(flags *pflag.FlagSet) cli.Action {
@@ -48,12 +45,15 @@ func setUpRun(flags *pflag.FlagSet) cli.Action {
 	})
 	flags.Uint32Var(&r.toolTimeout, "tool-timeout", 120, "wait this many `SECONDS` for a tool's reply")
 	connect := ownerFlags(flags)
-	flags.StringVar(&r.receipt, "receipt", "", "write the run's receipt to `FILE`")
-	flags.StringVar(&r.stream, "audit-stream", "", "write the run's events to `FILE` as they happen")
-	flags.StringVar(&r.responses, "record-responses", "", "write what Python answered to `FILE`, for a replay")
+	flags.StringVar(&r.records.receiptPath, "receipt", "", "write the run's receipt to `FILE`")
+	flags.StringVar(&r.records.streamPath, "audit-stream", "", "write the run's events to `FILE` as they happen")
+	flags.StringVar(&r.records.responsesPath, "record-responses", "", "write what Python answered to `FILE`, for a replay")
 	flags.BoolVar(&r.asJSON, "json", false, "write an error to standard error as JSON")
 
 	return withRuntime(flags, func(ctx context.Context, s session, operands []string) (int, error) {
+		if r.records.wanted() {
+			outliveReaders()
+		}
 		if r.toolTimeout == 0 {
 			return 0, errors.New("--tool-timeout must be at least 1")
 		}
@@ -78,67 +78,45 @@ func setUpRun(flags *pflag.FlagSet) cli.Action {
 
 // start opens the run's records, and the door for its tools, and runs it.
 func (r *run) start(ctx context.Context, s session, l launch) (int, error) {
-	err := checkOutputs(l.inputs, output{"--receipt", r.receipt}, output{"--audit-stream", r.stream}, output{"--record-responses", r.responses})
-	if err == nil && r.responses != "" {
-		err = atomicfile.Probe(r.responses)
-	}
-	if err != nil {
+	if err := r.records.check(l.inputs); err != nil {
 		return 0, err
 	}
-	records, err := openRecords(r.receipt, r.stream)
-	if err != nil {
+	if err := r.records.open(); err != nil {
 		return 0, err
 	}
-	if r.stream != "" {
-		r.Event = records.writeEvent
+	if r.records.streamPath != "" {
+		r.Event = r.records.writeEvent
+	}
+	if r.records.responsesPath != "" {
+		r.Python = r.records.responses.Answer
 	}
 	if r.Budget.Manifest == nil {
-		r.NoReceipt = r.receipt == ""
-		status, _, err := r.execute(ctx, s, l, records)
+		r.NoReceipt = r.records.receiptPath == ""
+		status, _, err := r.execute(ctx, s, l)
 		return status, err
 	}
 
 	tools, err := toolsdoor.Open(s.In, s.Out, time.Duration(r.toolTimeout)*time.Second, *l.settled.Canonical, l.settled.Tools)
 	if err != nil {
-		records.abandon()
-		return 0, err
+		return 0, errors.Join(err, r.records.finish(nil))
 	}
 	r.Stdin, r.Stdout = nil, tools
 	r.Tool = joinTools(r.Tool, tools.Call)
-	status, receipt, err := r.execute(ctx, s, l, records)
+	status, receipt, err := r.execute(ctx, s, l)
 	return status, cmp.Or(err, tools.Close(status, receipt))
 }
 
-// execute runs the program, reports how it ended, and closes its records.
-func (r *run) execute(ctx context.Context, s session, l launch, records *records) (status int, receipt []byte, err error) {
-	var recorder responses.Recorder
-	if r.responses != "" {
-		r.Python = recorder.Answer
-	}
+// execute runs the program, finishes its records, and reports how it ended.
+func (r *run) execute(ctx context.Context, s session, l launch) (status int, receipt []byte, err error) {
 	result, err := s.Run(ctx, l.program, r.Options)
+	lost := r.records.finish(result) // first, since standard error may block
 	status, err = l.report(s.Err, result, err, r.asJSON)
-	if result == nil {
-		records.abandon()
-		return status, nil, err
-	}
-	if lost := errors.Join(records.finish(result.Receipt), r.save(&recorder)); lost != nil {
+	if lost != nil {
 		s.warn(lost)
 		status = cmp.Or(status, cli.Trouble)
 	}
-	return status, result.Receipt, err
-}
-
-// save writes the responses, if they were asked for.
-func (r *run) save(recorder *responses.Recorder) error {
-	if r.responses == "" {
-		return nil
+	if result != nil {
+		receipt = result.Receipt
 	}
-	text, err := recorder.Marshal()
-	if err == nil {
-		err = atomicfile.Write(r.responses, text)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write the responses: %w", err)
-	}
-	return nil
+	return status, receipt, err
 }

@@ -1,7 +1,6 @@
 package receipt
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"lockstep/internal/sys/jsonspan"
-	"lockstep/protocol"
+	"lockstep/internal/sys/userfile"
 )
 
 // maxFile is the length in bytes of the longest receipt that is read.
@@ -26,21 +25,18 @@ var formats = [][2]string{
 // Read reads the receipt in a file. One from before receipts had an OS policy is
 // left with no level of confinement.
 func Read(path string) (*Statement, error) {
-	s, err := parse(protocol.ReadFile(path, maxFile))
+	text, err := userfile.ReadText(path, maxFile)
+	if err != nil {
+		return nil, fmt.Errorf("cannot use the receipt %s: %w", path, errors.Unwrap(err))
+	}
+	s, err := parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("cannot use the receipt %s: %w", path, err)
 	}
 	return s, nil
 }
 
-func parse(file protocol.File) (*Statement, error) {
-	switch {
-	case file.Fault != "":
-		return nil, errors.New(file.Fault)
-	case len(file.Data) > maxFile:
-		return nil, fmt.Errorf("it is longer than the limit of %d MiB", maxFile>>20)
-	}
-	text := bytes.TrimPrefix(file.Data, []byte("\uFEFF"))
+func parse(text []byte) (*Statement, error) {
 	s := new(Statement)
 	if err := json.Unmarshal(text, s); err != nil {
 		return nil, fmt.Errorf("it is not a receipt in UTF-8 JSON: %w", err)

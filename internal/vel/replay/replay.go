@@ -83,10 +83,10 @@ func (req *Request) run(ctx context.Context, runtime *host.Runtime, report *Repo
 	if err := req.admit(ctx, runtime, root, opts.Budget); err != nil {
 		return err
 	}
-	var wanted protocol.File
+	var wanted []byte
 	if req.ExpectOutput != "" {
-		if wanted = protocol.ReadFile(req.ExpectOutput, maxOutput); wanted.Fault != "" || len(wanted.Data) > maxOutput {
-			return fmt.Errorf("cannot read %s: %s", req.ExpectOutput, cmp.Or(wanted.Fault, fmt.Sprintf("it is longer than %d MiB", maxOutput>>20)))
+		if wanted, err = userfile.ReadText(req.ExpectOutput, maxOutput); err != nil {
+			return fmt.Errorf("cannot read %s: %w", req.ExpectOutput, errors.Unwrap(err))
 		}
 	}
 	if req.Stdin != "" {
@@ -138,7 +138,7 @@ func (req *Request) run(ctx context.Context, runtime *host.Runtime, report *Repo
 	report.compare("responses_left", 0, player.Left())
 	if req.ExpectOutput != "" {
 		report.OutputCompared = true
-		report.compare("output", string(userfile.Clean(wanted.Data)), string(userfile.Clean([]byte(output.String()))))
+		report.compare("output", string(wanted), string(userfile.Clean([]byte(output.String()))))
 		report.compare("output_too_long", false, output.Cut())
 	}
 	return nil

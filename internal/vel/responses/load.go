@@ -4,46 +4,30 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"lockstep/internal/sys/userfile"
 )
 
 // Load reads a file of responses: strict JSON of at most [MaxSize] bytes, which
 // may begin with a byte-order mark.
 func Load(path string) (*Player, error) {
-	data, err := read(path)
+	data, err := userfile.ReadText(path, MaxSize)
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failed.Err
 	}
 	var responses []response
 	if err == nil {
-		responses, err = parse(bytes.TrimPrefix(data, []byte("\uFEFF")))
+		responses, err = parse(data)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("reading the responses in %s: %w", path, err)
 	}
 	return &Player{responses: responses}, nil
-}
-
-func read(path string) ([]byte, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	if info, err := f.Stat(); err == nil && info.Size() > MaxSize {
-		return nil, errTooLarge
-	}
-	data, err := io.ReadAll(io.LimitReader(f, MaxSize+1)) // a pipe has no size
-	if len(data) > MaxSize {
-		return nil, errTooLarge
-	}
-	return data, err
 }
 
 func parse(data []byte) ([]response, error) {

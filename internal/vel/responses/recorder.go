@@ -28,7 +28,7 @@ func (r *Recorder) Answer(call protocol.PythonCall, live func() protocol.Answer)
 func (r *Recorder) Marshal() ([]byte, error) {
 	data, err := json.Marshal(document{schema, r.responses}, jsontext.WithIndent("  "))
 	if len(data) >= MaxSize {
-		err = errTooLarge
+		err = fmt.Errorf("it is larger than the limit of %d MiB", MaxSize>>20)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("making the file of responses: %w", err)

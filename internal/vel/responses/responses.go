@@ -6,7 +6,6 @@
 package responses
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -17,8 +16,6 @@ const schema = "sabline.responses/1"
 
 // MaxSize is the most bytes in a file of responses.
 const MaxSize = 256 << 20
-
-var errTooLarge = fmt.Errorf("it is larger than the limit of %d MiB", MaxSize>>20)
 
 // A document is a file of responses.
 type document struct {

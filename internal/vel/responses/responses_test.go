@@ -137,11 +137,12 @@ func TestBadFiles(t *testing.T) {
 	}
 	for path, want := range map[string]string{
 		filepath.Join(t.TempDir(), "missing"): "no such file",
-		t.TempDir():                           "is a directory",
-		huge:                                  "it is larger than the limit of 256 MiB",
+		t.TempDir():                           "it is a directory",
+		huge:                                  "it is longer than 256 MiB",
 
 		write(t, " \r\n"):              "it is empty",
-		write(t, "\xff\xfe{\x00}\x00"): "it is not UTF-8",
+		write(t, "\xff\xfe{\x00}\x00"): "it is saved as UTF-16",
+		write(t, "{\xe9}"):             "it is not UTF-8",
 		write(t, "\uFEFF\uFEFF{}"):     "line 1: it is not strict JSON",
 		write(t, "[]"):                 "it is not a JSON object",
 		write(t, "null"):               `its schema is ""`,

@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"lockstep/internal/sys/userfile"
 	"lockstep/protocol"
 )
 
@@ -92,8 +93,12 @@ func (d *Door) Call(ctx context.Context, call protocol.ToolCall) (reply string, 
 			return "", fmt.Errorf("the reply is longer than %d MiB", maxReply>>20)
 		case !ok:
 			return "", errors.New("the input closed")
+		case userfile.IsUTF16(d.in.Bytes()):
+			return "", errors.New("the reply is UTF-16, and must be UTF-8")
+		case len(bytes.TrimSpace(d.in.Bytes())) == 0:
+			return "", errors.New("the reply is a blank line")
 		}
-		return d.in.Text(), nil
+		return string(userfile.Clean(d.in.Bytes())), nil
 	}
 }
 

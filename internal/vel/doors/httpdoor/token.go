@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"lockstep/internal/sys/userfile"
-	"lockstep/protocol"
 )
 
 // TokenVariable holds the token where no file does.
@@ -21,11 +20,11 @@ func TakeToken(path string) (string, error) {
 	from := TokenVariable
 	os.Unsetenv(TokenVariable)
 	if path != "" {
-		file := protocol.ReadFile(path, maxToken)
-		if file.Fault != "" {
-			return "", fmt.Errorf("cannot read the token in %s: %s", path, file.Fault)
+		text, err := userfile.ReadText(path, maxToken)
+		if err != nil {
+			return "", fmt.Errorf("cannot read the token: %w", err)
 		}
-		token, from = string(userfile.Clean(file.Data)), path
+		token, from = string(text), path
 	} else if token == "" {
 		return "", fmt.Errorf("serve needs a bearer token: give --token-file, or set %s", TokenVariable)
 	}
