@@ -80,16 +80,9 @@ func TestWhatCannotBeReadIsRefused(t *testing.T) {
 	for pattern, want := range map[string]string{
 		"device":   "reading the case device: device is not a regular file",
 		"dangling": "reading the case dangling/a: stat dangling/a: no such file or directory",
-		"large":    "reading the case large: large is larger than 64 MiB",
+		"large":    "reading the case large: read large: it is longer than 64 MiB",
 	} {
 		same(t, pattern, outcome(Settings{Dir: root}, pattern), want)
-	}
-}
-
-func TestAFileMayBeLongerThanItClaims(t *testing.T) {
-	data, err := readUpTo(strings.NewReader("abcdef"), 2)
-	if string(data) != "abcdef" || err != nil {
-		t.Errorf("read %q, %v", data, err)
 	}
 }
 

@@ -8,6 +8,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+
+	"lockstep/internal/sys/userfile"
 )
 
 // Load reads the cases that patterns name, or with no patterns those of s.Cases.
@@ -146,7 +148,7 @@ func (l *loader) read(path string) ([]*Case, error) {
 		if cases, err = l.splitCase(c); err != nil {
 			return nil, err
 		}
-	} else if isUTF16(c.Program) {
+	} else if userfile.IsUTF16(c.Program) {
 		l.notes.add("case", "looked like UTF-16, which few programs read", c.ID)
 	}
 	for _, c := range cases {

@@ -54,7 +54,7 @@ type Derived struct {
 func Save(filename string, d Derived) error {
 	var originText []byte
 	if d.From != nil && (d.Overridden || !d.From.standalone) {
-		if d.From.Location != "" && sameFile(filename, filepath.Join(d.From.home.dir, d.From.Name())) {
+		if d.From.Location != "" && userfile.SameFile(filename, filepath.Join(d.From.home.dir, d.From.Name())) {
 			return fmt.Errorf("%s holds many cases, and one may not be saved over them", filename)
 		}
 		if exists(filename+OriginSuffix) && !isOrigin(filename+OriginSuffix) {
@@ -92,12 +92,6 @@ func writeOrRemove(filename string, data []byte) error {
 		return err
 	}
 	return nil
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 // origin returns the origin of the cases that are derived from c.

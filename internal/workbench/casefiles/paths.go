@@ -1,19 +1,19 @@
 package casefiles
 
 import (
+	"bytes"
 	"fmt"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
+
+	"lockstep/internal/sys/userfile"
 )
 
 // maxFile is the most bytes that any one file may have.
 const maxFile = 64 << 20
-
-var errTooLarge = fmt.Errorf("is larger than %d MiB", maxFile>>20)
 
 // A file is a regular file that has been read, or a directory.
 type file struct {
@@ -32,37 +32,12 @@ func readFile(filename string) (*file, error) {
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a regular file", filename)
 	}
-	f, err := os.Open(filename)
+	data, err := userfile.Read(filename, maxFile)
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close()
-	data, err := readUpTo(f, info.Size())
-	if err == errTooLarge {
-		return nil, fmt.Errorf("%s %w", filename, err)
-	} else if err != nil {
-		return nil, err
-	}
-	return &file{filename: filename, data: data, executable: info.Mode()&0o111 != 0}, nil
-}
-
-// readUpTo reads a file that claims to have size bytes. Those of /proc have more.
-func readUpTo(r io.Reader, size int64) ([]byte, error) {
-	if size > maxFile {
-		return nil, errTooLarge
-	}
-	data := make([]byte, size+1)
-	n, err := io.ReadFull(r, data)
-	if err == io.EOF || err == io.ErrUnexpectedEOF {
-		return data[:n:n], nil
-	} else if err != nil {
-		return nil, err
-	}
-	rest, err := io.ReadAll(io.LimitReader(r, maxFile-size))
-	if len(data)+len(rest) > maxFile {
-		return nil, errTooLarge
-	}
-	return append(data, rest...), err
+	// The copy has no room to spare, which counts when there are many small files.
+	return &file{filename: filename, data: bytes.Clone(data), executable: info.Mode()&0o111 != 0}, nil
 }
 
 // pathFrom returns the path of a filename from root. Both are absolute.

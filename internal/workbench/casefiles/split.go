@@ -79,23 +79,14 @@ func blank(text []byte) bool { return len(bytes.TrimSpace(text)) == 0 }
 // splitText returns a split file as the pattern sees it: with no byte-order mark,
 // LF for CRLF, and a line feed at the end.
 func splitText(data []byte) ([]byte, error) {
-	if isUTF16(data) {
-		return nil, errors.New("it is in UTF-16; save it as UTF-8")
+	if userfile.IsUTF16(data) {
+		return nil, userfile.ErrUTF16
 	}
 	text := userfile.Clean(data)
 	if !bytes.HasSuffix(text, []byte("\n")) {
-		text = append(text, '\n')
+		text = append(slices.Clip(text), '\n')
 	}
 	return text, nil
-}
-
-// isUTF16 reports whether data begins with the byte-order mark of UTF-16, or with
-// two of its ASCII characters.
-func isUTF16(data []byte) bool {
-	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
-		return true
-	}
-	return len(data) >= 4 && (data[0] == 0) != (data[1] == 0) && (data[0] == 0) == (data[2] == 0) && (data[1] == 0) == (data[3] == 0)
 }
 
 // namesOf returns what follows # in the id of each block: its name, or else a hash

@@ -54,8 +54,8 @@ func TestSplitFilesThatGiveNoCases(t *testing.T) {
 		wide = append(wide, byte(unit), byte(unit>>8))
 	}
 	for text, want := range map[string]string{
-		string(wide):              "reading the case a.test: it is in UTF-16; save it as UTF-8",
-		"\xff\xfe" + string(wide): "reading the case a.test: it is in UTF-16; save it as UTF-8",
+		string(wide):              "reading the case a.test: it is saved as UTF-16; save it as UTF-8",
+		"\xff\xfe" + string(wide): "reading the case a.test: it is saved as UTF-16; save it as UTF-8",
 		"# nothing\n":             "there are no cases, since split.pattern matches nothing in a.test (^ and $ match at each line only after (?m))",
 	} {
 		same(t, text, outcome(splitSuite(t, threeLines, text)), want)
