@@ -280,3 +280,16 @@ func TestAnInterruptIsNotGreenAndLeavesNothing(t *testing.T) {
 		t.Errorf("left behind: %v", left)
 	}
 }
+
+func TestASideMaySayWhatTimedOut(t *testing.T) {
+	slow := func(ctx context.Context, _, _ string) (string, error) {
+		<-ctx.Done()
+		return "", fmt.Errorf("the compiler %w", context.Cause(ctx))
+	}
+	cfg := between(slow, echo)
+	cfg.Timeout = 10 * time.Millisecond
+	r := Check(t.Context(), cfg, numbered(1))
+	if len(r.Findings) != 1 || r.Findings[0].Left != "the compiler timed out after 10ms" {
+		t.Errorf("got %+v", r.Findings)
+	}
+}

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"bytes"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,27 +12,9 @@ import (
 	"strings"
 	"syscall"
 	"time"
-)
 
-// makeScratch makes a temporary directory. Its path is as long every time, and
-// has no links, since sides may measure it or print it resolved.
-func makeScratch() (string, error) {
-	temp, err := filepath.Abs(os.TempDir())
-	if err == nil {
-		temp, err = filepath.EvalSymlinks(temp)
-	}
-	if strings.ContainsFunc(temp, needsEscape) { // which would hide it from RootMark
-		temp, err = filepath.EvalSymlinks("/tmp")
-	}
-	scratch := filepath.Join(temp, "lockstep-"+strings.ToLower(rand.Text()[:12]))
-	if err == nil {
-		err = os.Mkdir(scratch, 0o700)
-	}
-	if err != nil {
-		return "", fmt.Errorf("making a scratch directory: %w", err)
-	}
-	return scratch, nil
-}
+	"lockstep/internal/sys/scratch"
+)
 
 // A layout is the directory in which the sides run.
 //
@@ -109,12 +90,12 @@ func (l *layout) keepable(files []File) map[string]fs.FileInfo {
 // keepDir adds a directory and those above it to kept, unless a side has
 // replaced one of them or changed its mode.
 func (l *layout) keepDir(name string, kept map[string]fs.FileInfo) bool {
-	if name == "." || kept[name] != nil {
+	if kept[name] != nil {
 		return true
 	}
 	was := l.made[name]
 	is, err := os.Lstat(l.pathOf(name))
-	if was == nil || err != nil || is.Mode() != was.Mode() || !l.keepDir(path.Dir(name), kept) {
+	if was == nil || err != nil || is.Mode() != was.Mode() || name != "." && !l.keepDir(path.Dir(name), kept) {
 		return false
 	}
 	kept[name] = was
@@ -124,14 +105,14 @@ func (l *layout) keepDir(name string, kept map[string]fs.FileInfo) bool {
 // sweep removes all that is in a directory but what is kept. It makes the
 // directory if it has gone.
 func (l *layout) sweep(dir string, kept map[string]fs.FileInfo) error {
-	entries, err := os.ReadDir(l.pathOf(dir))
-	if errors.Is(err, fs.ErrNotExist) {
-		err = os.Mkdir(l.pathOf(dir), 0o777)
+	if len(kept) == 0 {
+		return scratch.Empty(l.pathOf(dir))
 	}
+	entries, err := os.ReadDir(l.pathOf(dir))
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())
 		if kept[name] == nil {
-			err = errors.Join(err, os.RemoveAll(l.pathOf(name)))
+			err = errors.Join(err, scratch.RemoveAll(l.pathOf(name)))
 		} else if entry.IsDir() {
 			err = errors.Join(err, l.sweep(name, kept))
 		}
@@ -210,6 +191,3 @@ func (f File) create(root *os.Root) error {
 	}
 	return root.WriteFile(f.Name, f.Data, 0o666)
 }
-
-// needsEscape reports whether a side might not write r as itself in a path.
-func needsEscape(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"%,@[]`, r) }

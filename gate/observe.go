@@ -66,7 +66,10 @@ func (p *Pair[R]) observe(ctx context.Context, side int, t *task[R], uses maskUs
 	if a.brokeDown() {
 		p.close(side)
 		if late {
-			a.breakdown = fmt.Errorf("%w after %v", ErrTimedOut, timeout)
+			if !errors.Is(err, ErrTimedOut) { // if it is, it may say what was slow
+				err = ErrTimedOut
+			}
+			a.breakdown = fmt.Errorf("%w after %v", err, timeout)
 		}
 		uses = maskUses{} // what is not compared is not counted
 	}

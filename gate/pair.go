@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"lockstep/internal/sys/printable"
+	"lockstep/internal/sys/scratch"
 )
 
 // How many bytes of its program and of its input a finding keeps.
@@ -25,7 +25,7 @@ type Pair[R any] struct {
 	cfg      Config[R]
 	roster   roster
 	masks    maskSet
-	scratch  string
+	scratch  *scratch.Dir
 	layout                 // inside scratch, so that a stray ".." stays there too
 	root     rootSpellings // of the layout's directory
 	sessions []Session[R]  // each nil until started, and after a breakdown
@@ -34,17 +34,17 @@ type Pair[R any] struct {
 
 // NewPair returns a Pair of cfg's sides, which it starts when it needs them.
 func NewPair[R any](cfg Config[R]) (*Pair[R], error) {
-	scratch, err := makeScratch()
+	temp, err := scratch.New()
 	if err != nil {
 		return nil, err
 	}
 	cfg.Timeout = cmp.Or(cfg.Timeout, DefaultTimeout)
-	dir := filepath.Join(scratch, "case")
+	dir := filepath.Join(temp.Path, "case")
 	return &Pair[R]{
 		cfg:      cfg,
 		roster:   cfg.roster(),
 		masks:    newMaskSet(cfg.Masks),
-		scratch:  scratch,
+		scratch:  temp,
 		layout:   layout{dir: dir},
 		root:     spellRoot(dir),
 		sessions: make([]Session[R], len(cfg.Sides())),
@@ -54,7 +54,7 @@ func NewPair[R any](cfg Config[R]) (*Pair[R], error) {
 // Close ends the sides and removes the directory. An error means that a side
 // misbehaved outside any trial.
 func (p *Pair[R]) Close() error {
-	defer os.RemoveAll(p.scratch)
+	defer p.scratch.Remove()
 	var errs []error
 	for side := range p.sessions {
 		if err := p.close(side); err != nil {

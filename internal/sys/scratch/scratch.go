@@ -15,6 +15,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 )
 
 // A directory's name is the prefix and some random letters and digits.
@@ -50,6 +51,9 @@ func create() (*Dir, error) {
 	}
 	if temp, err = filepath.EvalSymlinks(temp); err != nil {
 		return nil, err
+	}
+	if !utf8.ValidString(temp) { // JSON could not carry it to a side. Only Linux and its like have such paths
+		temp = "/tmp"
 	}
 	sweep(temp)
 	d := new(Dir)
