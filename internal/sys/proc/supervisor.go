@@ -34,6 +34,8 @@ type Supervisor interface {
 	// Run runs c to its end. It fails if c does not start; with [ErrPastCap]; or
 	// with the cause of ctx.
 	Run(ctx context.Context, c Command) (Exit, error)
+	// Reset makes the next command go through the Starter anew.
+	Reset()
 	// Close ends the Supervisor. No command may be running.
 	Close()
 }
@@ -67,4 +69,5 @@ func (s groupSupervisor) Run(ctx context.Context, c Command) (Exit, error) {
 	return exitOf(cmd.ProcessState), nil
 }
 
+func (s groupSupervisor) Reset() {}
 func (s groupSupervisor) Close() { s.guard.Close() }

@@ -49,10 +49,10 @@ func (s *treeSupervisor) Run(ctx context.Context, c Command) (Exit, error) {
 	reply, err := s.reaper.run(c)
 	switch stopped := !release(); {
 	case stopped:
-		s.Close()
+		s.Reset()
 		return Exit{}, context.Cause(ctx)
 	case err != nil:
-		s.Close()
+		s.Reset()
 		return Exit{}, fmt.Errorf("lost the process that supervised it: %w", err)
 	case reply.Errno != 0:
 		return Exit{}, &fs.PathError{Op: "fork/exec", Path: c.Path, Err: reply.Errno}
@@ -60,7 +60,9 @@ func (s *treeSupervisor) Run(ctx context.Context, c Command) (Exit, error) {
 	return reply.Exit, nil
 }
 
-func (s *treeSupervisor) Close() {
+func (s *treeSupervisor) Close() { s.Reset() }
+
+func (s *treeSupervisor) Reset() {
 	if s.reaper != nil {
 		s.reaper.stop()
 		s.reaper.streams.Close()

@@ -1,5 +1,5 @@
 // Package runner runs other people's programs within bounds: a fixed environment,
-// limits on output and memory, and no process left behind.
+// limits on output and memory, no process left behind, and a sandbox if asked.
 //
 // Make a [Runner] with [New]. [Runner.Run] collects what a program writes, and
 // [Runner.Attach] leaves its streams to the caller.
@@ -36,20 +36,33 @@ type Options struct {
 	MaxOutput int
 	// MaxMemory is how many bytes its processes may hold, on Linux; 0 means 2000 MiB.
 	MaxMemory int
+	// Sandbox takes away its network, and lets it write only in Writable, in the
+	// Program's own directories and in its TMPDIR.
+	Sandbox bool
+	// Writable are absolute paths. One that is absent is made, as a directory.
+	Writable []string
 }
 
 // A Runner runs one program at a time. It must be closed.
 type Runner struct {
 	options    Options
 	supervisor proc.Supervisor
+	// granted are the directories of the last Program, if there is a sandbox.
+	granted []directory
 }
 
-// New returns a Runner.
+// New returns a Runner. It fails if a sandbox is asked for and cannot be had.
 func New(o Options) (*Runner, error) {
-	o.Env = slices.Concat([]string{"LC_ALL=C.UTF-8", "PATH=" + os.Getenv("PATH")}, o.Env)
+	if o.Sandbox {
+		if err := prepareSandbox(o.Writable); err != nil {
+			return nil, err
+		}
+	}
 	o.MaxOutput = cmp.Or(o.MaxOutput, defaultMaxOutput)
 	o.MaxMemory = cmp.Or(o.MaxMemory, defaultMaxMemory)
-	return &Runner{o, proc.NewSupervisor((*exec.Cmd).Start)}, nil
+	r := &Runner{options: o}
+	r.supervisor = proc.NewSupervisor(r.start)
+	return r, nil
 }
 
 // Close ends r. No program may be running.
@@ -90,18 +103,29 @@ type Program struct {
 	// Path is absolute, as [Find] gives it. Args begins with the program's name.
 	Path string
 	Args []string
-	// Env is added to that of the Options.
-	Env []string
+	// Env is added to that of the Options, which in turn is added to DefaultEnv.
+	Env, DefaultEnv []string
 	// Dir is the working directory.
 	Dir string
+	// Own are the directories in which it may write, if there is a sandbox. It is
+	// then also given Temp, emptied, as its TMPDIR.
+	Own  []string
+	Temp string
 }
 
 // Attach runs p to its end on new pipes, which then read as ended. It fails if p
 // does not start, holds too much memory, or outlasts ctx.
 func (r *Runner) Attach(ctx context.Context, p Program, pipes *Pipes) (proc.Exit, error) {
 	defer pipes.hangUp()
+	env := []string{"LC_ALL=C.UTF-8", "PATH=" + os.Getenv("PATH")}
+	if r.options.Sandbox {
+		if err := r.grant(p); err != nil {
+			return proc.Exit{}, fmt.Errorf("making a sandbox: %w", err)
+		}
+		env = append(env, "TMPDIR="+p.Temp)
+	}
 	exit, err := r.supervisor.Run(ctx, proc.Command{
-		Path: p.Path, Args: p.Args, Env: slices.Concat(r.options.Env, p.Env), Dir: p.Dir,
+		Path: p.Path, Args: p.Args, Env: slices.Concat(env, p.DefaultEnv, r.options.Env, p.Env), Dir: p.Dir,
 		Stdin: pipes.theirs[0], Stdout: pipes.theirs[1], Stderr: pipes.theirs[2],
 		MaxMemory: r.options.MaxMemory,
 	})

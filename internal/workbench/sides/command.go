@@ -8,6 +8,7 @@ package sides
 import (
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -78,7 +79,7 @@ func outDir(dir string) string { return dir + ".out" }
 
 // programIn returns where and with what a request is run, in the trial's dir.
 func programIn(dir string, request plain.Request) runner.Program {
-	return runner.Program{Env: request.Env, Dir: filepath.Join(dir, request.Dir)}
+	return runner.Program{Env: request.Env, Dir: filepath.Join(dir, request.Dir), Own: []string{dir}, Temp: filepath.Join(outDir(dir), "tmp")}
 }
 
 func (s *commandSession) Observe(ctx context.Context, dir string, request plain.Request) (gate.Observation, error) {
@@ -86,17 +87,9 @@ func (s *commandSession) Observe(ctx context.Context, dir string, request plain.
 	var out string
 	if s.side.compiles() {
 		out = filepath.Join(outDir(dir), "build", "program")
-		if err := scratch.Empty(filepath.Dir(out)); err != nil {
-			return nil, fmt.Errorf("making room for {out}: %w", err)
-		}
-		program.Path = s.compiler
-		program.Args = runner.Fill(s.side.Compile, request.File, out)
-		switch said, err := s.runner.Run(ctx, program, nil); {
-		case err != nil:
-			return nil, compilerBreakdown(err)
-		case said.Status != 0:
-			// Some compilers write their messages to standard output.
-			return gate.Observation{plain.Compile: []byte(runner.Uncompiled), plain.Stderr: append(said.Stderr, said.Stdout...)}, nil
+		program.Own = append(program.Own, filepath.Dir(out))
+		if failure, err := s.compile(ctx, program, request.File, out); failure != nil || err != nil {
+			return failure, err
 		}
 	}
 
@@ -111,10 +104,25 @@ func (s *commandSession) Observe(ctx context.Context, dir string, request plain.
 	return runner.Observation(s.runner.Run(ctx, program, request.Stdin))
 }
 
-// compilerBreakdown says that err was the compiler's, and not the program's.
-func compilerBreakdown(err error) error {
-	if runner.Misbehaved(err) {
-		return fmt.Errorf("the compiler %w", err)
+// compile runs the compiler where program is to run. It returns the side's whole
+// observation if the compiler refuses the case, and nil if it does not.
+func (s *commandSession) compile(ctx context.Context, program runner.Program, file, out string) (failure gate.Observation, err error) {
+	if err := scratch.Empty(filepath.Dir(out)); err != nil {
+		return nil, fmt.Errorf("making room for {out}: %w", err)
 	}
-	return fmt.Errorf("running the compiler: %w", err)
+	program.Path = s.compiler
+	program.Args = runner.Fill(s.side.Compile, file, out)
+	if home, ok := os.LookupEnv("HOME"); ok { // where Go and Rust keep caches and toolchains
+		program.DefaultEnv = []string{"HOME=" + home}
+	}
+	switch said, err := s.runner.Run(ctx, program, nil); {
+	case runner.Misbehaved(err):
+		return nil, fmt.Errorf("the compiler %w", err)
+	case err != nil:
+		return nil, fmt.Errorf("running the compiler: %w", err)
+	case said.Status != 0:
+		// Some compilers write their messages to standard output.
+		return gate.Observation{plain.Compile: []byte(runner.Uncompiled), plain.Stderr: append(said.Stderr, said.Stdout...)}, nil
+	}
+	return nil, nil
 }

@@ -36,8 +36,6 @@ func (w Worker) Start(context.Context) (gate.Session[plain.Request], error) {
 	if err != nil {
 		return nil, err
 	}
-	// Python would leave __pycache__ beside the modules that a worker imports.
-	w.Options.Env = slices.Concat([]string{"PYTHONDONTWRITEBYTECODE=1"}, w.Options.Env)
 	r, err := runner.New(w.Options)
 	if err != nil {
 		return nil, err
@@ -120,6 +118,11 @@ func (s *workerSession) start(trialDir string, env []string) error {
 		trialDir: trialDir, env: env, home: home, maxOutput: s.runner.MaxOutput(),
 		pipes: pipes, replies: bufio.NewReaderSize(pipes.Stdout, 64<<10), kill: kill, ended: make(chan struct{}),
 	}
+	program := runner.Program{
+		Path: s.program, Args: s.side.Command, Env: env, Dir: home, Own: []string{trialDir}, Temp: home,
+		// Python would leave __pycache__ beside the modules that a worker imports.
+		DefaultEnv: []string{"PYTHONDONTWRITEBYTECODE=1"},
+	}
 	message := make(chan string)
 	go func() {
 		tail := capped.NewTail(maxWorkerMessage)
@@ -128,7 +131,7 @@ func (s *workerSession) start(trialDir string, env []string) error {
 	}()
 	go func() {
 		defer close(p.ended)
-		exit, err := s.runner.Attach(ctx, runner.Program{Path: s.program, Args: s.side.Command, Env: env, Dir: home}, pipes)
+		exit, err := s.runner.Attach(ctx, program, pipes)
 		saying := runner.Saying([]byte(<-message))
 		if err == nil {
 			err = fmt.Errorf("the worker ended without answering (%v)%s", exit, saying)
