@@ -1,8 +1,11 @@
 // Package lexical edits text in a language that it does not know, by what most
 // languages share: lines, indentation, brackets, quotes, words and numbers.
 //
-// [Shrink] makes a program smaller, and a [Mutator] makes new ones from old.
-// Many of their edits give nonsense; the caller runs the result to find out.
+// [Shrink] makes a program smaller, and a [Mutator] makes new ones from old. With a
+// corpus to learn from, [Habits] carve small seeds out of long tests, and a
+// [Phrasebook] makes changes that mostly keep them running.
+//
+// All of it is guesswork, and the caller runs the result to find out.
 package lexical
 
 import (

@@ -11,8 +11,8 @@ type part struct {
 	head   []byte
 	inside []*part
 	tail   []byte
-	// statement says that the parts inside are the lexemes of one statement, and
-	// the tail is what ends it.
+	// statement says that the parts inside are the lexemes of one statement. The
+	// head is its indentation, and the tail is what ends it.
 	statement bool
 }
 
@@ -97,6 +97,10 @@ func (p *part) fill(rest [][]byte, depth int) [][]byte {
 		if statement == nil {
 			statement = &part{statement: true}
 			p.inside = append(p.inside, statement)
+			if oneOf(" \t", item.head[0]) { // indentation, which the other outline needs
+				statement.head = item.head
+				continue
+			}
 		}
 		if oneOf(";\n", item.head[0]) {
 			statement.tail = item.head

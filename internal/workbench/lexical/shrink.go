@@ -33,7 +33,7 @@ func Prune(program []byte, keep func([]byte) bool, giveUp func() bool) []byte {
 // Shrink is [Prune], and then works within statements too.
 func Shrink(program []byte, keep func([]byte) bool, giveUp func() bool) []byte {
 	s := &shrinker{program, keep, giveUp}
-	s.repeat(s.blocks, s.statements, s.inlineFunctions, s.inlineVariables, s.outerBlocks, s.expressions, s.quotes, s.fold)
+	s.repeat(s.blocks, s.statements, s.inlineFunctions, s.inlineVariables, s.outerBlocks, s.expressions, s.literals, s.quotes, s.fold)
 	return s.text
 }
 
@@ -109,6 +109,23 @@ func (s *shrinker) cut(root *part, fine bool) {
 }
 
 func endsLine(text []byte) bool { return bytes.HasSuffix(text, []byte("\n")) }
+
+// literals puts a plain value in the place of a call that only has to give one.
+func (s *shrinker) literals() {
+	source := newSource(s.text)
+	statements := source.callStatements()
+	for _, at := range source.slotsFromTheEnd() {
+		isCall := at.place.kind == termKind && source.isName(at.from) && source.is(at.to-1, ")")
+		if !isCall || slices.ContainsFunc(statements, func(c call) bool { return c.span == at.span }) {
+			continue
+		}
+		for _, literal := range []string{"1", `""`, "{}"} {
+			if s.giveUp() || s.try(source.replace(at.span, literal)) {
+				return
+			}
+		}
+	}
+}
 
 // quotes takes tokens out of quoted texts. It leaves alone those that may hold a
 // path, since a part of one names some other file.

@@ -71,6 +71,8 @@ func TestShrinkingKnowsCommonShapes(t *testing.T) {
 		{"for i=1,2 do\n  bug(1)\nend\n", `^(for i=1,2 do\n  bug\(1\)\nend|bug\(1\))\n$`, "bug(1)\n"},
 		{"local n = 4\nbug(n)\n", `^(local n = 4\nbug\(n\)|bug\(4\))\n$`, "bug(4)\n"},
 		{"def f(a, b):\n    return a / b\nbug(f(1, g(2, 3)))\n", `^(def f\(a, b\):\n    return a / b\nbug\(f\(1, g\(2, 3\)\)|bug\(1 / g\(2, 3\))\)\n$`, "bug(1 / g(2, 3))\n"},
+		{"bug(name(1, 2))\n", `^bug\((name\(1, 2\)|"")\)\n$`, "bug(\"\")\n"},
+		{"function f()\n  g()\nend\n", `^function f\(\)\s+g\(\)\send\n$`, "function f() g() end\n"},
 		{"say(\"a b\", \"/tmp/a b\")\n", `^say\(".*b", ".*b"\)\n$`, "say(\"b\", \"/tmp/a b\")\n"},
 	} {
 		if got := Shrink([]byte(c.program), regexp.MustCompile(c.pattern).Match, never); string(got) != c.want {
