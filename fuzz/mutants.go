@@ -16,6 +16,9 @@ import (
 // Mutants returns the [Maker] that changes one of the parents a little, in its
 // file or its input. cfg should have a Patience, since a change can make a loop
 // endless; so should the campaign's.
+//
+// A Maker is not told how its cases fare. "gate fuzz" is, and does better: it
+// carves seeds from the parents, and builds on those that run.
 func Mutants(cfg gate.Config[plain.Request], parents []plain.Case) Maker[plain.Request] {
 	cfg.Lively, cfg.Progress, cfg.Accepted = plain.Lively, nil, nil
 	verdicts := make([]struct {

@@ -21,13 +21,14 @@ func fuzzCommand() cli.Command {
 		Name: "fuzz", Operands: "[PATH...]",
 		Summary: "Look for differences in new programs, and save a small case for each",
 		Help: `The programs are those that the generator in gate.toml prints. With no generator
-they are Sabline programs; or, for plain commands, small changes to the cases of
-gate.toml. A PATH names other cases to start from.
+they are Sabline programs; or, for plain commands, statements carved from the
+cases of gate.toml, and changes to those. A PATH names other cases to start from.
 
 Each finding is confirmed, reduced, grouped with others of its cause, and saved
 at once in the output directory, as a case that is ready to keep. One with the
 cause of an accepted difference is only counted.
---guided steers by coverage, and needs Go and a Lockstep checkout.
+--guided steers by coverage. For the built-in pair it needs Go and a Lockstep
+checkout, and for plain commands a side that is built with go build -cover.
 
 Examples:
   gate fuzz --time 10m
@@ -54,7 +55,7 @@ func setUpFuzz(flags *pflag.FlagSet) cli.Action {
 	flags.DurationVar(&f.Time, "time", 0, "go on for the time `D` (default 1m)")
 	flags.IntVar(&f.Cases, "cases", 0, "try `N` cases, in all the shards together")
 	flags.Uint64Var(&f.Seed, "seed", 0, "the campaign's seed `N` (default a random one, which is shown)")
-	flags.BoolVar(&f.guided, "guided", false, "let go-fuzz steer by the coverage of the built-in runtimes")
+	flags.BoolVar(&f.guided, "guided", false, "steer by the coverage of the built-in runtimes, or of a side built with go build -cover")
 	flags.StringVar(&f.out, "out", "fuzz-out", "save findings in `DIR`")
 	declareShard(flags, &f.Shard)
 	f.sides.declare(flags)
@@ -67,8 +68,6 @@ func setUpFuzz(flags *pflag.FlagSet) cli.Action {
 			return 0, errors.New("give --time or --cases, not both")
 		case timed && f.Time <= 0, counted && f.Cases <= 0:
 			return 0, errors.New("--time and --cases must be more than 0")
-		case f.guided && (counted || len(paths) > 0):
-			return 0, errors.New("--guided makes its own cases for a --time, so it takes no --cases or PATH")
 		case !timed && !counted:
 			f.Time = defaultFuzzTime
 		}
@@ -103,16 +102,13 @@ func (f *fuzzing) run(ctx context.Context, std cli.Streams, paths []string) (*ga
 			status.say("saved " + printable.Line(found.Saved) + ": " + project.Describe(found))
 		},
 	}
-	if f.guided {
-		o.Steered = func(s project.Steering) { showSteering(status, s) }
-		return p.Fuzz(ctx, o)
-	}
+	o.Steered = func(s project.Steering) { showSteering(status, s) }
 	o.Progress = func(cases, findings int) {
 		status.show(func() string { return fmt.Sprintf("%s, %d findings", status.rate(cases, "cases"), findings) })
 	}
 	status.say(fmt.Sprint("fuzzing with --seed ", f.Seed))
 	result, err := p.Fuzz(ctx, o)
-	if err == nil && result.Cases > 0 {
+	if err == nil && result.Cases > 0 && result.Executions == 0 {
 		status.say(status.rate(result.Cases, "cases"))
 	}
 	return result, err

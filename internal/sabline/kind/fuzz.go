@@ -20,7 +20,9 @@ import (
 func (k Sabline) Supply(s *settings.Settings, _ gate.Config[side.Request], o project.FuzzOptions) (supply project.Supply[side.Request], err error) {
 	switch {
 	case o.Guided && !s.BuiltIn():
-		return supply, errors.New("--guided is for the built-in pair, so it takes no --left, --right or commands in gate.toml")
+		return supply, errors.New("--guided is for the built-in pair or plain commands, and not for other sides that speak the exec protocol")
+	case o.Guided && (o.Plan.Cases > 0 || len(o.Paths) > 0):
+		return supply, errors.New("--guided makes its own cases for a --time, so it takes no --cases or PATH")
 	case len(o.Paths) > 0:
 		return supply, errors.New("only the cases of plain commands are mutated; for sides that speak the exec protocol, name none")
 	}

@@ -18,10 +18,10 @@ import (
 
 // Supply gives the programs that the generator prints, or else mutants of the cases.
 func (k Kind) Supply(s *settings.Settings, cfg gate.Config[plain.Request], o project.FuzzOptions) (supply project.Supply[plain.Request], err error) {
-	if o.Guided {
-		return supply, errors.New("--guided is for the built-in pair, so it takes no --left, --right or commands in gate.toml")
-	}
 	generating := s.Generator != "" && len(o.Paths) == 0
+	if o.Guided && generating {
+		return supply, errors.New("--guided steers the mutants of cases, and cannot steer a generator: name the cases to start from")
+	}
 	var cases []plain.Case
 	if !generating || len(s.Cases) > 0 {
 		if cases, err = k.Cases(s, project.Options{Paths: o.Paths}); err != nil {
@@ -34,20 +34,23 @@ func (k Kind) Supply(s *settings.Settings, cfg gate.Config[plain.Request], o pro
 	}
 	supply.ByName = true // or else a case on which both sides fail could not be judged alone
 
-	var makeCase fuzz.Maker[plain.Request]
-	if generating {
-		name := "case"
-		if len(cases) > 0 { // some commands go by the extension
-			name += path.Ext(cases[0].ID)
-		}
-		makeCase = fuzz.Printed(maker.Generator(s), func(id string, program []byte) plain.Case {
-			return plain.NewCase(path.Join(id, name), program, nil)
-		})
-	} else {
+	if !generating {
 		supply.Patience = max(s.Timeout/10, min(s.Timeout, time.Second))
 		cfg.Patience = supply.Patience
-		makeCase = fuzz.Mutants(cfg, cases)
+		b := &breeding{settings: s, cfg: cfg, options: o, cases: cases}
+		supply.Feed, supply.Judged = b.feed, b.judged
+		if o.Guided {
+			supply.Watch = withCoverage
+		}
+		return supply, nil
 	}
+	name := "case"
+	if len(cases) > 0 { // some commands go by the extension
+		name += path.Ext(cases[0].ID)
+	}
+	makeCase := fuzz.Printed(maker.Generator(s), func(id string, program []byte) plain.Case {
+		return plain.NewCase(path.Join(id, name), program, nil)
+	})
 	supply.Feed = func(ctx context.Context, c *fuzz.Campaign[plain.Request]) *gate.Result {
 		return c.Run(ctx, o.Plan, makeCase)
 	}

@@ -94,9 +94,6 @@ func TestPrintersAreGuessedFromProgressMessages(t *testing.T) {
 	if diff := cmp.Diff(want, LearnHabits(corpus).Printers(corpus)); diff != "" {
 		t.Error(diff)
 	}
-	if got := LearnHabits(corpus[1:]).Printers(corpus[1:]); got != nil {
-		t.Errorf("with nothing asserted, the printers are %v", got)
-	}
 }
 
 func TestTopicsAreTheLibrarysNames(t *testing.T) {

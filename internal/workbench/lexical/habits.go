@@ -58,6 +58,9 @@ func LearnHabits(programs [][]byte) *Habits {
 	return h
 }
 
+// Asserts reports whether the corpus has any assertions.
+func (h *Habits) Asserts() bool { return len(h.assertions) > 0 }
+
 // sample yields programs, with their indexes, up to maxDetailed bytes in all.
 func sample(programs [][]byte) iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {

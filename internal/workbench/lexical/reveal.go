@@ -29,11 +29,8 @@ const (
 
 // Printers returns guesses at [Habits.Print], the likeliest first. They are the
 // statements that call something on one quoted text, as tests do to say how far
-// they have got. There are none if the programs assert nothing.
+// they have got.
 func (h *Habits) Printers(programs [][]byte) (printers []Printer) {
-	if len(h.assertions) == 0 {
-		return nil
-	}
 	type use struct {
 		origin    int
 		arguments span

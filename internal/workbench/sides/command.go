@@ -32,6 +32,8 @@ type Command struct {
 	// Args are added to Run, before those of the case.
 	Args    []string
 	Options runner.Options
+	// Coverage asks a Go program for the blocks that it runs; see [Covered].
+	Coverage bool
 }
 
 // Start finds the programs, from the caller's directory and PATH.
@@ -100,6 +102,9 @@ func (s *commandSession) Observe(ctx context.Context, dir string, request plain.
 		if program.Path, err = exec.LookPath(program.Args[0]); err != nil { // which adds .exe on Windows
 			return nil, fmt.Errorf("the compiler exited with status 0, but left no program at %s", s.side.Run[0])
 		}
+	}
+	if s.side.Coverage {
+		return s.runCovered(ctx, program, request.Stdin, filepath.Join(outDir(dir), "coverage"))
 	}
 	return runner.Observation(s.runner.Run(ctx, program, request.Stdin))
 }
