@@ -46,6 +46,8 @@ type Config[R any] struct {
 	// FilesStage, if set, is judged after them. The gate itself writes there what a
 	// side did to its directory, if the side has all of the trial's stages.
 	FilesStage Stage
+	// Complaint, if set, returns the message with which a side's program failed, or "".
+	Complaint func(Observation) string
 	// Suite, if set, has the check look at the cases as a whole.
 	Suite *Suite[R]
 	// Repeat is how many times each side is given each trial, to find one that
@@ -315,6 +317,9 @@ func (c *check[R]) count(j judged[R]) {
 	}
 	for _, p := range j.pairings {
 		r.countPairing(p)
+	}
+	for _, text := range slices.Compact(j.remarks) {
+		r.Remarks = addRemark(r.Remarks, Remark{Text: text, Cases: 1, First: j.c.ID})
 	}
 	if len(j.absent) > 0 && len(c.Names)+len(c.More) > 0 && c.Patience == 0 {
 		slices.Sort(j.absent)

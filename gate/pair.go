@@ -96,6 +96,7 @@ type judgement struct {
 	absent      []int // the sides that were excused from some trial
 	masked      maskUses
 	loosened    []string // a name for each comparison that a loosening saved
+	remarks     []string
 	pairings    []Pairing
 	sighting    *sighting // for a Suite
 	account     Account   // if the Config has Judged
@@ -220,6 +221,9 @@ func (p *Pair[R]) note(t *task[R], attempts round, j *judgement) {
 	j.ran = j.ran || t.Ending != nil
 	j.lively = j.lively || p.lively(attempts)
 	j.loosened = append(j.loosened, t.loosenings(attempts, p.cfg.Policies)...)
+	if t.unfiltered != "" {
+		j.remarks = append(j.remarks, filterName(t.unfiltered)+" failed, so the bytes were compared")
+	}
 	if !p.roster.isPair() {
 		j.pairings = t.pair(j.pairings, attempts)
 	}

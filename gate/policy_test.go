@@ -120,6 +120,16 @@ func TestAFilterThatFailsIsNoVerdict(t *testing.T) {
 	}
 }
 
+func TestWhatAFilterRefusesIsComparedAsItIs(t *testing.T) {
+	cfg := between(echo, says("0"))
+	cfg.Filters = map[Stage]Filter{outputs: func(context.Context, []byte) ([]byte, error) { return nil, ErrUnfiltered }}
+	r := Check(t.Context(), cfg, numbered(2))
+	want := []Remark{{"the filter of outputs failed, so the bytes were compared", 2, "0"}}
+	if diff := cmp.Diff(want, r.Remarks); diff != "" || len(r.Findings) != 1 {
+		t.Errorf("got %s, with\n%s", told(r), diff)
+	}
+}
+
 func TestACaseMayHaveTermsOfItsOwn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		slow := func(ctx context.Context, _, request string) (string, error) {

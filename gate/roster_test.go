@@ -136,7 +136,7 @@ func TestASideIsComparedOnlyInTheStagesThatItReached(t *testing.T) {
 		cfg.Stages = []Stage{compile, outputs, words}
 		cfg.Sparse = true
 		cfg.CompileStage = compile
-		cfg.Suite = &Suite[string]{Complaint: func(seen Observation) string { return string(seen[words]) }}
+		cfg.Complaint = func(seen Observation) string { return string(seen[words]) }
 		cases := numbered(1)
 		cases[0].Trials[0].Stages = []Stage{outputs, words}
 		r := Check(t.Context(), cfg, cases)

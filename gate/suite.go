@@ -14,8 +14,6 @@ import (
 // something: that each side's answer depends on the case, and that the masks and
 // filters leave something to compare. Each function may be nil.
 type Suite[R any] struct {
-	// Complaint returns the message with which a side's program failed.
-	Complaint func(Observation) string
 	// Notice returns remarks about one case, given what each side that answered
 	// wrote, after the masks. The result counts the cases of each remark.
 	Notice func(seen []Observation) []string
@@ -143,7 +141,7 @@ func (s *survey[R]) add(c *Case[R], seen *sighting, r *Result) {
 		r.Endings.Failed++
 		r.Endings.countMessage(Remark{Text: seen.message, Cases: 1, First: c.ID})
 	}
-	for _, text := range slices.Compact(seen.remarks) {
+	for _, text := range slices.Compact(slices.Sorted(slices.Values(seen.remarks))) {
 		r.Remarks = addRemark(r.Remarks, Remark{Text: text, Cases: 1, First: c.ID})
 	}
 }

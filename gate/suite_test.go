@@ -41,8 +41,8 @@ func cat(_ context.Context, dir, name string) (string, error) {
 
 func suiteOf(left, right toy) Config[string] {
 	cfg := between(left, right)
+	cfg.Complaint = func(seen Observation) string { return string(seen[outputs]) }
 	cfg.Suite = &Suite[string]{
-		Complaint: func(seen Observation) string { return string(seen[outputs]) },
 		Controls: func(like Case[string]) []Case[string] {
 			like.Files = []File{{Name: like.Files[0].Name, Data: []byte("nonsense")}}
 			return []Case[string]{like}

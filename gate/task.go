@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 )
@@ -14,6 +15,7 @@ type task[R any] struct {
 	rules
 	c *Case[R]
 
+	unfiltered Stage // in which a filter has refused what a side wrote
 	// The filter's last work. Sides mostly write the same, and a filter may be a process.
 	lastFiltered struct {
 		stage   Stage
@@ -56,10 +58,8 @@ func (p *Pair[R]) newTask(c *Case[R], trial Trial[R]) *task[R] {
 		roster:       p.roster,
 		sparse:       cfg.Sparse,
 		compileStage: cfg.CompileStage,
+		complaint:    cfg.Complaint,
 	}}
-	if cfg.Suite != nil {
-		t.complaint = cfg.Suite.Complaint
-	}
 	add := func(stage Stage) {
 		if cfg.judges(t.terms, stage) {
 			t.judged = append(t.judged, stage)
@@ -101,7 +101,10 @@ func (t *task[R]) filter(ctx context.Context, filter Filter, stage Stage, text [
 		return last.out, nil
 	}
 	out, err := filter(ctx, text)
-	if err != nil {
+	if errors.Is(err, ErrUnfiltered) {
+		t.unfiltered = stage
+		out = text
+	} else if err != nil {
 		return nil, fmt.Errorf("filtering the %s of %s: %w", stage, t.c.ID, err)
 	}
 	last.stage = stage

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"errors"
 	"time"
 )
 
@@ -15,5 +16,10 @@ type Terms struct {
 }
 
 // A Filter rewrites what a side wrote in one stage, after the masks and before
-// the policy. It must not write in text. An error means that the gate cannot judge.
+// the policy. It must not write in text. Any error but [ErrUnfiltered] means that
+// the gate cannot judge.
 type Filter func(ctx context.Context, text []byte) ([]byte, error)
+
+// ErrUnfiltered is what a [Filter] returns for a text that it can make nothing of.
+// The text is then compared as it is, and the result says so.
+var ErrUnfiltered = errors.New("the filter refused the text")

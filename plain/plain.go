@@ -39,7 +39,8 @@ type Request struct {
 	// Dir is the working directory: slash-separated, and relative to the directory
 	// of the trial. It is "" unless the case has files above it.
 	Dir string
-	// Args and Env are added to the side's own, for this case.
+	// Args, unless nil, take the place of the project's arguments for this case. Env is
+	// added to the side's own.
 	Args []string
 	Env  []string
 	// Expected is the standard output of each side that is only a file, by its name.
@@ -68,7 +69,9 @@ func Stdin(c Case) []byte { return c.Made().Trials[0].Request.Stdin }
 
 func ending(seen gate.Observation) gate.Ending {
 	switch status, err := strconv.Atoi(strings.TrimSpace(string(seen[Status]))); {
-	case err != nil: // a policy hides it
+	case string(seen[Status]) == "not 0\n", string(seen[Compile]) == "failed\n":
+		return gate.Failed
+	case err != nil: // a policy hides it, or the side runs nothing
 		return gate.Unsettled
 	case status == 0:
 		return gate.Finished

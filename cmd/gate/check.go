@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -16,7 +18,7 @@ import (
 func checkCommand() cli.Command {
 	return cli.Command{
 		Name: "check", Operands: "[PATH...]",
-		Summary: "Put every case to both sides and compare what they write",
+		Summary: "Put every case to each side and compare what they write",
 		Help: `A side is a command, split as a shell would split it and run without one.
 
 One with {} is a plain command, started for each case with the case's file in
@@ -32,6 +34,7 @@ With no PATH the cases are those of gate.toml, or else the built-in corpus.
 Examples:
   gate check
   gate check --left 'gawk -f {}' --right 'mawk -f {}' cases/
+  gate check --side 'gawk -f {}' --side 'mawk -f {}' --side 'busybox awk -f {}' cases/
   gate check --right ./my-runtime --json report.json programs/`,
 		Setup: setUpCheck,
 	}
@@ -45,6 +48,7 @@ type check struct {
 	shard       gate.Shard
 	stages      []string
 	maxFindings int
+	repeat      int
 }
 
 func setUpCheck(flags *pflag.FlagSet) cli.Action {
@@ -55,6 +59,7 @@ func setUpCheck(flags *pflag.FlagSet) cli.Action {
 	flags.StringSliceVar(&c.stages, "stage", nil, "only the stage `NAME`; may be given more than once")
 	declareShard(flags, &c.shard)
 	flags.IntVar(&c.maxFindings, "max-findings", 1000, "stop after `N` findings; 0 for no limit")
+	flags.IntVar(&c.repeat, "repeat", 1, "give each side each case `N` times, to find one that differs from itself")
 	c.reporting.declare(flags)
 	return c.reporting.afresh(c.run)
 }
@@ -62,6 +67,9 @@ func setUpCheck(flags *pflag.FlagSet) cli.Action {
 func (c *check) run(ctx context.Context, std cli.Streams, paths []string) (int, error) {
 	if c.maxFindings < 0 {
 		return 0, errors.New("--max-findings may not be negative")
+	}
+	if c.repeat < 1 {
+		return 0, errors.New("--repeat must be 1 or more")
 	}
 	p, err := c.sides.built(ctx, std)
 	if err != nil {
@@ -75,10 +83,17 @@ func (c *check) run(ctx context.Context, std cli.Streams, paths []string) (int, 
 	o.Only = c.only
 	o.Shard = c.shard
 	o.MaxFindings = c.maxFindings
+	o.Repeat = c.repeat
 	for _, name := range c.stages {
 		o.Stages = append(o.Stages, gate.Stage(name))
 	}
-	o.Reproduce = func(id string) string { return c.sides.checkLine(id, paths...) }
+	o.Reproduce = func(id string) string {
+		line := c.sides.checkLine(id, paths...)
+		if c.repeat > 1 {
+			line = strings.Replace(line, "gate check", fmt.Sprint("gate check --repeat ", c.repeat), 1)
+		}
+		return line
+	}
 	var bar *progress
 	o.Progress = func(done, total int) {
 		if bar == nil {

@@ -85,7 +85,9 @@ func setUpInject(flags *pflag.FlagSet) cli.Action {
 		opts.Judged = func(i gate.Injection, done, total int) {
 			status.say(printable.Line(fmt.Sprintf("%d/%d %-10s %s", done, total, i.Fate, i.Name)))
 		}
-		return reporting.report(std.Out, injections.Run(ctx, p, faults, opts))
+		result := injections.Run(ctx, p, faults, opts)
+		p.Stamp(result, check)
+		return reporting.report(std.Out, result)
 	})
 }
 

@@ -29,6 +29,7 @@ type sides struct {
 	flags       *pflag.FlagSet
 	file        string
 	left, right string
+	listed      []string
 	noBuild     bool
 	jobs        int
 	timeout     time.Duration
@@ -38,6 +39,7 @@ func (s *sides) declare(flags *pflag.FlagSet) {
 	s.declareProject(flags)
 	flags.StringVar(&s.left, "left", "", "the left side's `CMD` (default the built-in reference)")
 	flags.StringVar(&s.right, "right", "", "the right side's `CMD` (default the built-in fastrt)")
+	flags.StringArrayVar(&s.listed, "side", nil, "a side's `CMD`; give it twice or more, in place of --left and --right")
 	flags.BoolVar(&s.noBuild, "no-build", false, "do not run the sides' build commands first")
 }
 
@@ -63,6 +65,10 @@ func (s *sides) project() (*project.Project, error) {
 		return nil, fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
 	case s.timeout <= 0:
 		return nil, errors.New("--timeout must be more than 0")
+	case len(s.listed) > 0 && s.left+s.right != "":
+		return nil, errors.New("give the sides with --left and --right, or each with --side, but not both ways")
+	case len(s.listed) == 1 || slices.Contains(s.listed, ""):
+		return nil, errors.New("give --side twice or more, each time with a command")
 	}
 	given, err := settings.Open(s.file)
 	if err != nil {
@@ -75,6 +81,13 @@ func (s *sides) project() (*project.Project, error) {
 	for i, command := range []string{s.left, s.right} {
 		if command != "" {
 			given.Sides[i] = settings.Side{Command: command, Waive: given.Sides[i].Waive, From: here}
+		}
+	}
+	if len(s.listed) > 0 {
+		given.Listed = true
+		given.Sides = nil
+		for _, command := range s.listed {
+			given.Sides = append(given.Sides, settings.Side{Command: command, From: here})
 		}
 	}
 	if s.flags.Changed("timeout") {
@@ -117,6 +130,9 @@ func (s *sides) checkLine(only string, paths ...string) string {
 		if flag[1] != "" {
 			words = append(words, flag[:]...)
 		}
+	}
+	for _, command := range s.listed {
+		words = append(words, "--side", command)
 	}
 	if s.flags.Changed("timeout") {
 		words = append(words, "--timeout", s.timeout.String())

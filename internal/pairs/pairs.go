@@ -3,20 +3,16 @@
 package pairs
 
 import (
-	"slices"
-
 	"lockstep/internal/sabline/kind"
 	"lockstep/internal/workbench/commands"
 	"lockstep/internal/workbench/project"
 	"lockstep/internal/workbench/settings"
 )
 
-func isPlain(s *settings.Settings) bool { return slices.ContainsFunc(s.Sides, commands.IsPlain) }
-
 // Of returns the project of some settings, over which any flags have been laid.
 // It does not validate them.
 func Of(s *settings.Settings) *project.Project {
-	if isPlain(s) {
+	if commands.Claims(s) {
 		return project.New(s, commands.Kind{})
 	}
 	return project.New(s, kind.Sabline{})
@@ -29,8 +25,8 @@ func Create(path, left, right string, cases []string) (*settings.Settings, error
 	if err := Of(s).Validate(); err != nil {
 		return nil, err
 	}
-	if isPlain(s) && len(cases) == 0 {
+	if commands.Claims(s) && len(cases) == 0 {
 		cases = []string{"cases"}
 	}
-	return settings.Create(path, settings.Starter{Left: left, Right: right, Cases: cases, Protocol: !isPlain(s) && !s.BuiltIn()})
+	return settings.Create(path, settings.Starter{Left: left, Right: right, Cases: cases, Protocol: !commands.Claims(s) && !s.BuiltIn()})
 }

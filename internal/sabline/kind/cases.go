@@ -25,7 +25,10 @@ func (Sabline) Cases(s *settings.Settings, o project.Options) ([]side.Case, erro
 	if err != nil {
 		return nil, err
 	}
-	cases, err = project.Only(cases, o.Only)
+	if cases, err = project.Only(cases, o.Only); err != nil {
+		return nil, err
+	}
+	err = project.Treat(s, o, cases, nil, nil)
 	if o.Shard.Count > 1 { // cases are dealt to shards by their programs
 		for i, c := range cases {
 			cases[i] = c.Made()

@@ -19,7 +19,7 @@ func (Sabline) SidesFromSource(s *settings.Settings, checkout string) []settings
 	sides := slices.Clone(s.Sides)
 	for i, side := range sides {
 		if side.Command == "" && holdsRuntimes(checkout) {
-			sides[i].Command = "bin/" + [...]string{"reference", "fastrt"}[i]
+			sides[i].Command = "bin/" + builtIn(s, i)
 			// With -trimpath the build cache serves every clone alike, and a commit has one digest.
 			sides[i].Build = "go build -trimpath -buildvcs=false -o bin/ ./cmd/reference ./cmd/fastrt"
 		}

@@ -9,6 +9,7 @@ import (
 
 	"lockstep/gate"
 	"lockstep/internal/workbench/settings"
+	"lockstep/internal/workbench/sides"
 	"lockstep/plain"
 )
 
@@ -19,8 +20,7 @@ func (Kind) CheckFresh(*settings.Settings) error                            { re
 
 // MasksOverTime adds a mask for the sides' versions.
 func (Kind) MasksOverTime(cfg gate.Config[plain.Request]) []gate.Mask {
-	was, is := cfg.Left.(plain.Side), cfg.Right.(plain.Side)
-	pattern := versionPattern(was.Identity.Version, is.Identity.Version)
+	pattern := versionPattern(versionOf(cfg.Left), versionOf(cfg.Right))
 	if pattern == nil {
 		return cfg.Masks
 	}
@@ -28,6 +28,16 @@ func (Kind) MasksOverTime(cfg gate.Config[plain.Request]) []gate.Mask {
 		{Name: "version", Stage: plain.Stdout, Pattern: pattern},
 		{Name: "version", Stage: plain.Stderr, Pattern: pattern},
 	}, cfg.Masks...)
+}
+
+func versionOf(side gate.Side[plain.Request]) string {
+	switch side := side.(type) {
+	case sides.Command:
+		return side.Identity.Version
+	case sides.Worker:
+		return side.Identity.Version
+	}
+	return ""
 }
 
 // versionPattern matches two version lines, and the words with a digit by which

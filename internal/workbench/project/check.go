@@ -21,6 +21,8 @@ func (k typed[R]) check(ctx context.Context, p *Project, o Options) (*gate.Resul
 	if err != nil {
 		return nil, err
 	}
+	var notes []gate.Remark
+	o.Note = func(text string) { notes = append(notes, gate.Remark{Text: text}) }
 	cases, err := k.Cases(&p.Settings, o)
 	if err != nil {
 		return &gate.Result{Command: "check", Verdict: gate.Broken, Reason: err.Error()}, nil
@@ -28,6 +30,8 @@ func (k typed[R]) check(ctx context.Context, p *Project, o Options) (*gate.Resul
 	result := check(ctx, cfg, gate.Deal(cases, o.Shard), o)
 	result.Work = workOf(cases, cfg.Stages)
 	result.Shard = o.Shard
+	result.Remarks = append(notes, result.Remarks...)
+	p.Stamp(result, o)
 	if stale := orphans(p, o, cfg.Stages, cases); len(stale) > 0 && result.Verdict != gate.Broken {
 		result.Verdict = gate.Red
 		result.Findings = append(result.Findings, stale...)

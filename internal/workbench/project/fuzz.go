@@ -65,7 +65,11 @@ type Supply[R any] struct {
 
 // Fuzz looks for differences in new cases. An error means that it could not begin.
 func (p *Project) Fuzz(ctx context.Context, o FuzzOptions) (*gate.Result, error) {
-	return p.work.fuzz(ctx, p, o)
+	result, err := p.work.fuzz(ctx, p, o)
+	if err == nil {
+		p.Stamp(result, Options{Paths: o.Paths, Accepted: o.Accepted})
+	}
+	return result, err
 }
 
 func (k typed[R]) fuzz(ctx context.Context, p *Project, o FuzzOptions) (*gate.Result, error) {
@@ -73,6 +77,7 @@ func (k typed[R]) fuzz(ctx context.Context, p *Project, o FuzzOptions) (*gate.Re
 	if err != nil {
 		return nil, err
 	}
+	cfg.Suite = nil // the cases are the fuzzer's
 	supply, err := k.Supply(&p.Settings, cfg, o)
 	if err != nil {
 		return nil, err

@@ -34,7 +34,7 @@ type Kind[R any] interface {
 // Rules are the part of a [Kind] that does not depend on its type of request.
 type Rules interface {
 	// Stages returns the stages, in the order that they are reported.
-	Stages() []gate.Stage
+	Stages(s *settings.Settings) []gate.Stage
 	// Policies says how much of each stage has to agree, where that is not all.
 	Policies(s *settings.Settings) map[gate.Stage]gate.Policy
 	// Validate returns an error for a setting that the kind cannot honour.

@@ -26,6 +26,7 @@ type Options struct {
 
 	// These are passed on to the gate.
 	Jobs, MaxFindings int
+	Repeat            int
 	Accepted          map[string][]gate.Acceptance
 	Reproduce         func(id string) string
 
@@ -34,8 +35,32 @@ type Options struct {
 	// Triage, if set, takes each case's findings, which the result then leaves out.
 	// An error ends the check.
 	Triage func([]gate.Finding) error
+	// Note, if set, is told of whatever was passed over in loading the cases.
+	Note func(string)
 	// Progress, if set, is called after each case.
 	Progress func(done, total int)
+}
+
+// Tell gives notes to o.Note, if there is one.
+func (o Options) Tell(notes ...string) {
+	for _, note := range notes {
+		if o.Note != nil {
+			o.Note(note)
+		}
+	}
+}
+
+// whole reports whether o chooses the project's own cases, and all of them.
+func (o Options) whole() bool { return len(o.Paths) == 0 && o.Only == "" }
+
+func (o Options) extent() gate.Extent {
+	switch {
+	case o.Only != "":
+		return gate.Picked
+	case o.Shard.Count > 1:
+		return gate.Dealt
+	}
+	return gate.Whole
 }
 
 // Only keeps the case whose id is text, or else those whose id holds it.

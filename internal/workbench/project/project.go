@@ -50,15 +50,16 @@ func (p *Project) In(dir string) *Project {
 func (p *Project) SameKind(other *Project) bool { return p.rules == other.rules }
 
 // Stages returns the stages that the pair has.
-func (p *Project) Stages() []gate.Stage { return p.rules.Stages() }
+func (p *Project) Stages() []gate.Stage { return p.rules.Stages(&p.Settings) }
 
 // Ignores reports whether a stage is never compared.
 func (p *Project) Ignores(stage gate.Stage) bool {
-	return p.rules.Policies(&p.Settings)[stage] == gate.Ignored
+	compares := func(o settings.Override) bool { return cmp.Or(o.Policies[stage], gate.Ignored) != gate.Ignored }
+	return p.rules.Policies(&p.Settings)[stage] == gate.Ignored && !slices.ContainsFunc(p.Overrides, compares)
 }
 
 // Validate returns the first setting that cannot be honoured.
-func (p *Project) Validate() error { return cmp.Or(p.rules.Validate(&p.Settings), p.CheckCommands()) }
+func (p *Project) Validate() error { return cmp.Or(p.CheckSides(), p.rules.Validate(&p.Settings)) }
 
 // SidesFromSource is that of the project's [Rules].
 func (p *Project) SidesFromSource(checkout string) []settings.Side {
@@ -71,8 +72,17 @@ func (p *Project) CheckFresh() error { return p.rules.CheckFresh(&p.Settings) }
 // config returns the gate's terms for a piece of work.
 func (k typed[R]) config(ctx context.Context, p *Project, o Options) (gate.Config[R], error) {
 	cfg := gate.Config[R]{
-		Stages: k.Stages(), Policies: k.Policies(&p.Settings), Timeout: p.Timeout,
-		Jobs: o.Jobs, MaxFindings: o.MaxFindings, Accepted: o.Accepted, Reproduce: o.Reproduce,
+		Stages:      p.Stages(),
+		Policies:    k.Policies(&p.Settings),
+		Timeout:     p.Timeout,
+		Jobs:        o.Jobs,
+		MaxFindings: o.MaxFindings,
+		Repeat:      o.Repeat,
+		Accepted:    o.Accepted,
+		Reproduce:   o.Reproduce,
+	}
+	if p.Listed {
+		cfg.Names = p.Names()
 	}
 	for _, stage := range o.Stages {
 		if !slices.Contains(cfg.Stages, stage) {
@@ -91,6 +101,13 @@ func (k typed[R]) config(ctx context.Context, p *Project, o Options) (gate.Confi
 	err := k.Configure(ctx, &p.Settings, o, &cfg)
 	if o.KnownLively {
 		cfg.Lively = nil
+		cfg.Suite = nil
+	}
+	if cfg.Suite != nil {
+		cfg.Suite.Extent = o.extent()
+		if o.Only == "" {
+			cfg.Suite.LeastFinished = p.LeastFinished
+		}
 	}
 	return cfg, err
 }

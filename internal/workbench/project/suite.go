@@ -1,14 +1,8 @@
 package project
 
 import (
-	"bytes"
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"slices"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"lockstep/gate"
 )
@@ -88,26 +82,6 @@ func (s suite[R]) Pick(indexes []int) Suite {
 
 func (s suite[R]) Deal(shard gate.Shard) Suite { return suite[R]{s.kind, gate.Deal(s.cases, shard)} }
 
-func (s suite[R]) Digest(dir string) (gate.Digest, error) {
-	h := sha256.New()
-	for _, c := range s.cases {
-		given := struct {
-			ID       string
-			Files    []gate.File
-			Requests []R
-		}{ID: c.ID, Files: c.Files}
-		for _, trial := range c.Trials {
-			given.Requests = append(given.Requests, trial.Request)
-		}
-		text, err := json.Marshal(given, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-		if err != nil {
-			return gate.Digest{}, fmt.Errorf("taking the digest of %s: %w", c.ID, err)
-		}
-		h.Write(bytes.ReplaceAll(text, []byte(dir), nil))
-	}
-	return gate.Digest{Of: "corpus", SHA256: fmt.Sprintf("%x", h.Sum(nil))}, nil
-}
-
 func (s suite[R]) Check(ctx context.Context, p *Project, o Options) (*gate.Result, error) {
 	cfg, err := s.kind.config(ctx, p, o)
 	if err != nil {
@@ -127,7 +101,11 @@ func (s suite[R]) Compare(ctx context.Context, c Comparison, o Options) (*gate.R
 	if err != nil {
 		return nil, err
 	}
-	cfg.Left, cfg.Right = sideAt(other, c.Left.Index), sideAt(cfg, c.Right.Index)
+	cfg.SetSides([]gate.Side[R]{other.Sides()[c.Left.Index], cfg.Sides()[c.Right.Index]})
+	cfg.Names = nil
+	if cfg.Suite != nil {
+		cfg.Suite.LeastFinished = 0 // that is asked of today's sides
+	}
 	if c.Left.Project != c.Right.Project {
 		cfg.Masks = slices.Concat(c.Masks, s.kind.MasksOverTime(cfg))
 	}
@@ -140,10 +118,6 @@ func (s suite[R]) Compare(ctx context.Context, c Comparison, o Options) (*gate.R
 		}}
 	}
 	return check(ctx, cfg, cases, o), nil
-}
-
-func sideAt[R any](cfg gate.Config[R], index int) gate.Side[R] {
-	return [...]gate.Side[R]{cfg.Left, cfg.Right}[index]
 }
 
 // withoutLaws returns trials, and those that follow from them, without their laws

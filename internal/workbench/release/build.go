@@ -169,11 +169,15 @@ func (b *build) adoptSides(today *project.Project) error {
 func (b *build) survey(index int, root string, head *build) (err error) {
 	s := &b.sides[index]
 	*s = side{Side: &b.Sides[index], build: b, index: index, name: "the built-in runtime"}
-	if s.Command == "" {
+	if s.BuiltIn() {
 		return nil
 	}
-	if s.words, err = b.Command(*s.Side); err != nil {
-		return err
+	for _, line := range []string{s.Compile, s.Command, s.Worker} {
+		s.words = append(s.words, b.Words(*s.Side, line)...)
+	}
+	if len(s.words) == 0 { // an expected output
+		s.name = b.Names()[index]
+		return nil
 	}
 	for _, word := range s.words {
 		if part, err := filepath.Rel(b.Dir, word); err == nil && strings.HasPrefix(word, root+string(filepath.Separator)) {

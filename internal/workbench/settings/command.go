@@ -17,24 +17,26 @@ import (
 	"lockstep/internal/sys/proc"
 )
 
-// Command splits a side's command line as a shell would. Its relative paths are
-// made absolute, so that it can run in any directory.
-func (s *Settings) Command(side Side) ([]string, error) {
+// Words splits one of a side's command lines as a shell would. Its relative paths
+// are made absolute, so that it can run in any directory. For a line that is no
+// side's, side is zero. There are no words in a line that is empty, or that the
+// settings' checks would refuse.
+func (s *Settings) Words(side Side, line string) []string {
 	dir := cmp.Or(side.From, s.Dir)
-	words, err := cmdline.Split(side.Command)
+	words, _ := cmdline.Split(line)
 	for i, word := range words {
 		if isPath(dir, word, i == 0) {
 			words[i] = filepath.Join(dir, word)
 		}
 	}
-	return words, err
+	return words
 }
 
 // isPath reports whether a word of a command is a path from dir: a program with
 // a slash; or an argument that has a dot or a slash, and names a file there; or
 // one that begins ./ or ../, and names anything there.
 func isPath(dir, word string, program bool) bool {
-	if filepath.IsAbs(word) {
+	if filepath.IsAbs(word) || strings.HasPrefix(word, "{out}") {
 		return false
 	}
 	word = filepath.ToSlash(word)

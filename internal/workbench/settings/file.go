@@ -1,18 +1,18 @@
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"lockstep/gate"
+	"lockstep/internal/sys/cmdline"
 	"lockstep/internal/sys/userfile"
 	"lockstep/plain"
 )
@@ -68,27 +68,45 @@ func parse(path string, data []byte) (_ *Settings, err error) {
 	return s, nil
 }
 
-// A file is a gate.toml as it is written. Values that can be wrong have types
-// that check themselves, so that the error has its line.
+// A file is a gate.toml as it is written.
 type file struct {
-	Schema    string            `toml:"schema"`
-	Cases     []string          `toml:"cases"`
+	Schema string `toml:"schema"`
+
+	Cases   []string `toml:"cases"`
+	Exclude []string `toml:"exclude"`
+	Support []string `toml:"support"`
+	Stdin   string   `toml:"stdin"`
+	Split   *struct {
+		Pattern string `toml:"pattern"`
+	} `toml:"split"`
+
+	Left  *Side  `toml:"left"`
+	Right *Side  `toml:"right"`
+	Sides []Side `toml:"side"`
+
 	Args      []string          `toml:"args"`
-	Timeout   duration          `toml:"timeout"`
-	MaxOutput int               `toml:"max_output"`
-	MaxMemory int               `toml:"max_memory"`
 	Env       map[string]string `toml:"env"`
-	Left      Side              `toml:"left"`
-	Right     Side              `toml:"right"`
-	Streams   struct {
-		Stdout policy `toml:"stdout"`
-		Stderr policy `toml:"stderr"`
-		Status policy `toml:"status"`
-	} `toml:"streams"`
-	Masks []mask `toml:"mask"`
-	Fuzz  struct {
+	Timeout   duration          `toml:"timeout"`
+	MaxOutput userfile.Size     `toml:"max_output"`
+	MaxMemory userfile.Size     `toml:"max_memory"`
+
+	LeastFinished percentage `toml:"least_finished"`
+	Streams       streams    `toml:"streams"`
+	Masks         []mask     `toml:"mask"`
+	Overrides     []override `toml:"override"`
+
+	Fuzz struct {
 		Generator string `toml:"generator"`
 	} `toml:"fuzz"`
+}
+
+type streams struct {
+	Stdout    textPolicy   `toml:"stdout"`
+	Stderr    textPolicy   `toml:"stderr"`
+	Status    statusPolicy `toml:"status"`
+	Files     filesPolicy  `toml:"files"`
+	Tolerance *float64     `toml:"tolerance"`
+	Normalize *string      `toml:"normalize"`
 }
 
 type mask struct {
@@ -98,81 +116,121 @@ type mask struct {
 }
 
 func (f *file) fill(s *Settings) error {
-	s.Sides = []Side{f.Left, f.Right}
-	s.Cases = f.Cases
-	s.Args = f.Args
-	s.Timeout = f.Timeout.Duration
-	s.MaxOutput = f.MaxOutput
-	s.MaxMemory = f.MaxMemory
-	s.Generator = f.Fuzz.Generator
-	if f.MaxOutput < 0 || f.MaxMemory < 0 {
-		return errors.New("max_output and max_memory are numbers of bytes, and may not be negative")
-	}
-	for _, name := range slices.Sorted(maps.Keys(f.Env)) {
-		if name == "" || strings.Contains(name, "=") {
-			return fmt.Errorf("env: %q cannot be a variable's name", name)
+	for _, fill := range []func(*Settings) error{f.fillCases, f.fillSides, f.fillRunning, f.fillAgreement, f.fillMasks} {
+		if err := fill(s); err != nil {
+			return err
 		}
-		s.Env = append(s.Env, name+"="+f.Env[name])
 	}
+	s.Generator = f.Fuzz.Generator
+	return nil
+}
 
-	s.Policies = map[gate.Stage]gate.Policy{
-		plain.Stdout: f.Streams.Stdout.Policy,
-		plain.Stderr: f.Streams.Stderr.Policy,
-		plain.Status: f.Streams.Status.Policy,
+func (f *file) fillCases(s *Settings) error {
+	s.Cases = f.Cases
+	s.Exclude = f.Exclude
+	s.Support = f.Support
+	s.Stdin = f.Stdin
+	if f.Split != nil {
+		s.Split = f.Split.Pattern
+		if s.Split == "" {
+			return errors.New("split needs a pattern")
+		}
 	}
-	maps.DeleteFunc(s.Policies, func(_ gate.Stage, policy gate.Policy) bool { return policy == "" })
-	if status := s.Policies[plain.Status]; status == gate.SortedLines || status == gate.Presence {
-		return fmt.Errorf("streams: the status is a number, so it is %s or %s", gate.Exact, gate.Ignored)
-	}
+	return nil
+}
 
+func (f *file) fillSides(s *Settings) error {
+	s.Listed = len(f.Sides) > 0
+	switch {
+	case !s.Listed:
+		s.Sides = []Side{*cmp.Or(f.Left, new(Side)), *cmp.Or(f.Right, new(Side))}
+	case f.Left != nil || f.Right != nil:
+		return errors.New("give the sides as [left] and [right], or each as a [[side]], but not both ways")
+	case len(f.Sides) == 1:
+		return errors.New("there is only one [[side]], and it takes two to compare")
+	default:
+		s.Sides = f.Sides
+	}
+	return nil
+}
+
+func (f *file) fillRunning(s *Settings) (err error) {
+	if f.MaxOutput < 0 || f.MaxMemory < 0 {
+		return errors.New("max_output and max_memory are sizes, and may not be negative")
+	}
+	s.MaxOutput = int(f.MaxOutput)
+	s.MaxMemory = int(f.MaxMemory)
+	s.Timeout = f.Timeout.Duration
+	s.Args = f.Args
+	s.Env, err = environment(f.Env)
+	return err
+}
+
+// environment returns variables as NAME=VALUE, in order of name.
+func environment(variables map[string]string) (env []string, err error) {
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		if name == "" || strings.Contains(name, "=") {
+			return nil, fmt.Errorf("env: %q cannot be a variable's name", name)
+		}
+		env = append(env, name+"="+variables[name])
+	}
+	return env, nil
+}
+
+func (f *file) fillAgreement(s *Settings) error {
+	s.LeastFinished = f.LeastFinished.value
+	s.Policies = f.Streams.policies()
+	s.Tolerance = *cmp.Or(f.Streams.Tolerance, new(0.0))
+	s.Normalize = *cmp.Or(f.Streams.Normalize, new(""))
+	for i, written := range f.Overrides {
+		o, err := written.read()
+		if err != nil {
+			return fmt.Errorf("override %d: %w", i+1, err)
+		}
+		s.Overrides = append(s.Overrides, o)
+	}
+	_, err := s.Matcher()
+	return cmp.Or(err, f.Streams.check())
+}
+
+// policies returns those that are set.
+func (w streams) policies() map[gate.Stage]gate.Policy {
+	policies := map[gate.Stage]gate.Policy{
+		plain.Stdout: w.Stdout.Policy,
+		plain.Stderr: w.Stderr.Policy,
+		plain.Status: w.Status.Policy,
+		plain.Files:  w.Files.Policy,
+	}
+	maps.DeleteFunc(policies, func(_ gate.Stage, policy gate.Policy) bool { return policy == "" })
+	return policies
+}
+
+func (w streams) check() error {
+	if t := w.Tolerance; t != nil && !(0 <= *t && *t < 1) {
+		return fmt.Errorf("streams.tolerance: %v is not a fraction from 0 to below 1, such as 1e-12", *t)
+	}
+	if w.Normalize != nil && *w.Normalize != "" {
+		if _, err := cmdline.Split(*w.Normalize); err != nil {
+			return fmt.Errorf("streams.normalize: %w", err)
+		}
+	}
+	return nil
+}
+
+func (f *file) fillMasks(s *Settings) error {
+	stages := []gate.Stage{plain.Stdout, plain.Stderr}
+	if s.ComparesFiles() {
+		stages = append(stages, plain.Files)
+	}
 	for i, m := range f.Masks {
 		if m.Name == "" || m.Pattern.Regexp == nil {
 			return fmt.Errorf("mask %d needs a name and a pattern", i+1)
 		}
-		for _, stage := range []gate.Stage{plain.Stdout, plain.Stderr} {
+		for _, stage := range stages {
 			if len(m.Streams) == 0 || slices.Contains(m.Streams, stream{stage}) {
 				s.Masks = append(s.Masks, gate.Mask{Name: m.Name, Stage: stage, Pattern: m.Pattern.Regexp})
 			}
 		}
-	}
-	return nil
-}
-
-type duration struct{ time.Duration }
-
-func (d *duration) UnmarshalText(text []byte) (err error) {
-	if d.Duration, err = time.ParseDuration(string(text)); err != nil || d.Duration <= 0 {
-		return fmt.Errorf(`%q is not a length of time, such as "10s"`, text)
-	}
-	return nil
-}
-
-// In a pattern, ^ and $ match at each line.
-type pattern struct{ *regexp.Regexp }
-
-func (p *pattern) UnmarshalText(text []byte) (err error) {
-	if _, err = regexp.Compile(string(text)); err == nil { // so that the error quotes what was written
-		p.Regexp, err = regexp.Compile("(?m)" + string(text))
-	}
-	return err
-}
-
-type policy struct{ gate.Policy }
-
-func (p *policy) UnmarshalText(text []byte) error {
-	return choose(&p.Policy, text, gate.Exact, gate.SortedLines, gate.Presence, gate.Ignored)
-}
-
-type stream struct{ gate.Stage }
-
-func (s *stream) UnmarshalText(text []byte) error {
-	return choose(&s.Stage, text, plain.Stdout, plain.Stderr)
-}
-
-func choose[S ~string](chosen *S, text []byte, choices ...S) error {
-	*chosen = S(text)
-	if !slices.Contains(choices, *chosen) {
-		return fmt.Errorf("%q is not one of %s", text, List(choices))
 	}
 	return nil
 }

@@ -5,34 +5,48 @@
 package settings
 
 import (
-	"fmt"
+	"cmp"
+	"slices"
 	"strings"
 	"time"
 
 	"lockstep/gate"
-	"lockstep/internal/sys/cmdline"
+	"lockstep/plain"
 )
 
 // Settings are the sides, their cases, and what has to agree.
-// docs/gate/your-own-pair.md says what each means.
+// docs/gate/settings.md says what each means.
 type Settings struct {
 	// Dir is absolute. Relative paths in the settings start from it.
 	Dir string
 	// Path is that of the gate.toml, or "" if there is none.
 	Path string
 
-	Sides     []Side // left, then right
-	Cases     []string
-	Timeout   time.Duration
-	Generator string
+	Sides []Side // left, right, and any others
+	// Listed says that the sides were given as a list, and not as left and right.
+	// They are then known by their names.
+	Listed bool
+
+	Cases         []string
+	Exclude       []string
+	Timeout       time.Duration
+	LeastFinished float64 // per cent
+	Overrides     []Override
+	Generator     string
 
 	// The rest is for plain commands only.
+
+	Support []string
+	Stdin   string // a template
+	Split   string // a regular expression
+
 	Args      []string
 	Env       []string // NAME=VALUE
 	MaxOutput int
 	MaxMemory int
-	Policies  map[gate.Stage]gate.Policy // those that were set
-	Masks     []gate.Mask
+
+	Streams
+	Masks []gate.Mask
 }
 
 // Default returns the settings of the built-in pair, in an absolute directory.
@@ -40,51 +54,24 @@ func Default(dir string) *Settings {
 	return &Settings{Dir: dir, Sides: make([]Side, 2), Timeout: gate.DefaultTimeout}
 }
 
-// A Side is one implementation. Command, Build and Version are command lines.
-// With no Command, it is a built-in runtime.
-type Side struct {
-	Name    string   `toml:"name"`
-	Command string   `toml:"command"`
-	Build   string   `toml:"build"`
-	Version string   `toml:"version"`
-	Waive   []string `toml:"waive"`
-
-	// From, if set, is where Command's relative paths start, in place of Dir.
-	From string `toml:"-"`
-	// Label, if set, stands for Command in reports.
-	Label string `toml:"-"`
-	// Former says that the side is built from an earlier commit, so that it may
-	// lack whatever has been added since.
-	Former bool `toml:"-"`
+// ComparesFiles reports whether the files that any case leaves have to agree.
+func (s *Settings) ComparesFiles() bool {
+	compares := func(policies map[gate.Stage]gate.Policy) bool {
+		return cmp.Or(policies[plain.Files], gate.Ignored) != gate.Ignored
+	}
+	return compares(s.Policies) || slices.ContainsFunc(s.Overrides, func(o Override) bool { return compares(o.Policies) })
 }
 
-// BuiltIn reports whether every side is one of Lockstep's own runtimes.
-func (s *Settings) BuiltIn() bool {
-	for _, side := range s.Sides {
-		if side.Command != "" {
-			return false
+// Suite returns the settings that say how files make plain cases.
+func (s *Settings) Suite() plain.Suite {
+	suite := plain.Suite{Dir: s.Dir, Cases: s.Cases, Exclude: s.Exclude, Support: s.Support, Stdin: s.Stdin, Split: s.Split}
+	suite.Expected = map[string]string{}
+	for i, name := range s.Names() {
+		if template := s.Sides[i].Expected; template != "" {
+			suite.Expected[name] = template
 		}
 	}
-	return true
-}
-
-// Position names the side at an index, for a message.
-func (s *Settings) Position(index int) string { return [...]string{"left", "right"}[index] }
-
-// CheckCommands returns an error for the first command line that cannot be split.
-func (s *Settings) CheckCommands() error {
-	for i, side := range s.Sides {
-		for _, c := range []struct{ role, line string }{
-			{"command", side.Command},
-			{"build command", side.Build},
-			{"version command", side.Version},
-		} {
-			if _, err := cmdline.Split(c.line); c.line != "" && err != nil {
-				return fmt.Errorf("the %s side's %s: %w", s.Position(i), c.role, err)
-			}
-		}
-	}
-	return nil
+	return suite
 }
 
 // List joins names for a message.

@@ -40,9 +40,9 @@ func TestCommandsFindTheirFilesFromAnywhere(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	got, err := s.Command(Side{Command: `bin/tool run 'my main.py' ./run . missing.py {}`})
+	got := s.Words(Side{}, `bin/tool run 'my main.py' ./run . missing.py {}`)
 	want := []string{in("bin/tool"), "run", in("my main.py"), in("run"), ".", "missing.py", "{}"}
-	if err != nil || !slices.Equal(got, want) {
-		t.Errorf("got %q and %v, want %q", got, err, want)
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -29,7 +29,7 @@ type Command struct {
 	// Compile, if set, is run first, with no input. If it fails, Run is not run.
 	Compile []string
 	Run     []string
-	// Args are added to Run, before those of the case.
+	// Args are added to Run, unless the case has its own.
 	Args    []string
 	Options runner.Options
 	// Coverage asks a Go program for the blocks that it runs; see [Covered].
@@ -76,6 +76,14 @@ func (s *commandSession) Close() error {
 	return nil
 }
 
+// argsOf returns a case's own arguments, or else the usual ones.
+func argsOf(request plain.Request, usual []string) []string {
+	if request.Args != nil {
+		return request.Args
+	}
+	return usual
+}
+
 // outDir returns the directory that the sides may use beside that of a trial.
 func outDir(dir string) string { return dir + ".out" }
 
@@ -96,7 +104,7 @@ func (s *commandSession) Observe(ctx context.Context, dir string, request plain.
 	}
 
 	program.Path = s.program
-	program.Args = runner.Fill(slices.Concat(s.side.Run, s.side.Args, request.Args), request.File, out)
+	program.Args = runner.Fill(slices.Concat(s.side.Run, argsOf(request, s.side.Args)), request.File, out)
 	if s.side.runsWhatItCompiles() {
 		var err error
 		if program.Path, err = exec.LookPath(program.Args[0]); err != nil { // which adds .exe on Windows

@@ -27,10 +27,12 @@ type Tool struct {
 }
 
 // Filter returns what the tool writes when text is its input. It is a [gate.Filter].
+// The tool refuses the text if it fails, but status 1 with no message is how grep
+// says that no line matched.
 func (t Tool) Filter(ctx context.Context, text []byte) ([]byte, error) {
 	out, err := t.run(ctx, nil, plain.Request{Stdin: text})
-	if err == nil && out.Status != 0 {
-		err = fmt.Errorf("exit status %d%s", out.Status, runner.Saying(out.Stderr))
+	if err == nil && out.Status != 0 && (out.Status != 1 || len(out.Stderr) > 0) {
+		return nil, gate.ErrUnfiltered
 	}
 	if err != nil {
 		return nil, fmt.Errorf("running the filter %s: %w", cmdline.Join(t.Command...), err)

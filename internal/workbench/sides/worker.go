@@ -24,7 +24,7 @@ import (
 type Worker struct {
 	Identity gate.Identity
 	Command  []string
-	// Args are sent with each case, before the case's own. {} stands for its file.
+	// Args are sent with each case that has none of its own. {} stands for its file.
 	Args    []string
 	Options runner.Options
 }
@@ -72,7 +72,7 @@ func (s *workerSession) Observe(ctx context.Context, dir string, request plain.R
 			return nil, fmt.Errorf("starting the worker: %w", err)
 		}
 	}
-	args := runner.Fill(slices.Concat(s.side.Args, request.Args), request.File, "")
+	args := runner.Fill(argsOf(request, s.side.Args), request.File, "")
 	out, err := s.process.ask(ctx, newWorkerRequest(filepath.Join(dir, request.Dir), request.File, args, request.Stdin))
 	if err != nil {
 		s.process.kill(err)
