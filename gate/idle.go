@@ -38,7 +38,7 @@ func (p *Pair[R]) answerOf(c *Case[R], a *attempt) answer {
 	text := []byte(a.conduct())
 	for _, stage := range slices.Sorted(maps.Keys(a.whole)) {
 		written := a.whole[stage]
-		if slices.Contains(p.cfg.Context, stage) && bytes.ContainsFunc(written, unicode.IsLetter) {
+		if slices.Contains(p.cfg.Context, stage) && hasWords(written) {
 			written = bytes.Map(dropDigit, written) // a message may begin with the time
 		}
 		text = append(append(text, 0), written...)
@@ -94,8 +94,8 @@ func (s *survey[R]) idle(ctx context.Context, cfg Config[R], r *Result, lively b
 	red := r.Verdict == Red
 	few := r.Endings.Cases == 1 || s.Extent == Picked
 	switch {
-	case s.Controls == nil && !lively:
-		return errNotLively
+	case !lively && (s.Controls == nil || !s.explained):
+		return errNotLively // cases that really are errors have messages
 	case s.Controls == nil:
 		return nil
 	case lively && red && few:

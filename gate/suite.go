@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"unicode"
 
 	"lockstep/internal/sys/printable"
 )
@@ -51,6 +52,8 @@ type sighting struct {
 	// wrote says that some side wrote in the trial's first stage, and shown that
 	// the masks and filters left something of it.
 	wrote, shown bool
+	// explained says that some side had a word to say in a stage of the Context.
+	explained bool
 }
 
 func (p *Pair[R]) sight(t *task[R], attempts round) *sighting {
@@ -64,6 +67,7 @@ func (p *Pair[R]) sight(t *task[R], attempts round) *sighting {
 			continue
 		}
 		seen = append(seen, a.whole)
+		s.explained = s.explained || slices.ContainsFunc(p.cfg.Context, func(stage Stage) bool { return hasWords(a.whole[stage]) })
 		switch ending := t.Ending(a.whole); {
 		case ending == Finished:
 			finished++
@@ -95,6 +99,8 @@ func (p *Pair[R]) sight(t *task[R], attempts round) *sighting {
 // tellsEnding reports whether a side ran the program, as a file of expected output does not.
 func (p *Pair[R]) tellsEnding(t *task[R], a *attempt) bool { return t.Ending(a.whole) != Unsettled }
 
+func hasWords(text []byte) bool { return bytes.ContainsFunc(text, unicode.IsLetter) }
+
 func isUTF16(text []byte) bool {
 	return bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff"))
 }
@@ -110,11 +116,12 @@ func generalMessage[R any](c *Case[R], message string) string {
 // A survey adds up the sightings of a check, in the order of the cases.
 type survey[R any] struct {
 	*Suite[R]
-	first   *Case[R] // that was sighted
-	answers []answer // of each side, the first that it gave
-	varied  []bool   // by side
-	wrote   bool
-	shown   bool
+	first     *Case[R] // that was sighted
+	answers   []answer // of each side, the first that it gave
+	varied    []bool   // by side
+	wrote     bool
+	shown     bool
+	explained bool
 }
 
 func (s *survey[R]) add(c *Case[R], seen *sighting, r *Result) {
@@ -132,6 +139,7 @@ func (s *survey[R]) add(c *Case[R], seen *sighting, r *Result) {
 	}
 	s.wrote = s.wrote || seen.wrote
 	s.shown = s.shown || seen.shown
+	s.explained = s.explained || seen.explained
 
 	r.Endings.Cases++
 	if seen.finished {

@@ -68,10 +68,10 @@ func (b *bench) expect(program string, request plain.Request, want string) {
 // printed is what observe returns for a program that writes only standard output.
 func printed(stdout string) string { return "compile=ok stdout=" + stdout + " stderr= status=0" }
 
-func TestACaseAddsToACommand(t *testing.T) {
+func TestACaseMayHaveItsOwnArgumentsAndEnvironment(t *testing.T) {
 	b := newBench(t, Command{Run: []string{"sh", "{}"}, Args: []string{"{out}"}, Options: runner.Options{Env: []string{"A=1", "B=1"}}})
 	const program = `echo "$* $A$B $(pwd)"`
-	b.expect(program, plain.Request{Dir: "d", Args: []string{"x={}"}, Env: []string{"B=2"}}, printed("{out} x=./p 12 {ROOT}/d"))
+	b.expect(program, plain.Request{Dir: "d", Args: []string{"x={}"}, Env: []string{"B=2"}}, printed("x=./p 12 {ROOT}/d"))
 	b.expect(program, plain.Request{}, printed("{out} 11 {ROOT}"))
 }
 

@@ -15,7 +15,8 @@ import (
 func TestAToolFilters(t *testing.T) {
 	for script, want := range map[string]string{
 		"sort; echo {}":       "a\nb\n{}\n<nil>",
-		"echo no >&2; exit 1": "running the filter sh -c 'echo no >&2; exit 1': exit status 1, saying: no",
+		"echo no >&2; exit 1": "the filter refused the text",
+		"grep c":              "<nil>",
 	} {
 		out, err := Tool{Command: []string{"sh", "-c", script}}.Filter(t.Context(), []byte("b\na\n"))
 		if got := fmt.Sprint(string(out), err); got != want {

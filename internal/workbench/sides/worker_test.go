@@ -40,7 +40,7 @@ func TestWhatAWorkerIsAsked(t *testing.T) {
 
 	side.Args = []string{"-a"}
 	newBench(t, side).expect(echo, plain.Request{Stdin: []byte("é\n"), Args: []string{"{}"}},
-		printed(`{'protocol':'lockstep.worker/1','id':1,'dir':'{ROOT}','path':'p','args':['-a','./p'],'stdin':'é/n'}`))
+		printed(`{'protocol':'lockstep.worker/1','id':1,'dir':'{ROOT}','path':'p','args':['./p'],'stdin':'é/n'}`))
 }
 
 func TestWhatAWorkerMayAnswer(t *testing.T) {
