@@ -13,6 +13,7 @@ import (
 
 	"lockstep/host"
 	"lockstep/internal/sys/capped"
+	"lockstep/internal/sys/scratch"
 	"lockstep/internal/vel/documents"
 	"lockstep/protocol"
 )
@@ -40,9 +41,10 @@ type Config struct {
 // A Service answers requests from a pool. It is safe for concurrent use.
 type Service struct {
 	Config
-	pool *host.Pool
-	dir  string // where the paths of budgets and programs start
-	root string // the import root, absolute
+	pool      *host.Pool
+	dir       string       // where the paths of budgets and programs start
+	root      string       // the import root, absolute
+	emptyRoot *scratch.Dir // nil if there is an ImportRoot
 }
 
 // Open starts a Service whose runtimes are processes of command. It fails if
@@ -52,7 +54,7 @@ func Open(ctx context.Context, config Config, command ...string) (s *Service, er
 	if s.dir, err = os.Getwd(); err != nil {
 		return nil, err
 	}
-	if s.root, err = importRoot(config.ImportRoot); err != nil {
+	if s.root, err = s.importRoot(); err != nil {
 		return nil, fmt.Errorf("the import root: %w", err)
 	}
 	if s.pool, err = host.NewPool(ctx, config.Pool, command...); err == nil {
@@ -65,18 +67,18 @@ func Open(ctx context.Context, config Config, command ...string) (s *Service, er
 	return s, nil
 }
 
-func importRoot(dir string) (string, error) {
-	if dir == "" {
-		empty, err := os.MkdirTemp("", "lockstep-door-")
-		if err != nil {
+// importRoot returns the absolute path of ImportRoot, or else of a new, empty directory.
+func (s *Service) importRoot() (_ string, err error) {
+	if s.ImportRoot == "" {
+		if s.emptyRoot, err = scratch.New(); err != nil {
 			return "", err
 		}
-		return filepath.Abs(empty)
+		return s.emptyRoot.Path, nil
 	}
-	if _, err := os.ReadDir(dir); err != nil {
+	if _, err := os.ReadDir(s.ImportRoot); err != nil {
 		return "", err
 	}
-	return filepath.Abs(dir)
+	return filepath.Abs(s.ImportRoot)
 }
 
 // checkConfig settles MaxAllow once and for all, and sees that the limits can be held.
@@ -95,8 +97,8 @@ func (s *Service) Close() {
 	if s.pool != nil {
 		s.pool.Close()
 	}
-	if s.ImportRoot == "" {
-		os.Remove(s.root)
+	if s.emptyRoot != nil {
+		s.emptyRoot.Remove()
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 
 	"lockstep/host"
 	"lockstep/internal/sys/capped"
+	"lockstep/internal/sys/scratch"
 	"lockstep/internal/sys/userfile"
 	"lockstep/internal/vel/receipt"
 	"lockstep/internal/vel/responses"
@@ -108,12 +109,12 @@ func (req *Request) run(ctx context.Context, runtime *host.Runtime, report *Repo
 		opts.Python = player.Answer
 	}
 
-	private, err := os.MkdirTemp("", "lockstep-replay-")
+	private, err := scratch.New()
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(private)
-	program, err := copySubjects(recorded.Subject, root, private)
+	defer private.Remove()
+	program, err := copySubjects(recorded.Subject, root, private.Path)
 	if err != nil {
 		return err
 	}
@@ -131,7 +132,7 @@ func (req *Request) run(ctx context.Context, runtime *host.Runtime, report *Repo
 	report.Output, report.Logs = new(output.String()), new(logs.String())
 	report.Replayed = jsontext.Value(result.Receipt)
 	for _, p := range result.Problems {
-		p.File = strings.TrimPrefix(p.File, private+string(filepath.Separator))
+		p.File = strings.TrimPrefix(p.File, private.Path+string(filepath.Separator))
 		report.Problems = append(report.Problems, p)
 	}
 	report.compareReceipts(recorded, &replayed)
