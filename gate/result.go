@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 )
 
 // A Verdict is the gate's answer.
@@ -66,6 +67,9 @@ type Result struct {
 	Pairings []Pairing `json:"pairings,omitzero"`
 	// Endings is set for a suite of the user's own.
 	Endings *Endings `json:"endings,omitzero"`
+
+	// Elapsed is how long the work took, if the caller sets it. It is not stored.
+	Elapsed time.Duration `json:"-"`
 
 	Injections []Injection `json:"injections,omitzero"`
 	Mutation   *Mutation   `json:"mutation,omitzero"`

@@ -32,7 +32,7 @@ func HTML(w io.Writer, r *gate.Result) error {
 		"title": title, "verdictReason": verdictReason, "sideFacts": sideFacts, "difference": difference,
 		"notesOf": notesOf, "notesTitle": notesTitle, "releaseFacts": releaseFacts, "stepOutcome": stepOutcome,
 		"missedFirst": missedFirst, "injectionCounts": injectionCounts, "injectionOutcome": injectionOutcome,
-		"survivors": survivors, "score": score,
+		"caveats": caveats, "skipLists": skipLists, "agreementTable": agreementTable, "survivors": survivors, "score": score,
 		"lines": func(s string) []string { return slices.Collect(strings.Lines(s)) }, "shown": shown, "changeOf": changeOf,
 	}).Parse(pageTemplate)
 	if err != nil {
@@ -82,7 +82,7 @@ func bar(parts ...slice) []slice {
 	return parts
 }
 
-func (p page) Endings() []slice {
+func (p page) RunEndings() []slice {
 	n := p.Programs
 	return bar(
 		slice{Class: "finished", Label: "ran to their end", N: n.OK},

@@ -5,14 +5,17 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"time"
 
 	"lockstep/gate"
 	"lockstep/internal/sys/printable"
+	"lockstep/internal/workbench/triage"
 )
 
 // JUnit writes the XML that CI servers read. The verdict is a test, and so is
-// each finding, injection, mutant and step of a release. A stage's agreements
-// are one test together. What was accepted or not compared is skipped.
+// each case with findings, each injection, mutant and step of a release. A stage's
+// agreements are one test together. What was accepted, skipped or not compared is
+// skipped. The gate does not time cases, so the verdict has all the time.
 func JUnit(w io.Writer, r *gate.Result) error {
 	r = withSteps(r)
 	doc := &junit{Name: printable.Line(title(r))}
@@ -45,19 +48,28 @@ type junit struct {
 type testSuite struct {
 	Name string `xml:"name,attr"`
 	testCounts
-	Cases []testCase `xml:"testcase"`
+	Skipped int        `xml:"skipped,attr"` // which Jenkins's schema allows on a suite only
+	Cases   []testCase `xml:"testcase"`
 }
 
 type testCounts struct {
-	Tests    int `xml:"tests,attr"`
-	Failures int `xml:"failures,attr"`
-	Errors   int `xml:"errors,attr"`
-	Skipped  int `xml:"skipped,attr"`
+	Tests    int     `xml:"tests,attr"`
+	Failures int     `xml:"failures,attr"`
+	Errors   int     `xml:"errors,attr"`
+	Time     seconds `xml:"time,attr"`
+}
+
+// seconds is a time as JUnit has it.
+type seconds time.Duration
+
+func (s seconds) MarshalText() ([]byte, error) {
+	return fmt.Appendf(nil, "%.3f", time.Duration(s).Seconds()), nil
 }
 
 type testCase struct {
-	Class  string `xml:"classname,attr"`
-	Name   string `xml:"name,attr"`
+	Class  string  `xml:"classname,attr"`
+	Name   string  `xml:"name,attr"`
+	Time   seconds `xml:"time,attr"`
 	Remark testRemark
 }
 
@@ -95,8 +107,6 @@ func (c *testCounts) count(outcome testOutcome) {
 		c.Failures++
 	case errored:
 		c.Errors++
-	case skipped:
-		c.Skipped++
 	}
 }
 
@@ -113,15 +123,21 @@ func (doc *junit) add(suite, name string, outcome testOutcome, message, text str
 		message, text = "", joined("\n", message, text)
 	}
 	s := doc.Suites[i]
-	s.Cases = append(s.Cases, testCase{"gate." + suite, printable.Line(name),
+	s.Cases = append(s.Cases, testCase{"gate." + suite, printable.Line(name), 0,
 		testRemark{xml.Name{Local: string(outcome)}, printable.Line(message), printable.Lines(text, "")}})
+	if outcome == skipped {
+		s.Skipped++
+	}
 	s.count(outcome)
 	doc.count(outcome)
 }
 
 func (doc *junit) verdict(r *gate.Result) {
-	facts := slices.Concat(sideFacts(r), countFacts(r), nonEmpty(fact{"masked", maskCounts(r.Masks)}))
+	facts := slices.Concat(sideFacts(r), countFacts(r), nonEmpty(fact{"masked", maskCounts(r.Masks)}, fact{"loosened", looseningCounts(r.Loosened)}), caveats(r))
 	doc.add("verdict", "the gate is green", outcomeOf(r.Verdict), verdictLine(r), factLines(facts))
+	doc.Time = seconds(r.Elapsed)
+	doc.Suites[0].Time = doc.Time
+	doc.Suites[0].Cases[0].Time = doc.Time
 }
 
 func (doc *junit) comparisons(r *gate.Result) {
@@ -133,9 +149,15 @@ func (doc *junit) comparisons(r *gate.Result) {
 			doc.add(string(s.Stage), "not compared", skipped, count(s.NotCompared, "comparison")+" waived", "")
 		}
 	}
-	for _, f := range r.Findings {
-		facts := slices.Concat(findingFacts(f), contextFacts(f), caseFacts(f))
-		doc.add(string(f.Stage), f.Case+" ("+f.ID+")", failed, joined(", at ", f.Summary, f.At), factLines(facts))
+	for _, g := range triage.Groups(r.Findings) {
+		for _, failure := range g.Failures {
+			f := failure[0]
+			facts := slices.Concat(failureFacts(failure), nonEmpty(fact{"group", g.ID + ": " + g.Title}, fact{"reproduce", f.Reproduce}))
+			doc.add(string(f.Stage), f.Case+" ("+f.ID+")", failed, joined(", at ", f.Summary, f.At), factLines(facts))
+		}
+	}
+	for _, skip := range r.Skipped {
+		doc.add("skipped", skip.Case, skipped, skip.Reason, "")
 	}
 	for _, a := range r.Accepted {
 		doc.add(string(a.Stage), joined(", ", a.Case, a.Trial), skipped, "accepted: "+a.Reason, "")

@@ -9,11 +9,13 @@ import (
 
 	"lockstep/gate"
 	"lockstep/internal/sys/printable"
+	"lockstep/internal/workbench/triage"
 )
 
-// The room of each list, in bytes. Five small lists, three medium and one large
-// leave 5,000 for the verdict and the headings.
+// The room of each list, and of all together, in bytes. That leaves 4,000 for the
+// headings and for saying what is left out.
 const (
+	allLists   = 60_000
 	smallList  = 3_000
 	mediumList = 8_000
 	largeList  = 20_000
@@ -22,7 +24,7 @@ const (
 	maxPhrase = 800   // of any other text
 )
 
-// Markdown writes a summary for a CI job, with one example of each cause. It is
+// Markdown writes a summary for a CI job, with one example of each group. It is
 // under 64,000 bytes, to fit in a comment on a pull request. A list that is cut
 // short says so.
 func Markdown(w io.Writer, r *gate.Result) error {
@@ -32,11 +34,14 @@ func Markdown(w io.Writer, r *gate.Result) error {
 	if why := verdictReason(r); why != "" {
 		m.paragraph("%s", prose(capital(why)))
 	}
-	m.facts("", slices.Concat(sideFacts(r), countFacts(r)))
+	m.facts("", slices.Concat(caveats(r), sideFacts(r), countFacts(r)))
 	m.stages(r.Stages)
 	m.masks(r.Masks)
-	m.findings(r.Findings)
+	m.loosenings(r.Loosened)
+	m.agreement(agreementTable(r.Pairings))
+	m.findings(triage.Groups(r.Findings))
 	m.notes(r)
+	m.skips(skipLists(r.Skipped))
 	m.injections(r.Injections)
 	if r.Mutation != nil {
 		m.mutation(r.Mutation)
@@ -60,6 +65,7 @@ func (m *markdown) list(room int, head string, n int, item func(i int) string) {
 		return
 	}
 	m.WriteString(head)
+	room = min(room, allLists-m.Len())
 	for i := range n {
 		text := item(i) + "\n"
 		room -= len(text)
@@ -97,14 +103,48 @@ func (m *markdown) masks(masks []gate.MaskCount) {
 	})
 }
 
-func (m *markdown) findings(findings []gate.Finding) {
-	causes := causesOf(findings)
-	m.list(largeList, "### Findings, by cause\n", len(causes), func(i int) string {
-		f := causes[i].example()
+func (m *markdown) loosenings(loosenings []gate.Loosening) {
+	m.list(smallList, "| Loosening | Applied |\n|---|--:|\n", len(loosenings), func(i int) string {
+		return fmt.Sprintf("| %s | %d |", prose(loosenings[i].Name), loosenings[i].Applied)
+	})
+}
+
+// agreement numbers the columns as the rows, so that long names are written once.
+func (m *markdown) agreement(rows []agreementRow) {
+	head := "| Cases that agree |"
+	for i := range rows {
+		head += fmt.Sprintf(" %d |", i+1)
+	}
+	head += "\n|---|" + strings.Repeat("--:|", len(rows)) + "\n"
+	m.list(smallList, "### Which sides agree\n\n"+head, len(rows), func(i int) string {
+		row := fmt.Sprintf("| %d. %s |", i+1, prose(rows[i].Side))
+		for _, p := range rows[i].Cells {
+			if p != nil {
+				row += fmt.Sprintf(" %d of %d", p.Agreed, p.Compared)
+			}
+			row += " |"
+		}
+		return row
+	})
+}
+
+func (m *markdown) findings(groups []triage.Group) {
+	m.list(mediumList, "### Findings, by likely cause\n\n| Group | Cases | Likely cause |\n|---|--:|---|\n", len(groups), func(i int) string {
+		return fmt.Sprintf("| %s | %d | %s |", groups[i].ID, groups[i].Cases(), prose(groups[i].Title))
+	})
+	m.list(largeList, "### The smallest case of each group\n", len(groups), func(i int) string {
+		g := groups[i]
+		f := g.Failures[0][0]
 		// The command goes apart, so that a long program cannot push it out.
-		facts := slices.Concat(nonEmpty(fact{"finding", f.ID}), findingFacts(f), contextFacts(f), nonEmpty(programFact(f)))
-		return fmt.Sprintf("\n#### %s: %s (%s)\n\n%s\n\n%s", prose(string(f.Stage)), prose(f.Summary), count(causes[i].cases(), "case"),
+		facts := slices.Concat([]fact{{"finding", f.ID + ": " + f.Summary}}, failureFacts(g.Failures[0]))
+		return fmt.Sprintf("\n#### %s: %s (%s)\n\n%s\n\n%s", g.ID, prose(g.Title), count(g.Cases(), "case"),
 			fenced("text", factLines(facts)), fenced("sh", f.Reproduce))
+	})
+}
+
+func (m *markdown) skips(lists []skipList) {
+	m.list(mediumList, "### Skipped cases\n\n", len(lists), func(i int) string {
+		return fmt.Sprintf("- %s (%s)", prose(lists[i].Reason), prose(lists[i].extent()))
 	})
 }
 

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -9,15 +10,17 @@ import (
 
 	"lockstep/gate"
 	"lockstep/internal/sys/printable"
+	"lockstep/internal/workbench/triage"
 )
 
 // How much a terminal report shows. The JSON report has the rest.
 const (
-	maxFindings = 10
+	maxFailures = 10
+	maxGroups   = 60
 	maxNotes    = 10 // but a release shows all
 )
 
-// Terminal writes the first findings, then the counts, then the verdict.
+// Terminal writes the first failures and a line for each group, then the counts, then the verdict.
 func Terminal(w io.Writer, r *gate.Result) error {
 	return terminal{bufio.NewWriter(w), false}.write(withSteps(r))
 }
@@ -58,6 +61,7 @@ func (t terminal) line(s style, format string, values ...any) {
 func (t terminal) write(r *gate.Result) error {
 	t.findings(r.Findings)
 	t.notes(r)
+	t.skips(r.Skipped)
 	t.injections(r)
 	if r.Mutation != nil {
 		t.mutation(r)
@@ -69,25 +73,63 @@ func (t terminal) write(r *gate.Result) error {
 		t.line(plain, "%-6s %s", side.Label+":", side.Text)
 	}
 	t.counts(r)
+	for _, c := range caveats(r) {
+		t.line(yellow, "%s: %s", c.Label, c.Text)
+	}
 	t.line(bold+";"+styleOf(r.Verdict), "%s", verdictLine(r))
 	return t.Flush()
 }
 
+// findings shows every failure if there are few, and otherwise the smallest of each
+// of the largest groups.
 func (t terminal) findings(findings []gate.Finding) {
-	shown, more := first(findings, maxFindings)
-	for i, f := range shown {
-		facts := findingFacts(f)
-		// Findings of one case follow each other, and share their program and command.
-		if i+1 == len(shown) || shown[i+1].Case != f.Case {
-			facts = slices.Concat(facts, contextFacts(f), caseFacts(f))
+	groups := triage.Groups(findings)
+	failures := triage.Failures(findings)
+	all := len(failures)
+	if all > maxFailures {
+		failures = nil
+		for _, g := range groups[:min(len(groups), maxFailures)] {
+			failures = append(failures, g.Failures[0])
 		}
-		t.line(bold, "finding %s: %s", f.ID, f.Summary)
-		fmt.Fprintln(t, factLines(facts))
 	}
-	if more > 0 {
-		t.line(plain, "... and %s, which --html FILE and --json FILE list", count(more, "more finding"))
+	for _, failure := range failures {
+		f := failure[0]
+		t.line(bold, "finding %s: %s", f.ID, f.Summary)
+		fmt.Fprintln(t, factLines(slices.Concat(failureFacts(failure), nonEmpty(fact{"reproduce", f.Reproduce}))))
+	}
+	if all > len(failures) {
+		t.line(plain, "... and %s, which --html FILE and --json FILE list", count(all-len(failures), "more case"))
 		fmt.Fprintln(t)
 	}
+	if all > 1 {
+		t.groups(groups, all)
+	}
+}
+
+// groups gives each group a line, with its smallest case.
+func (t terminal) groups(groups []triage.Group, failures int) {
+	t.line(bold, "%s in %s, by likely cause:", count(failures, "case"), count(len(groups), "group"))
+	shown, more := first(groups, maxGroups)
+	width := len(fmt.Sprint(groups[0].Cases()))
+	for _, g := range shown {
+		f := g.Failures[0][0]
+		t.line(plain, "  %s  %*d  %s (%s)", g.ID, width, g.Cases(), g.Title, cmp.Or(f.Location, f.Case))
+	}
+	if more > 0 {
+		t.line(plain, "  ... and %s", count(more, "more group"))
+	}
+	fmt.Fprintln(t)
+}
+
+func (t terminal) skips(skips []gate.Skip) {
+	if len(skips) == 0 {
+		return
+	}
+	t.line(bold, "skipped cases:")
+	for _, list := range skipLists(skips) {
+		t.line(plain, "- %s\n%s", list.Reason, list.extent())
+	}
+	fmt.Fprintln(t)
 }
 
 func (t terminal) notes(r *gate.Result) {
@@ -183,6 +225,12 @@ func (t terminal) counts(r *gate.Result) {
 	}
 	if len(r.Masks) > 0 {
 		t.line(plain, "masked: %s", maskCounts(r.Masks))
+	}
+	if len(r.Loosened) > 0 {
+		t.line(plain, "loosened: %s", looseningCounts(r.Loosened))
+	}
+	for _, p := range r.Pairings {
+		t.line(plain, "%s and %s: agree in %d of %s", p.Sides[0], p.Sides[1], p.Agreed, count(p.Compared, "case"))
 	}
 	t.line(plain, "programs: %s", joined("\n", programCounts(r.Programs), programRemarks(r.Programs)))
 	t.line(plain, "agreement gate: %s", totalCounts(r.Totals))

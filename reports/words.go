@@ -9,7 +9,7 @@ import (
 	"lockstep/gate"
 )
 
-// This file and its neighbours finding.go and evidence.go hold the wording that
+// This file and its neighbours finding.go, caveats.go and evidence.go hold the wording that
 // the formats share. None of it is escaped: that is each format's own job.
 
 // A fact is a text with a label.
@@ -53,6 +53,12 @@ func first[T any](items []T, limit int) (shown []T, more int) {
 	return items[:min(len(items), limit)], max(0, len(items)-limit)
 }
 
+// someOf lists at most limit names, as in "a, b, c and 2 more".
+func someOf(names []string, limit int) string {
+	shown, more := first(names, limit)
+	return strings.Join(shown, ", ") + ifAny(" and %d more", more)
+}
+
 // title says what was done, as in "gate fuzz, seed 7, shard 2/4".
 func title(r *gate.Result) string {
 	parts := []string{joined(" ", "gate", r.Command)}
@@ -94,13 +100,16 @@ func whyIncomplete(r *gate.Result) string {
 }
 
 func sideFacts(r *gate.Result) (facts []fact) {
-	sides, _ := first(r.Sides, 2)
-	for i, side := range sides {
+	for i, side := range r.Sides {
 		text := joined(" ", side.Name, side.Version)
 		if side.Command != "" && side.Command != text {
 			text += " (" + side.Command + ")"
 		}
-		facts = append(facts, fact{[...]string{"left", "right"}[i], text})
+		label := fmt.Sprint("side ", i+1)
+		if len(r.Sides) <= 2 {
+			label = [...]string{"left", "right"}[i]
+		}
+		facts = append(facts, fact{label, text})
 	}
 	return facts
 }
@@ -115,6 +124,8 @@ func stageTitle(stage gate.Stage) string {
 		return "standard error"
 	case "status":
 		return "exit status"
+	case "compile":
+		return "compiling"
 	}
 	return "the " + string(stage)
 }
@@ -191,8 +202,7 @@ func (n note) Extent() string {
 		cases = append(cases, a.Case)
 	}
 	slices.Sort(cases)
-	shown, more := first(slices.Compact(cases), 3)
-	return count(len(n.Entries), "difference") + ", in " + strings.Join(shown, ", ") + ifAny(" and %d more", more)
+	return count(len(n.Entries), "difference") + ", in " + someOf(slices.Compact(cases), 3)
 }
 
 // notesTitle names r's accepted differences. In a release they are the changes

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -31,6 +32,7 @@ type reporting struct {
 	flags   *pflag.FlagSet
 	command string
 	files   []reportFile
+	started time.Time
 }
 
 type reportFile struct {
@@ -41,6 +43,7 @@ type reportFile struct {
 func (r *reporting) declare(flags *pflag.FlagSet) {
 	r.flags = flags
 	r.command = strings.TrimPrefix(flags.Name(), "gate ")
+	r.started = time.Now()
 	for _, f := range []struct {
 		name, usage string
 		format      format
@@ -115,6 +118,7 @@ func projectInputs(flags *pflag.FlagSet) []string {
 // report writes a result everywhere that it is wanted, and returns its exit status.
 func (r *reporting) report(w io.Writer, result *gate.Result) (int, error) {
 	result.Command = cmp.Or(result.Command, r.command)
+	result.Elapsed = time.Since(r.started)
 	var err error
 	for _, file := range r.files { // first, since a reader such as "less" can hold up standard output for ever
 		err = errors.Join(err, file.save(result))

@@ -3,7 +3,7 @@
 
 const PAGE = 50;
 const byId = (id) => document.getElementById(id);
-const { causes, sides } = JSON.parse(byId("data").textContent);
+const causes = JSON.parse(byId("data").textContent);
 
 function el(tag, className, ...children) {
   const node = document.createElement(tag);
@@ -54,7 +54,7 @@ function spanning(node, columns) {
 }
 
 function drawDiff(diff) {
-  const heads = ["Left", "Right"].map((side, i) => spanning(el("th", "", el("b", "", side), ` ${sides[i] ?? ""} · ${diff.stage}`), 2));
+  const heads = diff.sides.map((side) => spanning(el("th", "", el("b", "", side), ` · ${diff.stage}`), 2));
   const rows = diff.rows.map((row) =>
     row.gap
       ? el("tr", "", spanning(el("td", "gap", count(row.gap, "equal line")), 4))
@@ -84,12 +84,22 @@ function drawCommand(command) {
   return el("div", "command", code, copy);
 }
 
+// drawText numbers the lines of a program or an input, and scrolls to the first that is marked.
+function drawText(className, text, marked = []) {
+  const lines = text.split(/(?<=\n)/).map((line, i) => el("span", marked.includes(i + 1) ? "named" : "", line));
+  const node = el("pre", className, ...lines);
+  const named = lines[marked[0] - 1];
+  if (named) requestAnimationFrame(() => (node.scrollTop = named.offsetTop - node.clientHeight / 2));
+  return node;
+}
+
 function drawCase(item, open) {
   const [first] = item.findings;
   const glimpse = el("span", "glimpse", el("code", "left", first.left), el("code", "right", first.right));
-  return folded("case", open, [el("span", "grow", item.name), glimpse], () =>
+  return folded("case", open, [el("span", "grow", item.name, el("code", "quiet", item.location)), glimpse], () =>
     el("div", "stack",
-      item.program && el("pre", "program", ...item.program.split(/(?<=\n)/).map((line) => el("span", "", line))),
+      item.program && drawText("program", item.program, item.errorLines),
+      item.input && el("div", "", el("p", "quiet", "Input"), drawText("program input", item.input)),
       ...item.findings.map((finding, i) => drawFinding(finding, i === 0)),
       item.reproduce && drawCommand(item.reproduce),
     ),
@@ -98,9 +108,9 @@ function drawCase(item, open) {
 
 function drawCause(cause, open) {
   const head = [
-    el("span", "tag bad", cause.stage),
-    el("span", "grow", el("b", "", cause.summary), el("code", "quiet", cause.place && `at ${cause.place}`)),
-    el("span", "quiet", count(Math.max(cause.hits, cause.cases.length), "case")),
+    el("span", "tag bad", count(cause.cases.length < cause.size ? cause.cases.length : cause.hits, "case")),
+    el("b", "grow", cause.title),
+    el("code", "quiet", cause.id),
   ];
   return folded("card cause", open, head, () => paged(cause.cases, 4, "case", drawCase));
 }
@@ -123,11 +133,14 @@ function draw() {
 }
 
 const stages = new Set();
-for (const item of causes.flatMap((cause) => cause.cases)) {
-  item.search = `${item.name}\n${item.program}`.toLowerCase();
-  for (const f of item.findings) {
-    f.search = [f.id, f.stage, f.summary, f.at, f.left, f.right].join("\n").toLowerCase();
-    stages.add(f.stage);
+for (const cause of causes) {
+  cause.size = cause.cases.length; // before any filter
+  for (const item of cause.cases) {
+    item.search = [cause.id, cause.title, item.name, item.location, item.program, item.input].join("\n").toLowerCase();
+    for (const f of item.findings) {
+      f.search = [f.id, f.stage, f.summary, f.at, f.left, f.right].join("\n").toLowerCase();
+      stages.add(f.stage);
+    }
   }
 }
 byId("stage").append(...[...stages].map((stage) => new Option(stage, stage)));

@@ -42,7 +42,7 @@ var parts = map[string]part{
 
 	// The workbench, which knows no language.
 	"gate":      {"gate", "sys json"},
-	"reports":   {"reports", "gate sys"},
+	"reports":   {"reports internal/workbench/triage", "gate sys"},
 	"workbench": {"internal/workbench plain fuzz", "gate reports shared sys json"},
 
 	// Where they meet.
