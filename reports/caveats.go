@@ -13,6 +13,9 @@ import (
 func caveats(r *gate.Result) (facts []fact) {
 	if e := r.Endings; e != nil && e.Failed > 0 {
 		text := fmt.Sprintf("%d of %s failed on every side", e.Failed, count(e.Cases, "case"))
+		if e.Finished == 0 {
+			text = "no case ran to its end; " + text
+		}
 		if len(e.Messages) > 0 {
 			commonest := e.Messages[0]
 			text += fmt.Sprintf("; the commonest message, in %d of them: %s", commonest.Cases, commonest.Text)

@@ -7,8 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
+	"time"
 
 	"lockstep/gate"
 )
@@ -65,12 +64,24 @@ func TestJUnitFailsExactlyWhenTheGateDoes(t *testing.T) {
 		"2 tests, 2 failures, 0 errors, 0 skipped": {Verdict: gate.Red, Injections: []gate.Injection{{Fate: gate.Unbuilt}}},
 	} {
 		text := written(t, JUnit, r)
-		var stated testCounts
+		var stated struct {
+			Tests    int `xml:"tests,attr"`
+			Failures int `xml:"failures,attr"`
+			Errors   int `xml:"errors,attr"`
+			Suites   []struct {
+				Skipped int `xml:"skipped,attr"`
+			} `xml:"testsuite"`
+		}
 		if err := xml.Unmarshal([]byte(text), &stated); err != nil {
 			t.Fatal(err)
 		}
-		present := testCounts{strings.Count(text, "<testcase "), strings.Count(text, "<failure"), strings.Count(text, "<error"), strings.Count(text, "<skipped")}
-		if got := fmt.Sprintf("%d tests, %d failures, %d errors, %d skipped", stated.Tests, stated.Failures, stated.Errors, stated.Skipped); got != want || stated != present {
+		skips := 0
+		for _, suite := range stated.Suites {
+			skips += suite.Skipped
+		}
+		const format = "%d tests, %d failures, %d errors, %d skipped"
+		present := fmt.Sprintf(format, strings.Count(text, "<testcase "), strings.Count(text, "<failure"), strings.Count(text, "<error"), strings.Count(text, "<skipped"))
+		if got := fmt.Sprintf(format, stated.Tests, stated.Failures, stated.Errors, skips); got != want || present != want {
 			t.Errorf("got %s, want %s, in\n%s", got, want, text)
 		}
 	}
@@ -81,10 +92,12 @@ func TestMarkdownIsBoundedAndSaysWhatItLeavesOut(t *testing.T) {
 		r := filled(text, 2)
 		r.Stages, r.Masks, r.Injections = slices.Repeat(r.Stages, 500), slices.Repeat(r.Masks, 500), slices.Repeat(r.Injections, 500)
 		r.Mutation.Mutants, r.Release.Steps = slices.Repeat(r.Mutation.Mutants, 500), slices.Repeat(r.Release.Steps, 50)
+		r.Skipped, r.Loosened, r.Remarks = slices.Repeat(r.Skipped, 200), slices.Repeat(r.Loosened, 500), slices.Repeat(r.Remarks, 500)
 		r.Release.Digests = slices.Repeat(r.Release.Digests, 500)
 		r.Findings, r.Accepted = slices.Repeat(r.Findings, 200), slices.Repeat(r.Accepted, 200)
 		for i := range r.Findings {
 			r.Findings[i].ID, r.Accepted[i].Reason = fmt.Sprint(i), fmt.Sprint(i, text)
+			r.Skipped[i].Reason = r.Accepted[i].Reason
 		}
 		if got := written(t, Markdown, r); len(got) >= 64_000 || strings.Count(got, " more, which the HTML and JSON reports list.") < 8 {
 			t.Errorf("got %d bytes:\n%.3000s", len(got), got)
@@ -92,28 +105,59 @@ func TestMarkdownIsBoundedAndSaysWhatItLeavesOut(t *testing.T) {
 	}
 }
 
-func TestCasesAreGroupedByTheirFirstFinding(t *testing.T) {
-	finding := func(name string, stage gate.Stage, at, program string) gate.Finding {
-		return gate.Finding{ID: name + "/" + string(stage), Case: name, Stage: stage, At: at, Program: program}
-	}
-	reduced := func(name string, hits int) gate.Finding {
-		return gate.Finding{ID: name, Case: "fuzz", Stage: "runs", Cause: &gate.Cause{}, Hits: hits}
-	}
-	var got []string
-	for _, c := range causesOf([]gate.Finding{
-		finding("a", "runs", "line 1, out", "a"),
-		finding("b", "parsers", "line 1, end.tree.body[2].left.op", "longer"), finding("b", "runs", "line 1, out", "longer"),
-		finding("c", "parsers", "line 4, end.tree.body[0].op", "short"),
-		reduced("d", 1), reduced("e", 9),
-	}) {
-		var ids []string
-		for _, f := range slices.Concat(c...) {
-			ids = append(ids, f.ID)
+// suiteResult has all that only a suite of three sides has.
+func suiteResult() *gate.Result {
+	r := redResult()
+	r.Sides = []gate.Identity{{Name: "ann"}, {Name: "bob"}, {Name: "cat"}}
+	r.Skipped = []gate.Skip{{Case: "slow.lua", Reason: "takes an hour"}}
+	r.Loosened = []gate.Loosening{{Name: "tolerance", Applied: 17}}
+	r.Remarks = []gate.Remark{{Text: "the sides left different files", Cases: 4, First: "io.lua"}}
+	r.Endings = &gate.Endings{Cases: 3, Failed: 2, Messages: []gate.Remark{{Text: "module not found", Cases: 2}}}
+	r.Pairings = []gate.Pairing{{Sides: [2]string{"ann", "bob"}, Compared: 3, Agreed: 2}}
+	output := func(right string) gate.Output { return gate.Output{Stage: "stdout", Left: "one\n", Right: right} }
+	r.Findings = []gate.Finding{{
+		ID: "0123", Kind: gate.Difference, Case: "x.lua", Location: "all.test:77", Stage: "stdout", At: "line 1", Left: "one", Right: "two",
+		Program: strings.Repeat("fine()\n", 89) + "faulty()\n" + strings.Repeat("fine()\n", 9), Input: "some input",
+		Groups: [][]string{{"ann"}, {"bob"}, {"cat"}}, Between: [2]string{"ann", "bob"},
+		Outputs: []gate.Output{output("two\n"), {Stage: "stderr", Right: "x.lua:90: bad call\n"}},
+		Dissents: []gate.Dissent{
+			{Sides: [2]string{"ann", "bob"}, Output: output("two\n")},
+			{Sides: [2]string{"ann", "cat"}, Output: output("three\n")},
+		},
+	}}
+	return r
+}
+
+func TestEveryFormatTellsTheWholeOfASuite(t *testing.T) {
+	for name, c := range map[string]struct {
+		format func(io.Writer, *gate.Result) error
+		own    []string
+	}{
+		"terminal": {Terminal, []string{"90 > faulty()", "tolerance 17 times", "ann and bob: agree in 2 of 3 cases"}},
+		"JUnit":    {JUnit, []string{"90 > faulty()", "tolerance 17 times"}},
+		"Markdown": {Markdown, []string{"90 > faulty()", "| tolerance | 17 |", "| 2. bob | 2 of 3 | |"}},
+		"HTML":     {HTML, []string{`"errorLines":[90]`, "tolerance</code></th><td>17<", ">2</b> of 3<", `"sides":["ann","cat"]`}},
+	} {
+		got := written(t, c.format, suiteResult())
+		for _, want := range append(c.own, "slow.lua", "takes an hour", "all.test:77", "some input", "three", "ann | bob | cat",
+			"different files (4 cases, the first io.lua)", "2 of 3 cases failed on every side", "module not found") {
+			if !strings.Contains(got, want) {
+				t.Errorf("%s lacks %q", name, want)
+			}
 		}
-		got = append(got, fmt.Sprint(c.cases(), ids))
 	}
-	if diff := cmp.Diff([]string{"9 [e]", "2 [c/parsers b/parsers b/runs]", "1 [a/runs]", "1 [d]"}, got); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
+}
+
+func TestJUnitHasTheAttributesOfJenkinsSchema(t *testing.T) {
+	got := written(t, JUnit, &gate.Result{Verdict: gate.Green, Elapsed: 1500 * time.Millisecond})
+	for _, want := range []string{
+		`<testsuites name="gate" tests="1" failures="0" errors="0" time="1.500">`,
+		`<testsuite name="verdict" tests="1" failures="0" errors="0" time="1.500" skipped="0">`,
+		`name="the gate is green" time="1.500">`,
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%s is not in\n%s", want, got)
+		}
 	}
 }
 

@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -56,11 +55,11 @@ red: 1 finding
 }
 
 func TestTerminalSaysWhatItLeavesOut(t *testing.T) {
-	r := redResult()
-	r.Findings = slices.Repeat(r.Findings, maxFindings+5)
-	var got strings.Builder
-	if err := Terminal(&got, r); err != nil || !strings.Contains(got.String(), "... and 5 more findings") {
-		t.Errorf("got %v and\n%s", err, &got)
+	got := written(t, Terminal, crowdedResult())
+	for _, want := range []string{"... and 4990 more cases", "5000 cases in 80 groups", "... and 20 more groups"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q is not in\n%s", want, got)
+		}
 	}
 }
 

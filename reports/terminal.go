@@ -102,13 +102,17 @@ func (t terminal) findings(findings []gate.Finding) {
 		fmt.Fprintln(t)
 	}
 	if all > 1 {
-		t.groups(groups, all)
+		t.groups(groups)
 	}
 }
 
 // groups gives each group a line, with its smallest case.
-func (t terminal) groups(groups []triage.Group, failures int) {
-	t.line(bold, "%s in %s, by likely cause:", count(failures, "case"), count(len(groups), "group"))
+func (t terminal) groups(groups []triage.Group) {
+	cases := 0
+	for _, g := range groups {
+		cases += g.Cases()
+	}
+	t.line(bold, "%s in %s, by likely cause:", count(cases, "case"), count(len(groups), "group"))
 	shown, more := first(groups, maxGroups)
 	width := len(fmt.Sprint(groups[0].Cases()))
 	for _, g := range shown {

@@ -56,6 +56,10 @@ func filled(text string, n int) *gate.Result {
 			for i := range n {
 				fill(v.Index(i), inStep)
 			}
+		case reflect.Array:
+			for i := range v.Len() {
+				fill(v.Index(i), inStep)
+			}
 		case reflect.Struct:
 			for i := range v.NumField() {
 				if v.Field(i).CanSet() {

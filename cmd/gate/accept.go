@@ -21,14 +21,17 @@ func acceptCommand() cli.Command {
 		Name: "accept", Operands: "FINDING...",
 		Summary: "Record known differences, with the reason for them",
 		Help: `A FINDING is one of the last 'gate check' or 'gate release' in this directory: its
-id, or the id of its case. What both sides wrote is kept in accepted/check.toml,
-or for a release in accepted/since-COMMIT.toml. Review that file and commit it.
+id, or the id of its case or of its group. What the sides wrote is kept in
+accepted/check.toml, or for a release in accepted/since-COMMIT.toml. Review that
+file and commit it.
 
-If either side comes to write something else, the gate is red again. Accepting
-the new finding updates the entry; if the difference has gone, it removes it.
+If a side comes to write something else, the gate is red again. Accepting the
+new finding updates the entry, or with --also adds a second known output. If the
+difference has gone, accepting that finding removes the entry.
 
 Examples:
   gate accept 3f2a9c0d41b7 --reason 'mawk counts bytes, not characters'
+  gate accept g-9fe36e65 --reason 'gojq sorts the keys of an object'
   gate accept --all --report report.json --reason 'E204 has new wording'`,
 		Setup: setUpAccept,
 	}
@@ -37,13 +40,14 @@ Examples:
 // An accept is what the flags of "gate accept" ask for.
 type accept struct {
 	reason, report, file string
-	all                  bool
+	all, also            bool
 }
 
 func setUpAccept(flags *pflag.FlagSet) cli.Action {
 	a := new(accept)
 	flags.StringVar(&a.reason, "reason", "", "the `TEXT` that says why the difference is acceptable")
-	flags.BoolVar(&a.all, "all", false, "accept every finding")
+	flags.BoolVar(&a.all, "all", false, "accept every finding that can be, and name the rest")
+	flags.BoolVar(&a.also, "also", false, "keep an earlier accepted output beside the new one")
 	flags.StringVar(&a.report, "report", "", "take the findings from the JSON report `FILE`")
 	declareConfig(flags, &a.file)
 	return a.run
@@ -57,13 +61,14 @@ func (a *accept) run(_ context.Context, std cli.Streams, names []string) (int, e
 	if err != nil {
 		return 0, err
 	}
-	findings := offer.Findings
-	if !a.all {
-		if findings, err = offer.Choose(names); err != nil {
-			return 0, err
-		}
+	findings, passed, err := offer.Choose(names)
+	if err != nil {
+		return 0, err
 	}
-	changes, err := accepted.Update(offer.Path, findings, strings.TrimSpace(a.reason))
+	for _, why := range passed {
+		fmt.Fprintln(std.Err, "not accepted:", printable.Line(why.Error()))
+	}
+	changes, err := accepted.Decision{Reason: strings.TrimSpace(a.reason), Also: a.also}.Apply(offer.Path, findings)
 	if err != nil {
 		return 0, err
 	}

@@ -43,11 +43,41 @@ type entry struct {
 	Case    string     `toml:"case"`
 	Trial   string     `toml:"trial"`
 	Stage   gate.Stage `toml:"stage"`
+	Sides   []string   `toml:"sides,omitempty"`
 	Reason  string     `toml:"reason"`
+	Also    bool       `toml:"also,omitempty"`
 	Skipped int        `toml:"skipped,omitempty"`
 	Left    string     `toml:"left,multiline"`
 	Right   string     `toml:"right,multiline"`
 	Digest  string     `toml:"digest,omitempty"`
+
+	BeforeCrash string `toml:"before_crash,multiline,omitempty"`
+}
+
+func entryOf(a gate.Acceptance) entry {
+	e := entry{
+		Case: a.Case, Trial: a.Trial, Stage: a.Stage, Reason: a.Reason, Also: a.Also,
+		Skipped: a.Skipped, Left: a.Left, Right: a.Right, Digest: a.Digest, BeforeCrash: a.BeforeCrash,
+	}
+	if a.Sides != [2]string{} {
+		e.Sides = a.Sides[:]
+	}
+	return e
+}
+
+func (e entry) acceptance() (gate.Acceptance, error) {
+	a := gate.Acceptance{
+		Case: e.Case, Trial: e.Trial, Reason: e.Reason, Also: e.Also, BeforeCrash: e.BeforeCrash,
+		Output: gate.Output{Stage: e.Stage, Skipped: e.Skipped, Left: e.Left, Right: e.Right, Digest: e.Digest},
+	}
+	copy(a.Sides[:], e.Sides)
+	switch {
+	case e.Case == "" || e.Trial == "" || e.Stage == "" || strings.TrimSpace(e.Reason) == "":
+		return a, errors.New("needs a case, a trial, a stage and a reason")
+	case e.Sides != nil && (len(e.Sides) != 2 || slices.Contains(e.Sides, "") || a.Sides[0] == a.Sides[1]):
+		return a, errors.New("needs the names of two sides, or no sides at all")
+	}
+	return a, nil
 }
 
 // Read returns the acceptances in a file. A missing file has none.
@@ -64,12 +94,11 @@ func Read(path string) ([]gate.Acceptance, error) {
 	}
 	var all []gate.Acceptance
 	for i, e := range f.Entries {
-		if e.Case == "" || e.Trial == "" || e.Stage == "" || strings.TrimSpace(e.Reason) == "" {
-			return nil, fmt.Errorf("%s: difference %d (%q) needs a case, a trial, a stage and a reason", path, i+1, e.Case)
+		a, err := e.acceptance()
+		if err != nil {
+			return nil, fmt.Errorf("%s: difference %d (%q) %w", path, i+1, e.Case, err)
 		}
-		all = append(all, gate.Acceptance{Case: e.Case, Trial: e.Trial, Reason: e.Reason, Output: gate.Output{
-			Stage: e.Stage, Skipped: e.Skipped, Left: e.Left, Right: e.Right, Digest: e.Digest,
-		}})
+		all = append(all, a)
 	}
 	return all, nil
 }
@@ -78,7 +107,7 @@ func Read(path string) ([]gate.Acceptance, error) {
 func Write(path string, all []gate.Acceptance) error {
 	f := file{Schema: schema}
 	for _, a := range all {
-		f.Entries = append(f.Entries, entry{a.Case, a.Trial, a.Stage, a.Reason, a.Skipped, a.Left, a.Right, a.Digest})
+		f.Entries = append(f.Entries, entryOf(a))
 	}
 	slices.SortStableFunc(f.Entries, func(a, b entry) int {
 		return cmp.Or(cmp.Compare(a.Case, b.Case), cmp.Compare(a.Trial, b.Trial), cmp.Compare(a.Stage, b.Stage))

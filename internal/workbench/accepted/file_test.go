@@ -15,9 +15,11 @@ func TestAnyOutputComesBackAsItWasWritten(t *testing.T) {
 	for _, a := range pieces {
 		for _, b := range pieces {
 			output := gate.Output{Stage: "stdout", Left: a + b, Right: a + "\n" + b}
-			want = append(want, gate.Acceptance{Case: "case", Trial: "run", Output: output, Reason: "known" + a + b})
+			want = append(want, gate.Acceptance{Case: "case", Trial: "run", Output: output, Reason: "known" + a + b, BeforeCrash: b + a})
 		}
 	}
+	want[0].Sides = [2]string{"gawk", "mawk"}
+	want[1].Also = true
 	path := Path(t.TempDir(), Check)
 	if err := Write(path, want); err != nil {
 		t.Fatal(err)
@@ -31,7 +33,8 @@ func TestBadFilesAreRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"schema = 'lockstep.accepted/2'": "its schema is",
 		"[[difference]]\nwhy = 'a'":      `line 2: unknown key "difference.why"`,
-		"schema = 'lockstep.accepted/1'\n[[difference]]\ncase = 'a'\ntrial = 'run'\nstage = 'stdout'\nreason = ' '": `difference 1 ("a") needs`,
+		"schema = 'lockstep.accepted/1'\n[[difference]]\ncase = 'a'\ntrial = 'run'\nstage = 'stdout'\nreason = ' '":                `difference 1 ("a") needs`,
+		"schema = 'lockstep.accepted/1'\n[[difference]]\ncase = 'a'\ntrial = 'run'\nstage = 'stdout'\nreason = 'r'\nsides = ['a']": "names of two sides",
 	} {
 		path := t.TempDir() + "/check.toml"
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {

@@ -13,12 +13,15 @@ import (
 	"lockstep/gate"
 	"lockstep/internal/sys/atomicfile"
 	"lockstep/internal/sys/userfile"
+	"lockstep/internal/workbench/triage"
 )
 
 // An Offer is findings that may be accepted, and the file that would hold them.
 type Offer struct {
 	Path     string
 	Findings []gate.Finding
+	// Groups has the id of each finding's group, by the finding's id.
+	Groups map[string]string
 }
 
 // OfferOf returns the offer that a result makes to the project in dir. A
@@ -28,22 +31,36 @@ func OfferOf(dir string, result *gate.Result) Offer {
 	if result.Release != nil {
 		name = Since(result.Release.AgainstCommit)
 	}
-	return Offer{Path(dir, name), result.Findings}
+	o := Offer{Path: Path(dir, name), Findings: result.Findings, Groups: map[string]string{}}
+	for _, g := range triage.Groups(result.Findings) {
+		for _, f := range slices.Concat(g.Failures...) {
+			o.Groups[f.ID] = g.ID
+		}
+	}
+	return o
 }
 
-// Choose returns the findings that have one of these ids, or whose case does.
-func (o Offer) Choose(names []string) (chosen []gate.Finding, err error) {
+// Choose returns the findings that have one of these ids, or whose case or group
+// does. With no names it chooses them all. One that cannot be accepted is passed
+// over, with an error that says why, unless it or its case is named.
+func (o Offer) Choose(names []string) (chosen []gate.Finding, passed []error, err error) {
 	unused := slices.Clone(names)
 	for _, f := range o.Findings {
-		if slices.Contains(names, f.ID) || slices.Contains(names, f.Case) {
+		named := slices.Contains(names, f.ID) || slices.Contains(names, f.Case)
+		if !named && len(names) > 0 && !slices.Contains(names, o.Groups[f.ID]) {
+			continue
+		}
+		unused = slices.DeleteFunc(unused, func(name string) bool { return name == f.ID || name == f.Case || name == o.Groups[f.ID] })
+		if _, err := f.Accept(""); err != nil && f.Kind != gate.Stale && !named {
+			passed = append(passed, fmt.Errorf("%s: %w", f.Case, err))
+		} else {
 			chosen = append(chosen, f)
-			unused = slices.DeleteFunc(unused, func(name string) bool { return name == f.ID || name == f.Case })
 		}
 	}
 	if len(unused) > 0 {
-		return nil, fmt.Errorf("%q is neither the id nor the case of any of the %d findings", unused[0], len(o.Findings))
+		return nil, nil, fmt.Errorf("%q is neither the id, the case nor the group of any of the %d findings", unused[0], len(o.Findings))
 	}
-	return chosen, nil
+	return chosen, passed, nil
 }
 
 // Remember keeps o in the user's cache, as the working directory's latest.

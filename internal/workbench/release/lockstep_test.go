@@ -100,7 +100,7 @@ func TestTheBuiltInPair(t *testing.T) {
 	}
 
 	offer := accepted.OfferOf(p.Dir, stopped)
-	_, err := accepted.Update(offer.Path, offer.Findings, "a new format")
+	_, err := accepted.Decision{Reason: "a new format"}.Apply(offer.Path, offer.Findings)
 	c.must(err)
 	c.commit("Say why")
 	if passed := release(); passed.Verdict != gate.Green || len(passed.Accepted) != 2 {

@@ -106,7 +106,11 @@ func failureMessage(f gate.Finding, side int) string {
 	errors := wrote(f, stderr)
 	message := errorLine(errors[side], errors[1-side])
 	if message == "" {
-		return cmp.Or(template(errorLine(wrote(f, stdout)[side], wrote(f, stdout)[1-side])), "no message")
+		outputs := wrote(f, stdout)
+		message = errorLine(outputs[side], outputs[1-side])
+		if !isMessage(message) {
+			return "no message"
+		}
 	}
 	// Every assertion fails in the same words, so only its text tells one from another.
 	if line := lineNamed(f, message); line > 0 && strings.Contains(strings.ToLower(message), "assert") {
@@ -139,6 +143,10 @@ func contrast(f gate.Finding) string {
 		return "only the case of letters differs"
 	case isReordered(f.Outputs):
 		return "the same words in another order"
+	case isMessage(left):
+		return quoted(left) + " against a value"
+	case isMessage(right):
+		return "a value against " + quoted(right)
 	}
 	return cmp.Or(numberContrast(left, right), kindOf(left)+" against "+kindOf(right)+suffix(", at ", placeOf(f)))
 }
@@ -160,6 +168,11 @@ func withoutSpace(s string) string {
 }
 
 func isMessage(s string) bool { return strings.Contains(s, " ") && errorWord.MatchString(s) }
+
+// quoted returns the template of a message that a side wrote as a value.
+func quoted(message string) string {
+	return "“" + template(strings.Trim(strings.ReplaceAll(message, `\"`, `"`), `"`)) + "”"
+}
 
 // isReordered reports whether the first output has the same words on both sides,
 // though not in the same order.
@@ -211,7 +224,7 @@ func significantDigits(number string) string {
 	return strings.Trim(strings.Replace(mantissa, ".", "", 1), "+-0")
 }
 
-// kindOf says what sort of value a side wrote. An error message is its own sort.
+// kindOf says what sort of value a side wrote.
 func kindOf(value string) string {
 	switch {
 	case value == nothing:
@@ -224,8 +237,6 @@ func kindOf(value string) string {
 		return "a list"
 	case strings.HasPrefix(value, "{"):
 		return "an object"
-	case isMessage(value):
-		return "“" + template(strings.Trim(strings.ReplaceAll(value, `\"`, `"`), `"`)) + "”"
 	}
 	return "a text"
 }
