@@ -4,15 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/pflag"
 
 	"lockstep/gate"
 	"lockstep/internal/sys/atomicfile"
 	"lockstep/internal/sys/cli"
-	"lockstep/internal/sys/userfile"
 	"lockstep/internal/workbench/project"
 )
 
@@ -56,10 +53,6 @@ func (r *reduce) run(ctx context.Context, std cli.Streams, operands []string) (i
 		return 0, errors.New("reduce takes one case; see 'gate reduce --help'")
 	}
 	if r.output != "" {
-		output := userfile.Output{Flag: "--output", Path: r.output, Extensions: []string{strings.ToLower(filepath.Ext(operands[0])), ".txtar"}}
-		if err := userfile.CheckOutputs(append(projectInputs(r.sides.flags), operands[0]), output); err != nil {
-			return 0, err
-		}
 		if err := atomicfile.Probe(r.output); err != nil {
 			return 0, fmt.Errorf("--output: %w", err)
 		}

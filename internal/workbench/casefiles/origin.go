@@ -5,9 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/url"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -65,15 +63,16 @@ func Save(filename string, d Derived) error {
 			return err
 		}
 	}
-	if err := atomicfile.Write(filename, d.Program); err != nil {
+	// The program comes last, so that a kill cannot leave a new one without its input.
+	if err := saveCompanions(filename, d.Input, originText); err != nil {
 		return err
 	}
-	return saveCompanions(filename, d.Input, originText)
+	return atomicfile.Write(filename, d.Program)
 }
 
-// Remove deletes what [Save] wrote.
+// Remove deletes what [Save] wrote, if it is still there.
 func Remove(filename string) error {
-	return errors.Join(saveCompanions(filename, nil, nil), os.Remove(filename))
+	return errors.Join(atomicfile.Remove(filename), saveCompanions(filename, nil, nil))
 }
 
 func saveCompanions(filename string, input, originText []byte) error {
@@ -88,10 +87,7 @@ func writeOrRemove(filename string, data []byte) error {
 	if len(data) > 0 {
 		return atomicfile.Write(filename, data)
 	}
-	if err := os.Remove(filename); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
+	return atomicfile.Remove(filename)
 }
 
 // origin returns the origin of the cases that are derived from c.

@@ -1,14 +1,22 @@
 package project
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"lockstep/gate"
 	"lockstep/internal/sys/printable"
+	"lockstep/internal/sys/userfile"
+	"lockstep/internal/workbench/reduce"
 )
 
 // ReduceOptions say which case to reduce, and where the result goes.
@@ -47,6 +55,10 @@ func (k typed[R]) reduce(ctx context.Context, p *Project, o ReduceOptions) (bool
 		return false, err
 	}
 	defer reducer.Close()
+	extension := reduce.DialectOf(reducer).Extension(reduce.Specimen[R]{Case: cases[0]})
+	if err := checkOutput(p, o, cases[0], extension); err != nil {
+		return false, err
+	}
 
 	found, err := reducer.Judge(ctx, cases[0])
 	if err != nil {
@@ -74,6 +86,24 @@ func (k typed[R]) reduce(ctx context.Context, p *Project, o ReduceOptions) (bool
 		return true, errors.New("interrupted; what was written is the smallest so far")
 	}
 	return true, nil
+}
+
+// checkOutput refuses an output that would replace a file of the case or of the
+// project. It may replace another case of the same kind, such as an earlier result.
+func checkOutput[R any](p *Project, o ReduceOptions, c gate.Case[R], savedExtension string) error {
+	inputs := append(p.Inputs(), o.Case)
+	// A case has its files by name and content, and not by where they came from. Those
+	// that a side finds for itself are named in the program, in quotes.
+	if info, err := os.Stat(o.Output); err == nil && info.Mode().IsRegular() {
+		name := filepath.Base(o.Output)
+		old, _ := userfile.Read(o.Output, userfile.MaxSettings) // unread, it is like none of them
+		isOld := func(f gate.File) bool { return path.Base(f.Name) == name && bytes.Equal(f.Data, old) }
+		if slices.ContainsFunc(c.Files, isOld) || bytes.Contains(c.Program, []byte(`"`+name+`"`)) {
+			inputs = append(inputs, o.Output)
+		}
+	}
+	extensions := []string{strings.ToLower(savedExtension), strings.ToLower(filepath.Ext(o.Case))}
+	return userfile.CheckOutputs(inputs, userfile.Output{Flag: "--output", Path: o.Output, Extensions: extensions})
 }
 
 // Announce tells the log that a reduced finding was written to path, or to
