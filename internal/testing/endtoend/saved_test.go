@@ -13,7 +13,7 @@ import (
 type saving struct {
 	name string
 	save func(string) string
-	// cause is what a message must say, if the file may be refused.
+	// cause is what a message must say, if the result may be another.
 	cause string
 }
 
@@ -28,7 +28,7 @@ func savings() []saving {
 		}
 	}
 	return []saving{
-		{name: "CRLF", save: crlf},
+		{name: "CRLF", save: crlf, cause: "CRLF"},
 		{name: "a byte-order mark", save: func(text string) string { return "\uFEFF" + text }, cause: "byte-order mark"},
 		{name: blankLines, save: func(text string) string { return "\n" + text + "\n \n" }},
 		{name: "UTF-16LE", save: utf16(unicode.LittleEndian), cause: "UTF-8"},
@@ -78,6 +78,52 @@ file = "two.sh"
 old = "side=two"
 new = "echo hello"
 `,
+	"suite.toml": `schema = "lockstep.gate/1"
+cases = ["suite/**/*.sh"]
+exclude = ["suite/slow/**"]
+support = ["suite/helper"]
+stdin = "{stem}.in"
+max_output = "1 MiB"
+least_finished = "50%"
+
+[[side]]
+name = "sh"
+compile = "cp {} {out}"
+command = """
+sh {out}"""
+
+[[side]]
+name = "recorded"
+expected = "{stem}.out"
+
+[streams]
+stdout = "json"
+tolerance = 1e-6
+
+[[override]]
+cases = ["suite/text.sh"]
+streams.stdout = "exact"
+
+[[override]]
+cases = ["suite/later.sh"]
+skip = """
+It is for
+another day."""
+`,
+	"suite/number.sh":  "cat helper -\n",
+	"suite/number.in":  "2\n",
+	"suite/number.out": "1.0000001\n2\n",
+	"suite/helper":     "1.0\n",
+	"suite/text.sh":    "echo one; echo two\n",
+	"suite/text.out":   "one\ntwo\n",
+	"suite/later.sh":   "exit 1\n",
+	"suite/slow/a.sh":  "sleep 100\n",
+	"split.toml": `schema = "lockstep.gate/1"
+cases = ["many.txt"]
+split.pattern = '(?m)^(?P<program>echo.*)\n(?P<expected>(?:.+\n)*)'
+side = [{ name = "sh", command = "sh {}" }, { name = "recorded", expected = "{expected}" }]
+`,
+	"many.txt":     "echo one\none\n\necho two; echo three\ntwo\nthree\n",
 	"report.json":  "{\n  \"schema\": \"lockstep.report/1\",\n  \"verdict\": \"broken\",\n  \"reason\": \"it rained\"\n}\n",
 	"builtin.toml": "schema = \"lockstep.gate/1\"\n",
 	"cases.txtar": `lockstep.cases/1
@@ -100,6 +146,11 @@ var formats = []format{
 	{"gate.toml", "gate check", "masked: author"},
 	{"accepted/check.toml", "gate check", "1 accepted"},
 	{"injections/chatty.toml", "gate inject --list", "It greets."},
+	{"suite.toml", "gate check --config suite.toml", "\ngreen"},
+	{"suite/number.out", "gate check --config suite.toml", "\ngreen"},
+	{"suite/text.out", "gate check --config suite.toml", "\ngreen"},
+	{"split.toml", "gate check --config split.toml", "2 ran to their end"},
+	{"many.txt", "gate check --config split.toml", "2 ran to their end"},
 	{"report.json", "gate merge report.json", "it rained"},
 	{"cases.txtar", "gate check --config builtin.toml cases.txtar", "1 ran to their end"},
 	{"main.vel", "gate check --config builtin.toml main.vel", "1 ran to their end"},
@@ -114,7 +165,7 @@ var formats = []format{
 }
 
 // outputs are the files that hold a program's output, in which a blank line is content.
-var outputs = []string{"output.txt"}
+var outputs = []string{"output.txt", "suite/text.out"}
 
 // digest matches the SHA-256 of a file's bytes, which rightly differs.
 var digest = regexp.MustCompile(`[0-9a-f]{64}`)
@@ -137,8 +188,8 @@ func testSaved(t *testing.T) {
 				}
 				status, got := newPlace(t, clean.with(files{f.file: s.save(clean[f.file])})).run(f.line)
 				same := status == wantStatus && digest.ReplaceAllString(got, "") == digest.ReplaceAllString(want, "")
-				refused := s.cause != "" && status != 0 && strings.Contains(got, s.cause)
-				if !same && !refused {
+				explained := s.cause != "" && strings.Contains(got, s.cause)
+				if !same && !explained {
 					t.Errorf("with %s, %s ends with %d and writes\n%s", s.name, f.line, status, got)
 				}
 			}

@@ -1,12 +1,15 @@
 package casefiles
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"maps"
 	"path"
 	"slices"
 	"syscall"
+
+	"lockstep/internal/sys/userfile"
 )
 
 // readCompanions gives a case its input and its expected outputs.
@@ -31,9 +34,27 @@ func (l *loader) readCompanions(c *Case, stdin template) error {
 		}
 		if found {
 			c.expect(side, output)
+			if how := savedOddly(output); how != "" {
+				l.notes.add("expected output", "had "+how+", and the bytes were compared as they are", t.of(c.path))
+			}
 		}
 	}
 	return nil
+}
+
+// savedOddly names what an editor or a checkout may have done to an expected output,
+// or returns "". That is not undone, since a program may rightly write the same.
+func savedOddly(output []byte) string {
+	crlf := bytes.Count(output, []byte("\r\n"))
+	switch {
+	case userfile.IsUTF16(output):
+		return "UTF-16 in place of UTF-8"
+	case bytes.HasPrefix(output, []byte("\uFEFF")):
+		return "a byte-order mark"
+	case crlf > 0 && crlf == bytes.Count(output, []byte("\n")):
+		return "CRLF line endings"
+	}
+	return ""
 }
 
 // expectedOf returns the template of a case's expected output on one side.
