@@ -39,7 +39,7 @@ func Example() {
 func ExampleSuite() {
 	suite := plain.Suite{
 		Dir:   "testdata",
-		Cases: []string{"**/*.test"},
+		Cases: []string{"**/*.txt"},
 		Split: `(?m)^(?P<name>\w+): (?P<program>.*) < (?P<stdin>.*)$`,
 	}
 	cases, notes, err := suite.Load()
@@ -54,8 +54,8 @@ func ExampleSuite() {
 	smaller := plain.Derive(cases[0], "smaller", []byte("1"), nil)
 	fmt.Println(smaller.ID, "stems from", plain.Origin(smaller))
 	// Output:
-	// sums.test#add, at sums.test:2: . + 1
-	// sums.test#double, at sums.test:3: . * 2
-	// 1 line matched nothing in [split], not counting blank ones: sums.test:1
-	// smaller stems from sums.test#add
+	// sums.txt#add, at sums.txt:2: . + 1
+	// sums.txt#double, at sums.txt:3: . * 2
+	// 1 line matched nothing in [split], not counting blank ones: sums.txt:1
+	// smaller stems from sums.txt#add
 }
