@@ -14,7 +14,7 @@ import (
 // NewPlainReducer returns a Reducer for plain commands. It reduces a case's file
 // and its input, and keeps what each side wrote where they first differ.
 func NewPlainReducer(cfg gate.Config[plain.Request]) (*Reducer[plain.Request], error) {
-	return commands.New(cfg)
+	return commands.New(cfg, commands.Options{})
 }
 
 // NewReducer returns a Reducer for sides that speak the exec protocol.

@@ -14,6 +14,7 @@ import (
 	"lockstep/internal/sys/cli"
 	"lockstep/internal/sys/printable"
 	"lockstep/internal/workbench/project"
+	"lockstep/internal/workbench/reduce"
 )
 
 func fuzzCommand() cli.Command {
@@ -98,6 +99,7 @@ func (f *fuzzing) run(ctx context.Context, std cli.Streams, paths []string) (*ga
 	o := project.FuzzOptions{
 		Plan: f.Plan, Paths: paths, Guided: f.guided, Jobs: checking.Jobs, Accepted: checking.Accepted,
 		Out: f.out, Reproduce: f.sides.checkLine, Say: status.say,
+		Reducing: func(p reduce.Progress) { status.show(func() string { return describeReduction(status, p) }) },
 		Found: func(found gate.Finding) {
 			status.say("saved " + printable.Line(found.Saved) + ": " + project.Describe(found))
 		},

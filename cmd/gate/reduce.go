@@ -4,13 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"time"
 
 	"github.com/spf13/pflag"
 
 	"lockstep/gate"
 	"lockstep/internal/sys/atomicfile"
 	"lockstep/internal/sys/cli"
+	"lockstep/internal/sys/printable"
 	"lockstep/internal/workbench/project"
+	"lockstep/internal/workbench/reduce"
 )
 
 func reduceCommand() cli.Command {
@@ -34,21 +38,21 @@ Examples:
 	}
 }
 
-// A reduce is what the flags of "gate reduce" ask for.
-type reduce struct {
+// A reducing is what the flags of "gate reduce" ask for.
+type reducing struct {
 	sides        sides
 	only, output string
 }
 
 func setUpReduce(flags *pflag.FlagSet) cli.Action {
-	r := new(reduce)
+	r := new(reducing)
 	r.sides.declare(flags)
 	flags.StringVar(&r.only, "only", "", "of a case file's cases, the one whose id holds `TEXT`")
 	flags.StringVarP(&r.output, "output", "o", "", "write the result to `FILE` (default standard output)")
 	return r.run
 }
 
-func (r *reduce) run(ctx context.Context, std cli.Streams, operands []string) (int, error) {
+func (r *reducing) run(ctx context.Context, std cli.Streams, operands []string) (int, error) {
 	if len(operands) != 1 {
 		return 0, errors.New("reduce takes one case; see 'gate reduce --help'")
 	}
@@ -61,7 +65,13 @@ func (r *reduce) run(ctx context.Context, std cli.Streams, operands []string) (i
 	if err != nil {
 		return 0, err
 	}
-	found, err := p.Reduce(ctx, project.ReduceOptions{Case: operands[0], Only: r.only, Output: r.output, Stdout: std.Out, Log: std.Err})
+	status := newStatus(std.Err)
+	found, err := p.Reduce(ctx, project.ReduceOptions{
+		Case: operands[0], Only: r.only, Output: r.output, Stdout: erasing{std.Out, status}, Log: erasing{std.Err, status},
+		Progress: func(p reduce.Progress, best string) {
+			status.show(func() string { return describeReduction(status, p) + ", in " + printable.Line(best) })
+		},
+	})
 	switch {
 	case err != nil:
 		return 0, err
@@ -70,4 +80,19 @@ func (r *reduce) run(ctx context.Context, std cli.Streams, operands []string) (i
 		return 0, nil
 	}
 	return gate.Red.ExitStatus(), nil
+}
+
+func describeReduction(status *status, p reduce.Progress) string {
+	return fmt.Sprintf("%v: reducing, %d tries, from %d bytes to %d", time.Since(status.start).Round(time.Second), p.Tries, p.From, p.Best)
+}
+
+// erasing clears the line of a status before each write.
+type erasing struct {
+	w      io.Writer
+	status *status
+}
+
+func (e erasing) Write(text []byte) (int, error) {
+	fmt.Fprint(e.status.w, e.status.erase)
+	return e.w.Write(text)
 }

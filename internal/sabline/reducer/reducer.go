@@ -69,16 +69,24 @@ func (dialect) Save(path string, s specimen) error {
 	return atomicfile.Write(path, text)
 }
 
-func (d dialect) Shrink(ctx context.Context, s specimen) (specimen, []specimen) {
-	w := d.reduce(ctx, s, place(s.Finding))
-	return w.best, w.others
+// Valid is true of any case: the runtimes must agree even on how they refuse one.
+func (dialect) Valid(context.Context, side.Case) (bool, error) { return true, nil }
+
+func (d dialect) Shrink(ctx context.Context, s specimen, budget *reduce.Budget, gained func(specimen)) (specimen, []specimen) {
+	if s.Finding.Kind == gate.Flaky {
+		return s, nil
+	}
+	w := &reduction{dialect: d, Budget: budget, ctx: ctx, place: place(s.Finding), gained: gained}
+	small := w.run(s)
+	return small, w.others
 }
 
 // One fault shows as many differences, so Cause reduces the case further, keeping
 // any difference at all: that leads most of them to the same few lines.
 func (d dialect) Cause(ctx context.Context, s specimen) *gate.Cause {
 	if s.Finding.Kind == gate.Difference || s.Finding.Kind == gate.Breached {
-		s = d.reduce(ctx, s, anywhere).best
+		w := &reduction{dialect: d, Budget: reduce.NewBudget(ctx), ctx: ctx, place: anywhere, gained: func(specimen) {}}
+		s = w.run(s)
 	}
 	return causeOf(s)
 }
@@ -88,12 +96,6 @@ const maxOthers = 8
 
 // anywhere is the place of a reduction that keeps any finding.
 const anywhere = ""
-
-func (d dialect) reduce(ctx context.Context, s specimen, place string) *reduction {
-	w := &reduction{dialect: d, Budget: reduce.NewBudget(ctx), ctx: ctx, best: s, input: side.InputOf(&s.Case), place: place}
-	w.run()
-	return w
-}
 
 // parse returns the tree of source, or nil if the sides do not agree on one.
 func (d dialect) parse(ctx context.Context, source []byte) (file *gen.Node) {
@@ -111,6 +113,7 @@ type reduction struct {
 	place  string
 	others []specimen
 	gains  int
+	gained func(specimen)
 }
 
 // try makes a change to the best input, and keeps it if the difference stays.
@@ -140,6 +143,7 @@ func (w *reduction) try(change func(*side.Input)) bool {
 	w.best = specimen{Case: c, Finding: *f}
 	w.input = in
 	w.gains++
+	w.gained(w.best)
 	return true
 }
 
@@ -156,8 +160,10 @@ func (w *reduction) focus(c side.Case) side.Case {
 	return c
 }
 
-// run goes round every way of shrinking until none gains anything.
-func (w *reduction) run() {
+// run goes round every way of shrinking until none gains anything, and returns the best.
+func (w *reduction) run(s specimen) specimen {
+	w.best = s
+	w.input = side.InputOf(&s.Case)
 	w.Exclude(fingerprint(w.input))
 	for before := -1; w.gains > before && !w.Exhausted(); {
 		before = w.gains
@@ -169,6 +175,7 @@ func (w *reduction) run() {
 			}
 		}
 	}
+	return w.best
 }
 
 // A text is one file of an input.

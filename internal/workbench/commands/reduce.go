@@ -13,7 +13,7 @@ import (
 )
 
 func (Kind) NewReducer(_ *settings.Settings, cfg gate.Config[plain.Request]) (*reduce.Reducer[plain.Request], error) {
-	return reducer.New(cfg)
+	return reducer.New(cfg, reducer.Options{})
 }
 
 // WriteReduced writes the case's file, and its input beside it.
@@ -27,7 +27,7 @@ func (Kind) WriteReduced(small reduce.Specimen[plain.Request], _ bool, o project
 		return err
 	}
 	o.Announce(o.Output, small.Finding)
-	switch stdin := plain.Stdin(small.Case); {
+	switch stdin := small.Case.Input; {
 	case len(stdin) == 0:
 	case o.Output == "":
 		fmt.Fprintf(o.Log, "it needs the input %q, which --output would save\n", printable.Clip(string(stdin), 1<<10))

@@ -19,7 +19,8 @@ const (
 )
 
 // Generator returns a function that runs the project's generator, and returns
-// what it prints.
+// what it prints. If the generator hangs, fails or prints nothing, the error wraps
+// [ErrSeedLost].
 func Generator(s *settings.Settings) func(context.Context, int32) ([]byte, error) {
 	return func(ctx context.Context, seed int32) ([]byte, error) {
 		if !strings.Contains(s.Generator, seedMark) {
@@ -46,6 +47,6 @@ func Generator(s *settings.Settings) func(context.Context, int32) ([]byte, error
 		if said := strings.TrimSpace(stderr.String()); said != "" {
 			err = fmt.Errorf("%w, saying: %s", err, printable.Clip(said, 1<<10))
 		}
-		return nil, fmt.Errorf("the generator %q failed: %w", line, err)
+		return nil, fmt.Errorf("the generator %q %w: %w", line, ErrSeedLost, err)
 	}
 }

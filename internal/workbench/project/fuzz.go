@@ -8,6 +8,7 @@ import (
 
 	"lockstep/fuzz"
 	"lockstep/gate"
+	"lockstep/internal/workbench/reduce"
 )
 
 // FuzzOptions say what a campaign tries, and where its findings go.
@@ -31,8 +32,10 @@ type FuzzOptions struct {
 	// Found, if set, is called for each new finding, and Progress after each case.
 	Found    func(gate.Finding)
 	Progress func(cases, findings int)
-	// Say is told of each piece of work as it begins, and Steered of how a guided
-	// campaign is going. Both must be set for a guided one.
+	// Reducing, if set, is called before each try of a reduction.
+	Reducing func(reduce.Progress)
+	// Say is told of anything that the user should know. Steered is told how a guided
+	// campaign is going, and must be set for one.
 	Say     func(line string)
 	Steered func(Steering)
 }
@@ -95,6 +98,9 @@ func (k typed[R]) fuzz(ctx context.Context, p *Project, o FuzzOptions) (*gate.Re
 		return nil, err
 	}
 	defer reducer.Close()
+	if o.Reducing != nil {
+		reduce.ShowProgress(reducer, o.Reducing)
+	}
 
 	cfg.Judged = supply.Judged
 	var campaign *fuzz.Campaign[R]

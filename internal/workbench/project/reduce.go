@@ -29,6 +29,9 @@ type ReduceOptions struct {
 	Stdout io.Writer
 	// Log is told of each thing that is written.
 	Log io.Writer
+	// Progress, if set, is called before each try, with the file that holds the best
+	// case so far: Output, or else a temporary one.
+	Progress func(p reduce.Progress, best string)
 }
 
 // Reduce makes one case smaller, and writes the result. found is false if the
@@ -60,7 +63,7 @@ func (k typed[R]) reduce(ctx context.Context, p *Project, o ReduceOptions) (bool
 		return false, err
 	}
 
-	found, err := reducer.Judge(ctx, cases[0])
+	found, err := reduce.Hunt(ctx, reducer, cases[0], p.Timeout)
 	if err != nil {
 		return false, fmt.Errorf("could not judge: %w", err)
 	}
@@ -70,8 +73,11 @@ func (k typed[R]) reduce(ctx context.Context, p *Project, o ReduceOptions) (bool
 		}
 		return false, nil
 	}
-	small, others := reducer.Reduce(ctx, *found)
-	if err := k.WriteReduced(small, false, o); err != nil {
+	if valid, err := reduce.DialectOf(reducer).Valid(ctx, found.Case); err != nil || !valid {
+		return true, cmp.Or(err, fmt.Errorf("the command fuzz.valid refuses %s itself, so no smaller case could be trusted", found.Case.ID))
+	}
+	others, err := k.shrink(ctx, reducer, reduce.Settle(ctx, reducer, *found), o)
+	if err != nil {
 		return true, err
 	}
 	for _, other := range others {
@@ -104,6 +110,29 @@ func checkOutput[R any](p *Project, o ReduceOptions, c gate.Case[R], savedExtens
 	}
 	extensions := []string{strings.ToLower(savedExtension), strings.ToLower(filepath.Ext(o.Case))}
 	return userfile.CheckOutputs(inputs, userfile.Output{Flag: "--output", Path: o.Output, Extensions: extensions})
+}
+
+// shrink reduces a specimen and writes the result, with the best so far always on disk.
+func (k typed[R]) shrink(ctx context.Context, reducer *reduce.Reducer[R], s reduce.Specimen[R], o ReduceOptions) (others []reduce.Specimen[R], err error) {
+	draft := ReduceOptions{Output: o.Output, Log: io.Discard}
+	if o.Output == "" {
+		dir, err := os.MkdirTemp("", "lockstep-reducing-")
+		if err != nil {
+			return nil, err
+		}
+		defer os.RemoveAll(dir)
+		draft.Output = filepath.Join(dir, "best"+reduce.DialectOf(reducer).Extension(s))
+	}
+	if o.Progress != nil {
+		reduce.ShowProgress(reducer, func(p reduce.Progress) { o.Progress(p, draft.Output) })
+	}
+	if err := k.WriteReduced(s, false, draft); err != nil {
+		return nil, err
+	}
+	small, others := reduce.Shrink(ctx, reducer, s, func(best reduce.Specimen[R]) {
+		k.WriteReduced(best, false, draft) // if it cannot, nor can the result be written
+	})
+	return others, k.WriteReduced(small, false, o)
 }
 
 // Announce tells the log that a reduced finding was written to path, or to

@@ -24,13 +24,16 @@ type Key = [sha256.Size]byte
 
 // A Budget counts the tries of one reduction, and remembers what has been tried.
 type Budget struct {
-	ctx   context.Context
-	tried map[Key]bool
-	spent int
+	ctx      context.Context
+	tried    map[Key]bool
+	spent    int
+	spending func() // is called for each try
 }
 
 // NewBudget returns a full Budget, which also runs out when ctx ends.
-func NewBudget(ctx context.Context) *Budget { return &Budget{ctx: ctx, tried: map[Key]bool{}} }
+func NewBudget(ctx context.Context) *Budget {
+	return &Budget{ctx: ctx, tried: map[Key]bool{}, spending: func() {}}
+}
 
 // Exhausted reports whether the reduction should stop.
 func (b *Budget) Exhausted() bool { return b.spent >= MaxTries || b.ctx.Err() != nil }
@@ -38,11 +41,20 @@ func (b *Budget) Exhausted() bool { return b.spent >= MaxTries || b.ctx.Err() !=
 // Spend pays for a try. It reports false, and the try is not to be made, if the
 // budget is exhausted or the candidate has been tried before.
 func (b *Budget) Spend(candidate Key) bool {
-	if b.tried[candidate] || b.Exhausted() {
+	if b.tried[candidate] {
 		return false
 	}
 	b.tried[candidate] = true
+	return b.SpendAgain()
+}
+
+// SpendAgain pays for another try of the same candidate, if the budget allows.
+func (b *Budget) SpendAgain() bool {
+	if b.Exhausted() {
+		return false
+	}
 	b.spent++
+	b.spending()
 	return true
 }
 

@@ -23,8 +23,13 @@ type Specimen[R any] struct {
 type Dialect[R any] interface {
 	// Bare returns a case without its expectations, and whether it can be reduced.
 	Bare(gate.Case[R]) (gate.Case[R], bool)
-	// Shrink is [Reducer.Reduce], without the confirmation before and after.
-	Shrink(context.Context, Specimen[R]) (small Specimen[R], others []Specimen[R])
+	// Valid reports whether a case is one on which the sides ought to agree. An
+	// error means that it cannot tell.
+	Valid(context.Context, gate.Case[R]) (bool, error)
+	// Shrink is [Reducer.Reduce], without the confirmation before and after. It
+	// spends the budget, and calls gained with each specimen that is the best so far.
+	// If s is flaky it is to try each candidate several times, or else return s.
+	Shrink(ctx context.Context, s Specimen[R], budget *Budget, gained func(Specimen[R])) (small Specimen[R], others []Specimen[R])
 
 	// Place says where a finding is, without what varies from case to case.
 	Place(Specimen[R]) string
@@ -46,9 +51,13 @@ type Dialect[R any] interface {
 }
 
 // A Reducer makes cases smaller. It keeps a pair of sides waiting.
+//
+// Its methods are part of package fuzz's API, so all else that can be done with one
+// is a function.
 type Reducer[R any] struct {
-	dialect Dialect[R]
-	judge   *gate.Pair[R]
+	dialect  Dialect[R]
+	judge    *gate.Pair[R]
+	progress func(Progress)
 }
 
 // New returns a Reducer that confirms findings by cfg. It takes over the dialect,
@@ -59,12 +68,8 @@ func New[R any](cfg gate.Config[R], dialect Dialect[R]) (*Reducer[R], error) {
 		dialect.Close()
 		return nil, err
 	}
-	return &Reducer[R]{dialect, judge}, nil
+	return &Reducer[R]{dialect: dialect, judge: judge, progress: func(Progress) {}}, nil
 }
-
-// DialectOf returns a Reducer's dialect. It is no method, since those of a Reducer
-// are part of package fuzz's API.
-func DialectOf[R any](r *Reducer[R]) Dialect[R] { return r.dialect }
 
 // Searching returns cfg for the tries of a search, where no difference is accepted
 // and no case is given up on.
@@ -107,19 +112,7 @@ func (r *Reducer[R]) Confirm(ctx context.Context, s Specimen[R]) (Specimen[R], b
 // as s. others has one for each different difference that it met on the way and
 // thinks worth a look, unconfirmed. If ctx ends, it returns what it has so far.
 //
-// A flaky finding is not reduced, nor one that the case does not give again.
+// A difference that does not show in every run is reduced only for plain commands.
 func (r *Reducer[R]) Reduce(ctx context.Context, s Specimen[R]) (small Specimen[R], others []Specimen[R]) {
-	first, confirmed := s, true
-	if s.Finding.Failure != gate.Hung { // a hang is too slow to see a third time
-		first, confirmed = r.Confirm(ctx, s)
-	}
-	if !confirmed || first.Finding.Kind == gate.Flaky {
-		return first, nil
-	}
-	small, others = r.dialect.Shrink(ctx, first)
-	last, confirmed := r.Confirm(ctx, small)
-	if confirmed && last.Finding.Kind == small.Finding.Kind || ctx.Err() != nil {
-		return last, others
-	}
-	return first, others // it was only slower than a try may be
+	return Shrink(ctx, r, Settle(ctx, r, s), func(Specimen[R]) {})
 }

@@ -81,7 +81,7 @@ func (r *run) fuzz(ctx context.Context) (_ *gate.Result, err error) {
 	}
 	o := project.FuzzOptions{
 		Plan: fuzz.Plan{Seed: seed, Cases: r.FuzzCases}, Jobs: r.Check.Jobs, Accepted: r.Check.Accepted,
-		Out: r.Out, Reproduce: r.ReproduceFile,
+		Out: r.Out, Reproduce: r.ReproduceFile, Say: r.Say,
 	}
 	if o.Out == "" {
 		if o.Out, err = os.MkdirTemp("", "lockstep-findings-"); err != nil {

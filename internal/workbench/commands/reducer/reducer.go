@@ -5,13 +5,9 @@ package reducer
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
-	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"lockstep/gate"
 	"lockstep/internal/workbench/lexical"
@@ -19,38 +15,81 @@ import (
 	"lockstep/plain"
 )
 
+// Options say what a reduction may change.
+type Options struct {
+	// Valid, if set, reports whether a case is one on which the sides ought to agree.
+	// No other takes the place of a case.
+	Valid func(context.Context, plain.Case) (bool, error)
+	// KeepInput leaves a case's input as it is.
+	KeepInput bool
+}
+
 // New returns a Reducer for plain commands. It reduces a case's file and its
-// input, and keeps what each side wrote where they first differ.
+// input, and keeps what two sides wrote where they first differ.
 //
 // It offers no other differences: most of its tries are not programs at all, and
 // two implementations seldom refuse those alike.
-func New(cfg gate.Config[plain.Request]) (*reduce.Reducer[plain.Request], error) {
+func New(cfg gate.Config[plain.Request], o Options) (*reduce.Reducer[plain.Request], error) {
 	cfg = reduce.Searching(cfg)
 	cfg.Context = []gate.Stage{plain.Status, plain.Stderr} // a symptom is read from them
-	return reduce.New(cfg, dialect{cfg})
+	return reduce.New(cfg, dialect{cfg, o})
 }
 
 // dialect is that of cases that are a file and its input.
 type dialect struct {
-	cfg gate.Config[plain.Request]
+	cfg     gate.Config[plain.Request]
+	options Options
 }
 
 type specimen = reduce.Specimen[plain.Request]
 
-func (dialect) Close()                               {}
-func (dialect) Bare(c plain.Case) (plain.Case, bool) { return c, true }
-func (dialect) Needs(cause *gate.Cause) []string     { return cause.Features }
-func (dialect) Extension(s specimen) string          { return path.Ext(s.Case.ID) }
-func (dialect) Save(path string, s specimen) error   { return plain.Save(path, s.Case) }
-func (dialect) Remove(path string) error             { return plain.Remove(path) }
+// fileOf returns the name of a case's file.
+func fileOf(c plain.Case) string { return c.Trials[0].Request.File }
+
+func (dialect) Close()                             {}
+func (dialect) Needs(cause *gate.Cause) []string   { return cause.Features }
+func (dialect) Extension(s specimen) string        { return path.Ext(fileOf(s.Case)) }
+func (dialect) Save(path string, s specimen) error { return plain.Save(path, s.Case) }
+func (dialect) Remove(path string) error           { return plain.Remove(path) }
+
+// Bare drops the expected outputs, which would be true of no smaller case.
+func (dialect) Bare(c plain.Case) (plain.Case, bool) {
+	c = c.Made()
+	return plain.Derive(c, c.ID, c.Program, c.Input), true
+}
+
+func (d dialect) Valid(ctx context.Context, c plain.Case) (bool, error) {
+	if d.options.Valid == nil {
+		return true, nil
+	}
+	return d.options.Valid(ctx, c)
+}
 
 func (d dialect) symptom(s specimen) symptom {
-	return symptomOf(s, d.cfg.Policies[s.Finding.Stage] == gate.SortedLines)
+	policies := d.cfg.Policies
+	if s.Case.Terms != nil {
+		policies = s.Case.Terms.Policies
+	}
+	return symptomOf(s, policies[s.Finding.Stage] == gate.SortedLines)
 }
 
 func (d dialect) Place(s specimen) string {
-	place, _ := d.symptom(s).place()
+	place, _ := d.place(s)
 	return place
+}
+
+// place describes a finding in terms that other programs with the same fault will
+// share. It is telling if other faults are unlikely to.
+func (d dialect) place(s specimen) (place string, telling bool) {
+	f := s.Finding
+	if f.Kind == gate.Flaky {
+		return "flaky: " + f.Summary, true
+	}
+	place, telling = d.symptom(s).place()
+	if len(d.cfg.More) > 0 {
+		place = f.Between[0] + " and " + f.Between[1] + ", " + place
+	}
+	return place, telling
 }
 
 func (d dialect) Features(s specimen) []string {
@@ -58,44 +97,27 @@ func (d dialect) Features(s specimen) []string {
 	return slices.Concat([]string{d.Place(s)}, said[0], said[1], lexical.Vocabulary(s.Case.Program))
 }
 
-func (d dialect) Shrink(ctx context.Context, s specimen) (specimen, []specimen) {
-	w, err := d.search(ctx, s)
+func (d dialect) Shrink(ctx context.Context, s specimen, budget *reduce.Budget, gained func(specimen)) (specimen, []specimen) {
+	w, err := d.search(ctx, s, budget, gained)
 	if err != nil {
 		return s, nil // the caller's next judgement meets the same error
 	}
-	defer w.prober.Close()
-	keepProgram := func(program []byte) bool { return w.try(program, plain.Stdin(w.best.Case)) }
-	keepInput := func(stdin []byte) bool { return w.try(w.best.Case.Program, stdin) }
-
-	// The lines that matter are found first. What they write is then held exactly.
-	keepInput(nil)
-	lexical.Prune(s.Case.Program, keepProgram, w.Exhausted)
-	w.symptom = d.symptom(w.best)
-	w.exact = true
-	for before := -1; w.gains > before; {
-		before = w.gains
-		lexical.ThinText(plain.Stdin(w.best.Case), keepInput, w.Exhausted)
-		lexical.Shrink(w.best.Case.Program, keepProgram, w.Exhausted)
+	defer w.close()
+	if s.Finding.Kind != gate.Flaky || w.learnOdds() {
+		w.shrink()
 	}
 	return w.best, nil
 }
 
 // The cause of a plain finding is its place, and the error that stopped a side.
-// Where those say little, it is also what the program uses of its language: the
-// operators, and the words that cannot be changed for others.
+// Where those say little, it is also what the program needs of its language.
 func (d dialect) Cause(ctx context.Context, s specimen) *gate.Cause {
-	sy := d.symptom(s)
-	place, telling := sy.place()
-	needs := sy.reason()
+	place, telling := d.place(s)
+	var needs []string
 	if !telling {
-		needs = lexical.Vocabulary(s.Case.Program)
-		if w, err := d.search(ctx, s); err == nil {
-			defer w.prober.Close()
-			needs = slices.DeleteFunc(needs, func(word string) bool {
-				renamed := lexical.Substitute(s.Case.Program, word, word+"q")
-				return !bytes.Equal(renamed, s.Case.Program) && w.try(renamed, plain.Stdin(s.Case))
-			})
-		}
+		needs = d.neededWords(ctx, s)
+	} else if s.Finding.Kind != gate.Flaky {
+		needs = d.symptom(s).reason()
 	}
 	// With the place among its features, a cause is the same only as one that has
 	// that place and all that it needs.
@@ -106,84 +128,17 @@ func (d dialect) Cause(ctx context.Context, s specimen) *gate.Cause {
 	return cause
 }
 
-// A search is the work on one plain specimen.
-type search struct {
-	*reduce.Budget
-	dialect dialect
-	ctx     context.Context
-	prober  *gate.Pair[plain.Request]
-	best    specimen
-	symptom symptom // that best must keep
-	exact   bool
-	gains   int
-}
-
-func (d dialect) search(ctx context.Context, s specimen) (w *search, err error) {
-	w = &search{Budget: reduce.NewBudget(ctx), dialect: d, ctx: ctx, best: s, symptom: d.symptom(s)}
-	cfg := d.cfg
-	cfg.Timeout = min(cfg.Timeout, max(reduce.TryTimeout, 3*d.pace(ctx, s)))
-	if s.Finding.Kind == gate.Difference {
-		cfg.Left = screen{Side: cfg.Left, search: w}
+// neededWords returns a program's operators, and those of its words that cannot be
+// changed for others.
+func (d dialect) neededWords(ctx context.Context, s specimen) []string {
+	words := lexical.Vocabulary(s.Case.Program)
+	w, err := d.search(ctx, s, reduce.NewBudget(ctx), func(specimen) {})
+	if err != nil {
+		return words
 	}
-	w.prober, err = gate.NewPair(cfg)
-	return w, err
-}
-
-// pace returns how long the sides take over a case that they finish. Some take
-// seconds just to start.
-func (d dialect) pace(ctx context.Context, s specimen) time.Duration {
-	if s.Finding.Failure == gate.Hung {
-		return 0
-	}
-	start := time.Now()
-	gate.Check(ctx, d.cfg, []plain.Case{s.Case})
-	return time.Since(start) / 2 // a finding is run twice
-}
-
-// try makes a program and its input the best so far, if they keep the symptom.
-func (w *search) try(program, stdin []byte) bool {
-	if !w.Spend(sha256.Sum256(fmt.Appendf(nil, "%d %s%s", len(program), program, stdin))) {
-		return false
-	}
-	c := plain.NewCase(w.best.Case.ID, program, stdin)
-	f, err := w.prober.Probe(w.ctx, c)
-	if err != nil || f == nil {
-		return false
-	}
-	if f.Failure == gate.Hung {
-		w.ChargeHang()
-	}
-	s := specimen{Case: c, Finding: *f}
-	if !w.symptom.shownBy(w.dialect.symptom(s), w.exact) {
-		return false
-	}
-	w.best = s
-	w.gains++
-	return true
-}
-
-// A screen is the left side in a search. Most tries fail there already, and it
-// spares the right side those.
-type screen struct {
-	gate.Side[plain.Request]
-	gate.Session[plain.Request]
-	search *search
-}
-
-func (s screen) Start(ctx context.Context) (_ gate.Session[plain.Request], err error) {
-	s.Session, err = s.Side.Start(ctx)
-	return s, err
-}
-
-func (s screen) Observe(ctx context.Context, dir string, request plain.Request) (gate.Observation, error) {
-	seen, err := s.Session.Observe(ctx, dir, request)
-	if errors.Is(context.Cause(ctx), gate.ErrTimedOut) { // the search sees only that it was waived
-		s.search.ChargeHang()
-	}
-	want := s.search.symptom
-	status := string(bytes.TrimSpace(seen[plain.Status]))
-	if err != nil || status != want.status[0] && (want.stopped || status != "0") {
-		return nil, gate.ErrWaived
-	}
-	return seen, nil
+	defer w.close()
+	return slices.DeleteFunc(words, func(word string) bool {
+		renamed := lexical.Substitute(s.Case.Program, word, word+"q")
+		return !bytes.Equal(renamed, s.Case.Program) && w.try(renamed, s.Case.Input)
+	})
 }

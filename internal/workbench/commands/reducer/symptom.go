@@ -15,10 +15,11 @@ import (
 
 // A symptom is what tells one difference between plain commands from another,
 // without all that the rest of the program happens to print. Its arrays are for
-// the left side and the right.
+// the two sides that differ.
 type symptom struct {
-	kind  gate.Kind
-	stage gate.Stage
+	kind    gate.Kind
+	stage   gate.Stage
+	between [2]string // their names, if they have any
 	// words are those that differ, in the first line that does.
 	words  [2]string
 	status [2]string
@@ -44,24 +45,33 @@ var (
 // that the lines of its stage are compared in any order.
 func symptomOf(s specimen, sorted bool) symptom {
 	f := s.Finding
-	file := s.Case.Files[0].Name
-	sy := symptom{kind: f.Kind, stage: f.Stage}
-	if f.Kind == gate.Breakdown || f.Kind == gate.Inconclusive {
+	file := fileOf(s.Case)
+	sy := symptom{kind: f.Kind, stage: f.Stage, between: f.Between}
+	if f.Failure != "" {
 		for _, account := range []string{f.Left, f.Right} {
 			how, _, _ := strings.Cut(strings.ReplaceAll(account, "./"+file, ""), "\n")
 			sy.breakdown += "; " + numbers.ReplaceAllString(waited.ReplaceAllString(how, ""), "N")
 		}
 		return sy
 	}
+	sy.status = [2]string{uncompiled, uncompiled} // unless a side has a status
 	own := setOf(letters.FindAllString(string(s.Case.Program), -1))
 	for _, o := range f.Outputs {
 		for side, text := range []string{o.Left, o.Right} {
 			switch o.Stage {
 			case plain.Status:
-				sy.status[side] = strings.TrimSpace(text)
+				sy.status[side] = statusOf(text)
 			case plain.Stderr:
 				sy.said[side] = setOf(letters.FindAllString(strings.ReplaceAll(text, "./"+file, ""), -1))
 				sy.complaint[side] = slices.DeleteFunc(slices.Clone(sy.said[side]), func(word string) bool { return has(own, word) })
+			}
+		}
+	}
+	if f.Stage == plain.Compile { // what the other side makes of it is beside the point
+		for side, status := range sy.status {
+			if status != uncompiled {
+				sy.status[side] = "0"
+				sy.said[side], sy.complaint[side] = nil, nil
 			}
 		}
 	}
@@ -70,10 +80,15 @@ func symptomOf(s specimen, sorted bool) symptom {
 		left, right = numbers.ReplaceAllString(left, "0"), numbers.ReplaceAllString(right, "0")
 	}
 	sy.words = differingWords(differingLines(left, right, sorted))
-	sy.stopped = f.Stage == plain.Status || f.Stage == plain.Stdout &&
+	sy.stopped = f.Stage == plain.Status || f.Stage == plain.Compile || f.Stage == plain.Stdout &&
 		(sy.failed(0) && strings.HasPrefix(right, left) || sy.failed(1) && strings.HasPrefix(left, right))
 	return sy
 }
+
+// uncompiled is the status of a side that did not compile the case, and so has none.
+const uncompiled = "not compiled"
+
+func statusOf(text string) string { return cmp.Or(strings.TrimSpace(text), uncompiled) }
 
 func (sy symptom) failed(side int) bool { return sy.status[side] != "0" }
 
@@ -120,7 +135,8 @@ func first(texts []string) string { return cmp.Or(texts...) }
 // shownBy reports whether a smaller case has the same difference. Unless exact,
 // it does not matter what one side wrote after the other had stopped.
 func (sy symptom) shownBy(smaller symptom, exact bool) bool {
-	if smaller.kind != sy.kind || smaller.stage != sy.stage || smaller.stopped != sy.stopped || smaller.breakdown != sy.breakdown {
+	if smaller.kind != sy.kind || smaller.stage != sy.stage || smaller.between != sy.between ||
+		smaller.stopped != sy.stopped || smaller.breakdown != sy.breakdown {
 		return false
 	}
 	for side, complaint := range smaller.complaint {
@@ -136,12 +152,17 @@ func (sy symptom) shownBy(smaller symptom, exact bool) bool {
 		(smaller.words == sy.words || sy.stopped && !exact)
 }
 
-// place describes the difference in terms that other programs with the same
-// fault will share. It is telling if other faults are unlikely to.
+// allowsFirst reports whether a case can have the symptom if the first side ends so.
+func (sy symptom) allowsFirst(status string) bool {
+	if sy.stage == plain.Compile {
+		return (status == uncompiled) == sy.failed(0)
+	}
+	return status == sy.status[0] || status == "0" && !sy.stopped
+}
+
+// place is [dialect.place], for a steady difference between two sides.
 func (sy symptom) place() (place string, telling bool) {
 	switch {
-	case sy.kind == gate.Flaky:
-		return fmt.Sprintf("flaky in the %s", sy.stage), true
 	case sy.breakdown != "":
 		return string(sy.kind) + sy.breakdown, true
 	case sy.stopped:
