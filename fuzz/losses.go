@@ -25,6 +25,7 @@ type losses struct {
 	anyMade bool
 
 	unmade, invalid, endless tally
+	firstFailure error // of the generator
 }
 
 // A tally is some cases: how many, and the id of the first.
@@ -57,6 +58,7 @@ func (l *losses) count(id string, why error) error {
 		limit = maxInvalid
 	case errors.Is(why, maker.ErrSeedLost):
 		l.unmade.add(id)
+		l.firstFailure = cmp.Or(l.firstFailure, why)
 		if !l.anyMade {
 			limit = maxFailuresAtFirst
 		}
@@ -74,7 +76,7 @@ func (l *losses) remarks() (remarks []gate.Remark) {
 		tally
 		text string
 	}{
-		{l.unmade, "the generator gave no program"},
+		{l.unmade, fmt.Sprintf("the seed gave no program (the first time, %v)", l.firstFailure)},
 		{l.invalid, "the program is not valid, and was discarded"},
 		{l.endless, "no side finished the program, so it was not compared"},
 	} {

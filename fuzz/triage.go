@@ -83,12 +83,12 @@ func (c *Campaign[R]) countIfFamiliar(s Specimen[R], h *history) (counted, accep
 // study reduces a settled specimen that stands for hits cases, and keeps it unless its
 // cause is accepted. Meanwhile the file draft holds the best that it has.
 func (c *Campaign[R]) study(ctx context.Context, s Specimen[R], draft string, h *history, hits int) (others []Specimen[R], accepted bool, err error) {
-	save := func(best Specimen[R]) { err = cmp.Or(err, c.dialect.Save(draft, best)) }
-	save(s)
-	small, others := reduce.Shrink(ctx, c.reducer, s, save)
-	if err != nil {
+	if err := c.dialect.Save(draft, s); err != nil {
 		return nil, false, err
 	}
+	small, others := reduce.Shrink(ctx, c.reducer, s, func(best Specimen[R]) {
+		c.dialect.Save(draft, best) // if it cannot, the draft stays as it was
+	})
 	if ctx.Err() == nil {
 		small.Finding.Cause = c.dialect.Cause(ctx, small)
 		accepted = c.known.covers(ctx, c.reducer, small)
