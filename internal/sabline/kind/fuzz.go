@@ -29,6 +29,7 @@ func (k Sabline) Supply(s *settings.Settings, _ gate.Config[side.Request], o pro
 	makeCase := generated
 	if s.Generator != "" {
 		makeCase = fuzz.Printed(maker.Generator(s), caseOfSource)
+		supply.Patience = s.Timeout // a program that never ends on any side costs only its seed
 	}
 	supply.Feed = func(ctx context.Context, c *fuzz.Campaign[side.Request]) *gate.Result {
 		return c.Run(ctx, o.Plan, makeCase)

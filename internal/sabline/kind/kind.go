@@ -72,6 +72,7 @@ func plainKey(s *settings.Settings) string {
 		{"an override of more than timeout and skip", slices.ContainsFunc(s.Overrides, func(o settings.Override) bool {
 			return len(o.Policies)+len(o.Env) > 0 || o.Tolerance != nil || o.Normalize != nil || o.Args != nil
 		})},
+		{"a key of [fuzz] other than generator", s.Fuzz != settings.Fuzz{}},
 		{"mask", len(s.Masks) > 0},
 		{"name", !s.Listed && slices.ContainsFunc(s.Sides, func(side settings.Side) bool { return side.Name != "" })},
 		{"version", slices.ContainsFunc(s.Sides, func(side settings.Side) bool { return side.Version != "" })},

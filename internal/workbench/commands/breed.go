@@ -82,7 +82,7 @@ func (b *breeding) corpus(ctx context.Context) breed.Corpus {
 		b.cases[i] = c.Made()
 	}
 	b.cases = slices.DeleteFunc(b.cases, func(c plain.Case) bool { return c.Skip != "" })
-	var corpus breed.Corpus
+	corpus := breed.Corpus{KeepInput: b.settings.Fuzz.KeepInput}
 	var texts [][]byte
 	for i, c := range b.cases {
 		corpus.Programs = append(corpus.Programs, breed.Program{Text: c.Program, Input: c.Input, Origin: i})

@@ -1,11 +1,13 @@
 package commands
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"lockstep/fuzz"
@@ -28,9 +30,8 @@ func (k Kind) Supply(s *settings.Settings, cfg gate.Config[plain.Request], o pro
 			return supply, err
 		}
 	}
-	for _, id := range slices.Sorted(maps.Keys(o.Accepted)) {
-		found, _ := plain.Load(s.Dir, id) // it is for a check to report one that has gone
-		supply.Known = append(supply.Known, found...)
+	if supply.Known, err = withIDs(s, slices.Sorted(maps.Keys(o.Accepted))); err != nil {
+		return supply, err
 	}
 	supply.ByName = true // or else a case on which both sides fail could not be judged alone
 
@@ -44,15 +45,43 @@ func (k Kind) Supply(s *settings.Settings, cfg gate.Config[plain.Request], o pro
 		}
 		return supply, nil
 	}
-	name := "case"
-	if len(cases) > 0 { // some commands go by the extension
-		name += path.Ext(cases[0].ID)
+	blank, err := blankAmong(s, cases)
+	if err != nil {
+		return supply, err
 	}
 	makeCase := fuzz.Printed(maker.Generator(s), func(id string, program []byte) plain.Case {
-		return plain.NewCase(path.Join(id, name), program, nil)
+		return plain.Derive(blank, path.Join(id, blank.Trials[0].Request.File), program, blank.Input)
 	})
+	supply.Patience = s.Timeout // a program that never ends on any side costs only its seed
 	supply.Feed = func(ctx context.Context, c *fuzz.Campaign[plain.Request]) *gate.Result {
 		return c.Run(ctx, o.Plan, makeCase)
 	}
 	return supply, nil
+}
+
+// withIDs returns the cases that have some ids. It is for a check to report one that has gone.
+func withIDs(s *settings.Settings, ids []string) (cases []plain.Case, err error) {
+	for _, id := range ids {
+		found, _, _ := s.Suite().Load(id)
+		cases = append(cases, found...)
+	}
+	return cases, overridden(s, project.Options{}, cases)
+}
+
+// blankAmong returns the parent of generated programs. It lies beside the first of the
+// cases, so as to find the support where that does, and by default has its extension.
+func blankAmong(s *settings.Settings, cases []plain.Case) (plain.Case, error) {
+	dir, extension := ".", s.Fuzz.Extension
+	if i := slices.IndexFunc(cases, func(c plain.Case) bool { return c.Skip == "" }); i >= 0 {
+		file, _, _ := strings.Cut(cases[i].ID, "#")
+		dir = path.Dir(file)
+		extension = cmp.Or(extension, path.Ext(file))
+	}
+	blank, err := s.Suite().Blank(path.Join(dir, "case"+extension))
+	if err != nil {
+		return blank, err
+	}
+	treated := []plain.Case{blank}
+	err = overridden(s, project.Options{}, treated)
+	return treated[0].Made(), err
 }

@@ -12,8 +12,12 @@ import (
 	"lockstep/plain"
 )
 
-func (Kind) NewReducer(_ *settings.Settings, cfg gate.Config[plain.Request]) (*reduce.Reducer[plain.Request], error) {
-	return reducer.New(cfg, reducer.Options{})
+func (Kind) NewReducer(s *settings.Settings, cfg gate.Config[plain.Request]) (*reduce.Reducer[plain.Request], error) {
+	o := reducer.Options{KeepInput: s.Fuzz.KeepInput}
+	if s.Fuzz.Valid != "" {
+		o.Valid = tool(s, s.Fuzz.Valid).Accepts
+	}
+	return reducer.New(cfg, o)
 }
 
 // WriteReduced writes the case's file, and its input beside it.

@@ -2,6 +2,7 @@ package project
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"time"
@@ -76,7 +77,7 @@ func (p *Project) Fuzz(ctx context.Context, o FuzzOptions) (*gate.Result, error)
 }
 
 func (k typed[R]) fuzz(ctx context.Context, p *Project, o FuzzOptions) (*gate.Result, error) {
-	cfg, err := k.config(ctx, p, Options{Jobs: o.Jobs})
+	cfg, err := k.configForNewCases(ctx, p, Options{Jobs: o.Jobs})
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +92,7 @@ func (k typed[R]) fuzz(ctx context.Context, p *Project, o FuzzOptions) (*gate.Re
 		for _, side := range cfg.Sides() {
 			watched = append(watched, supply.Watch(side))
 		}
-		cfg.Left, cfg.Right, cfg.More = watched[0], watched[1], watched[2:]
+		cfg.SetSides(watched)
 	}
 	reducer, err := k.NewReducer(&p.Settings, cfg)
 	if err != nil {
@@ -119,4 +120,24 @@ func (k typed[R]) fuzz(ctx context.Context, p *Project, o FuzzOptions) (*gate.Re
 	campaign.Found = o.Found
 	campaign.Know(supply.Known, o.Accepted)
 	return supply.Feed(ctx, campaign), nil
+}
+
+// configForNewCases is config without the sides that are only expected outputs, and so
+// have no answer to a program that nobody has written.
+func (k typed[R]) configForNewCases(ctx context.Context, p *Project, o Options) (gate.Config[R], error) {
+	running := p.In(p.Dir)
+	running.Sides = nil
+	for i, name := range p.Names() {
+		side := p.Sides[i]
+		if p.Listed {
+			side.Name = name // which might otherwise change with its position
+		}
+		if side.Expected == "" {
+			running.Sides = append(running.Sides, side)
+		}
+	}
+	if len(running.Sides) < 2 {
+		return gate.Config[R]{}, errors.New("fuzzing and reducing need two sides that run: an expected output is true only of the case as it is written")
+	}
+	return k.config(ctx, running, o)
 }

@@ -42,7 +42,7 @@ func (p *Project) Reduce(ctx context.Context, o ReduceOptions) (found bool, err 
 
 func (k typed[R]) reduce(ctx context.Context, p *Project, o ReduceOptions) (bool, error) {
 	chosen := Options{Paths: []string{o.Case}, PathOrID: true, Only: o.Only}
-	cfg, err := k.config(ctx, p, chosen)
+	cfg, err := k.configForNewCases(ctx, p, chosen)
 	if err != nil {
 		return false, err
 	}

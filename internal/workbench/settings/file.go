@@ -95,9 +95,7 @@ type file struct {
 	Masks         []mask     `toml:"mask"`
 	Overrides     []override `toml:"override"`
 
-	Fuzz struct {
-		Generator string `toml:"generator"`
-	} `toml:"fuzz"`
+	Fuzz fuzzTable `toml:"fuzz"`
 }
 
 type streams struct {
@@ -121,8 +119,7 @@ func (f *file) fill(s *Settings) error {
 			return err
 		}
 	}
-	s.Generator = f.Fuzz.Generator
-	return nil
+	return f.Fuzz.fill(s)
 }
 
 func (f *file) fillCases(s *Settings) error {

@@ -47,6 +47,7 @@ type Settings struct {
 
 	Streams
 	Masks []gate.Mask
+	Fuzz  Fuzz
 }
 
 // Default returns the settings of the built-in pair, in an absolute directory.
