@@ -1,0 +1,2 @@
+trap 'echo "leaving with $?"' EXIT
+exit 3
