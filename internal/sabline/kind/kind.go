@@ -65,6 +65,8 @@ func plainKey(s *settings.Settings) string {
 		{"env", len(s.Env) > 0},
 		{"max_output", s.MaxOutput > 0},
 		{"max_memory", s.MaxMemory > 0},
+		{"sandbox", s.Sandbox},
+		{"writable", len(s.Writable) > 0},
 		{"support", len(s.Support) > 0},
 		{"stdin", s.Stdin != ""},
 		{"split", s.Split != ""},

@@ -134,7 +134,8 @@ func newSide(ctx context.Context, s *settings.Settings, side settings.Side, name
 
 // bounds returns those of every program that is given a case, or what a side wrote.
 func bounds(s *settings.Settings) runner.Options {
-	return runner.Options{Env: s.Env, MaxOutput: s.MaxOutput, MaxMemory: s.MaxMemory}
+	writable, _ := s.WritablePaths() // checked when the settings were read
+	return runner.Options{Env: s.Env, MaxOutput: s.MaxOutput, MaxMemory: s.MaxMemory, Sandbox: s.Sandbox, Writable: writable}
 }
 
 // tool returns a command line that helps to judge the sides.

@@ -89,6 +89,8 @@ type file struct {
 	Timeout   duration          `toml:"timeout"`
 	MaxOutput userfile.Size     `toml:"max_output"`
 	MaxMemory userfile.Size     `toml:"max_memory"`
+	Sandbox   bool              `toml:"sandbox"`
+	Writable  []string          `toml:"writable"`
 
 	LeastFinished percentage `toml:"least_finished"`
 	Streams       streams    `toml:"streams"`
@@ -159,6 +161,11 @@ func (f *file) fillRunning(s *Settings) (err error) {
 	s.MaxMemory = int(f.MaxMemory)
 	s.Timeout = f.Timeout.Duration
 	s.Args = f.Args
+	s.Sandbox = f.Sandbox
+	s.Writable = f.Writable
+	if _, err := s.WritablePaths(); err != nil {
+		return err
+	}
 	s.Env, err = environment(f.Env)
 	return err
 }

@@ -44,6 +44,8 @@ type Settings struct {
 	Env       []string // NAME=VALUE
 	MaxOutput int
 	MaxMemory int
+	Sandbox   bool
+	Writable  []string // as written; see WritablePaths
 
 	Streams
 	Masks []gate.Mask
