@@ -9,6 +9,10 @@ import (
 // Landlock demands a kernel that can confine a run in full.
 func Landlock(t testing.TB) {
 	t.Helper()
+	Need(t, "Landlock 3 or later", hasLandlock())
+}
+
+func hasLandlock() bool {
 	abi, err := ll.LandlockGetABIVersion()
-	Need(t, "Landlock 3 or later", err == nil && abi >= 3)
+	return err == nil && abi >= 3
 }

@@ -9,3 +9,5 @@ func Landlock(t testing.TB) {
 	t.Helper()
 	lack(t, "Linux")
 }
+
+func hasLandlock() bool { return false }

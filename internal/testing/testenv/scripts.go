@@ -14,14 +14,23 @@ import (
 //
 //	exits STATUS PROGRAM [ARG...]
 //
-// is like exec, but demands exactly that exit status.
+// is like exec, but demands exactly that exit status. The condition [landlock]
+// holds where [Landlock] is satisfied.
 func Scripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata",
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
 		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Condition:           condition,
 	})
+}
+
+func condition(name string) (bool, error) {
+	if name != "landlock" {
+		return false, errors.New("there is no such condition")
+	}
+	return hasLandlock(), nil
 }
 
 func exits(ts *testscript.TestScript, negated bool, args []string) {

@@ -11,6 +11,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"lockstep/internal/sys/atomicfile"
+	"lockstep/internal/sys/sandbox"
 )
 
 //go:embed gate.toml.tmpl
@@ -28,7 +29,8 @@ type Starter struct {
 // file that cannot be loaded, and replaces none.
 func Create(path string, starter Starter) (*Settings, error) {
 	var text bytes.Buffer
-	t := template.Must(template.New(path).Funcs(template.FuncMap{"setting": setting}).Parse(starterTemplate))
+	funcs := template.FuncMap{"setting": setting, "hasSandbox": func() bool { return sandbox.Available() == nil }}
+	t := template.Must(template.New(path).Funcs(funcs).Parse(starterTemplate))
 	if err := t.Execute(&text, starter); err != nil {
 		return nil, err
 	}
