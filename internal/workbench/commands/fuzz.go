@@ -20,6 +20,9 @@ import (
 
 // Supply gives the programs that the generator prints, or else mutants of the cases.
 func (k Kind) Supply(s *settings.Settings, cfg gate.Config[plain.Request], o project.FuzzOptions) (supply project.Supply[plain.Request], err error) {
+	if !s.Sandbox && o.Say != nil {
+		o.Say("there is no sandbox: the new programs run with your own rights; on Linux, set sandbox = true in " + settings.FileName)
+	}
 	generating := s.Generator != "" && len(o.Paths) == 0
 	if o.Guided && generating {
 		return supply, errors.New("--guided steers the mutants of cases, and cannot steer a generator: name the cases to start from")
