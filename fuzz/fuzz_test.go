@@ -96,3 +96,45 @@ func TestTheCauseOfAnAcceptedDifferenceIsOnlyCounted(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestASideThatDiffersFromItselfIsReportedOnce(t *testing.T) {
+	campaign, dir := start(t, gate.Config[plain.Request]{Left: filter(echo), Right: addresses(), Stages: plain.Stages()})
+	var programs []string
+	for i := range 20 {
+		programs = append(programs, fmt.Sprintf("word%d\naddress\n", i))
+	}
+	result := campaign.Try(t.Context(), gate.Each(casesOf(programs...)))
+	if diff := cmp.Diff(map[string]int{"address": 20}, hitsOf(t, result, dir)); diff != "" {
+		t.Error(diff)
+	}
+	if result.Verdict != gate.Red || result.Findings[0].Kind != gate.Flaky {
+		t.Errorf("it is %s, with a finding that is %s", result.Verdict, result.Findings[0].Kind)
+	}
+}
+
+func TestTheBestSoFarIsOnDiskAndIsReportedIfTheCampaignEnds(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	const program = "a\nb\nc\nhalf\nd\ne\nf\ng\n"
+	var dir, onDisk string
+	cfg := twoFaults()
+	left := cfg.Left.(filter)
+	cfg.Left = filter(func(ctx context.Context, text string) string {
+		drafts, _ := filepath.Glob(filepath.Join(dir, "unreduced-*"))
+		for _, draft := range drafts {
+			if saved, _ := os.ReadFile(draft); string(saved) != program {
+				onDisk = string(saved)
+				interrupt()
+			}
+		}
+		return left(ctx, text)
+	})
+	campaign, dir := start(t, cfg)
+	result := campaign.Try(ctx, gate.Each(casesOf(program)))
+	if len(onDisk) <= len("half\n") || !strings.Contains(onDisk, "half") {
+		t.Fatalf("after the first gain, the draft held %q", onDisk)
+	}
+	if diff := cmp.Diff(map[string]int{strings.TrimSpace(onDisk): 1}, hitsOf(t, result, dir)); diff != "" {
+		t.Error(diff)
+	}
+}

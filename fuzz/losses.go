@@ -25,7 +25,7 @@ type losses struct {
 	anyMade bool
 
 	unmade, invalid, endless tally
-	firstFailure error // of the generator
+	firstFailure             error // of the generator
 }
 
 // A tally is some cases: how many, and the id of the first.

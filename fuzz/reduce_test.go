@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -83,5 +84,36 @@ func TestHungTriesOfEitherSideAreCharged(t *testing.T) {
 				t.Errorf("%d tries hung, want from 1 to %d", hangs, reduce.MaxHangs)
 			}
 		})
+	}
+}
+
+// oneRunIn returns a side that prints the program, but misspells "needle" in every nth run.
+func oneRunIn(n int) filter {
+	runs := 0
+	return func(_ context.Context, program string) string {
+		runs++
+		if runs%n == 1 {
+			return strings.ReplaceAll(program, "needle", "noodle")
+		}
+		return program
+	}
+}
+
+func echo(_ context.Context, program string) string { return program }
+
+// addresses returns a side that prints the program, with a new number for "address" in each run.
+func addresses() filter {
+	var runs atomic.Int64
+	return func(_ context.Context, program string) string {
+		return strings.ReplaceAll(program, "address", fmt.Sprint(runs.Add(1)))
+	}
+}
+
+func TestFlakyDifferencesAreReduced(t *testing.T) {
+	for want, flaky := range map[string]filter{"needle": oneRunIn(5), "address": addresses()} {
+		reducer := newReducer(t, gate.Config[plain.Request]{Left: filter(echo), Right: flaky, Stages: plain.Stages()})
+		if got := reduced(t, reducer, "a\nb\n"+want+"\nc\nd\n"); strings.TrimSpace(got) != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
