@@ -14,8 +14,9 @@ import (
 	"strings"
 
 	"lockstep/gate"
-	"lockstep/injections/internal/scratch"
+	"lockstep/injections/internal/builtin"
 	"lockstep/internal/workbench/project"
+	"lockstep/internal/workbench/worktree"
 	"lockstep/reports"
 )
 
@@ -25,7 +26,7 @@ const maxLines = 15
 // A workshop tries faults on Lockstep's own runtimes.
 type workshop struct {
 	*run
-	bench *scratch.Bench
+	bench *builtin.Bench
 	cases project.Suite
 }
 
@@ -35,7 +36,7 @@ func (r *run) builtin(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	checkout, err := scratch.ReadCheckout(ctx, root, scratch.Runtimes[0], scratch.Runtimes[1], "gate")
+	checkout, err := builtin.ReadCheckout(ctx, root, builtin.Runtimes[0], builtin.Runtimes[1], "gate")
 	if err != nil {
 		return err
 	}
@@ -51,7 +52,7 @@ func (r *run) builtin(ctx context.Context) error {
 	if w.cases, err = r.cases(); err != nil {
 		return err
 	}
-	var places []scratch.Place
+	var places []builtin.Place
 	starts := []int{0} // of each fault's places
 	for _, f := range r.faults {
 		places = append(places, f.places(checkout.Files)...)
@@ -74,7 +75,7 @@ func (r *run) builtin(ctx context.Context) error {
 }
 
 // places returns where each edit first changes the source.
-func (f Fault) places(source scratch.Patch) (places []scratch.Place) {
+func (f Fault) places(source worktree.Patch) (places []builtin.Place) {
 	for _, edit := range f.Edits {
 		edit = edit.fitted(source[edit.File])
 		same := 0
@@ -82,7 +83,7 @@ func (f Fault) places(source scratch.Patch) (places []scratch.Place) {
 			same++
 		}
 		if at := bytes.Index(source[edit.File], []byte(edit.Old)); at >= 0 {
-			places = append(places, scratch.Place{File: edit.File, Offset: at + same})
+			places = append(places, builtin.Place{File: edit.File, Offset: at + same})
 		}
 	}
 	return places
@@ -106,7 +107,7 @@ func likeliestFirst(cases int, reaches [][]bool) []int {
 
 // sidesOf names the runtimes that are built from any of some files.
 func (w *workshop) sidesOf(files ...string) (names []string) {
-	for _, name := range scratch.Runtimes {
+	for _, name := range builtin.Runtimes {
 		if slices.ContainsFunc(files, func(file string) bool { return w.bench.Needs(name, file) }) {
 			names = append(names, name)
 		}
@@ -115,14 +116,14 @@ func (w *workshop) sidesOf(files ...string) (names []string) {
 }
 
 // with calls try while f is in the tree, and tells it which files have changed.
-func (w *workshop) with(f Fault, tree *scratch.Tree, try func(files []string) (outcome, error)) (o outcome, err error) {
+func (w *workshop) with(f Fault, tree *builtin.Tree, try func(files []string) (outcome, error)) (o outcome, err error) {
 	patch, err := f.Patch(tree.FS())
 	if err != nil {
 		return outcome{fate: gate.Misapplied, detail: err.Error()}, nil
 	}
 	files := slices.Collect(maps.Keys(patch))
 	err = tree.With(patch, func() (err error) {
-		if o, err = try(files); errors.Is(err, scratch.ErrUnbuilt) {
+		if o, err = try(files); errors.Is(err, worktree.ErrUnbuilt) {
 			o, err = outcome{fate: gate.Unbuilt, detail: err.Error()}, nil
 		}
 		return err
@@ -132,10 +133,10 @@ func (w *workshop) with(f Fault, tree *scratch.Tree, try func(files []string) (o
 }
 
 // check builds the runtimes that f has changed, and puts the cases to them.
-func (w *workshop) check(ctx context.Context, f Fault, tree *scratch.Tree, changed []string, cases project.Suite) (_ outcome, err error) {
+func (w *workshop) check(ctx context.Context, f Fault, tree *builtin.Tree, changed []string, cases project.Suite) (_ outcome, err error) {
 	binaries := w.bench.Clean
 	for _, name := range changed {
-		if binaries[slices.Index(scratch.Runtimes[:], name)], err = tree.Build(ctx, name, "faulty-"+name); err != nil {
+		if binaries[slices.Index(builtin.Runtimes[:], name)], err = tree.Build(ctx, name, "faulty-"+name); err != nil {
 			return outcome{}, err
 		}
 	}
@@ -143,7 +144,7 @@ func (w *workshop) check(ctx context.Context, f Fault, tree *scratch.Tree, chang
 }
 
 // checkByItsOwnGate is for a fault in the work that the host does for both sides.
-func (w *workshop) checkByItsOwnGate(ctx context.Context, f Fault, tree *scratch.Tree) (outcome, error) {
+func (w *workshop) checkByItsOwnGate(ctx context.Context, f Fault, tree *builtin.Tree) (outcome, error) {
 	args := []string{"check", "--stage", string(f.Stage), "--max-findings", "1"}
 	if w.project.Path != "" {
 		args = append(args, "--config", filepath.Join(w.project.Dir, filepath.Base(w.project.Path)))
@@ -160,7 +161,7 @@ func (w *workshop) fuzz(ctx context.Context) error {
 	args := []string{"fuzz", "--seed", "1", "--cases", strconv.Itoa(w.FuzzCases)}
 	baseline, err := w.gate(ctx, w.bench.Trees[0], args...)
 	if err == nil {
-		err = scratch.Green(baseline)
+		err = worktree.Green(baseline)
 	}
 	if err != nil {
 		return err
@@ -194,7 +195,7 @@ func (f Fault) outcomeOfCampaign(result *gate.Result) outcome {
 }
 
 // gate builds the whole gate from a tree, and runs it.
-func (w *workshop) gate(ctx context.Context, tree *scratch.Tree, args ...string) (*gate.Result, error) {
+func (w *workshop) gate(ctx context.Context, tree *builtin.Tree, args ...string) (*gate.Result, error) {
 	binary, err := tree.Build(ctx, "gate", "gate")
 	if err != nil {
 		return nil, err

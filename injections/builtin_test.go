@@ -11,8 +11,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"lockstep/gate"
-	"lockstep/injections/internal/scratch"
+	"lockstep/injections/internal/builtin"
 	"lockstep/internal/testing/testenv"
+	"lockstep/internal/workbench/worktree"
 )
 
 func builtInPair(t *testing.T) *Project {
@@ -64,7 +65,7 @@ func TestFaultsInTheBuiltInPair(t *testing.T) {
 
 func TestTheCasesThatRunAFaultComeFirst(t *testing.T) {
 	fault := Fault{Edits: []Edit{{"a.go", "b + c", "b - c"}, {"a.go", "a", "aa"}, {"a.go", "gone", ""}}}
-	if got, want := fault.places(scratch.Patch{"a.go": []byte("a = b + c")}), []scratch.Place{{File: "a.go", Offset: 6}, {File: "a.go"}}; !slices.Equal(got, want) {
+	if got, want := fault.places(worktree.Patch{"a.go": []byte("a = b + c")}), []builtin.Place{{File: "a.go", Offset: 6}, {File: "a.go"}}; !slices.Equal(got, want) {
 		t.Errorf("got the places %v, want %v", got, want)
 	}
 	order := likeliestFirst(4, [][]bool{{false, true, true, false}, {false, false, true, true}})

@@ -2,13 +2,11 @@ package injections
 
 import (
 	"context"
-	"fmt"
-	"strings"
+	"errors"
 
 	"lockstep/gate"
-	"lockstep/injections/internal/scratch"
-	"lockstep/internal/sys/capped"
 	"lockstep/internal/workbench/project"
+	"lockstep/internal/workbench/worktree"
 )
 
 // ownPair tries the faults of a user's pair, one at a time since a build may use
@@ -19,55 +17,33 @@ func (r *run) ownPair(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	tree, err := scratch.Copy(ctx, r.project.Dir)
+	copied, err := worktree.Build(ctx, r.project)
 	if err != nil {
 		return err
 	}
-	defer tree.Remove()
-	copied := r.project.In(tree.Source())
-
-	if err := build(ctx, copied); err != nil {
-		return fmt.Errorf("in a scratch copy, before any change: %w", err)
-	}
-	baseline, err := cases.Check(ctx, copied, project.Options{Jobs: r.Jobs, Accepted: r.Accepted, MaxFindings: 1, Progress: r.Checked})
+	defer copied.Remove()
+	baseline, err := cases.Check(ctx, copied.Project, project.Options{Jobs: r.Jobs, Accepted: r.Accepted, MaxFindings: 1, Progress: r.Checked})
 	if err != nil {
 		return err
 	}
-	for i := range copied.Sides {
-		copied.Sides[i].Version = "" // only the baseline's is reported
-	}
-	if err := scratch.Green(baseline); err != nil {
+	if err := worktree.Green(baseline); err != nil {
 		return err
 	}
-	if err := tree.Keep(ctx); err != nil {
-		return err
-	}
-	return r.begin(ctx, baseline, 1, func(ctx context.Context, _, i int) (o outcome, err error) {
-		if err := tree.Restore(ctx); err != nil {
-			return o, err
+	copied.ForgetVersions()
+	return r.begin(ctx, baseline, 1, func(ctx context.Context, _, i int) (outcome, error) {
+		if err := copied.Restore(ctx); err != nil {
+			return outcome{}, err
 		}
-		patch, err := r.faults[i].Patch(tree.FS())
+		patch, err := r.faults[i].Patch(copied.FS())
 		if err != nil {
 			return outcome{fate: gate.Misapplied, detail: err.Error()}, nil
 		}
-		err = tree.With(patch, func() (err error) {
-			if err := build(ctx, copied); err != nil {
-				o = outcome{fate: gate.Unbuilt, detail: strings.ReplaceAll(err.Error(), copied.Dir, ".")}
-				return nil
-			}
-			o, err = r.faults[i].search(ctx, copied, cases, project.Options{Jobs: r.Jobs, Accepted: r.Accepted})
-			return err
-		})
-		return o, err
+		switch err := copied.Patch(ctx, patch); {
+		case errors.Is(err, worktree.ErrUnbuilt):
+			return outcome{fate: gate.Unbuilt, detail: err.Error()}, nil
+		case err != nil:
+			return outcome{}, err
+		}
+		return r.faults[i].search(ctx, copied.Project, cases, project.Options{Jobs: r.Jobs, Accepted: r.Accepted})
 	})
-}
-
-// build runs p's build commands. An error has the last that they said.
-func build(ctx context.Context, p *project.Project) error {
-	said := capped.NewTail(scratch.MaxDetail * 3 / 4)
-	err := p.Build(ctx, said)
-	if text := strings.TrimSpace(said.String()); err != nil && text != "" {
-		return fmt.Errorf("%w: %s", err, text)
-	}
-	return err
 }

@@ -10,9 +10,9 @@ import (
 	"slices"
 
 	"lockstep/gate"
-	"lockstep/injections/internal/scratch"
 	"lockstep/internal/sys/printable"
 	"lockstep/internal/workbench/project"
+	"lockstep/internal/workbench/worktree"
 )
 
 // Options say how faults are looked for.
@@ -40,7 +40,7 @@ type Options struct {
 func Run(ctx context.Context, p *Project, faults []Fault, opts Options) *gate.Result {
 	opts.Jobs = cmp.Or(opts.Jobs, runtime.GOMAXPROCS(0))
 	result := &gate.Result{Command: "inject", Work: workOf(faults, opts.FuzzCases), Shard: opts.Shard}
-	r := &run{opts, p, scratch.Share(faults, opts.Shard), result}
+	r := &run{opts, p, worktree.Share(faults, opts.Shard), result}
 	var err error
 	switch {
 	case len(r.faults) == 0:
@@ -87,14 +87,14 @@ func (r *run) cases() (project.Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	return cases.Pick(scratch.Interleave(cases.IDs())), nil
+	return cases.Pick(worktree.Interleave(cases.IDs())), nil
 }
 
 // begin records a green baseline, and has try judge each fault, by its index.
 func (r *run) begin(ctx context.Context, baseline *gate.Result, jobs int, try func(ctx context.Context, job, i int) (outcome, error)) (err error) {
 	r.result.Include(baseline)
 	r.result.Sides = baseline.Sides
-	r.result.Injections, err = scratch.Gather(ctx, jobs, len(r.faults), r.Judged, func(ctx context.Context, job, i int) (gate.Injection, error) {
+	r.result.Injections, err = worktree.Gather(ctx, jobs, len(r.faults), r.Judged, func(ctx context.Context, job, i int) (gate.Injection, error) {
 		f := r.faults[i]
 		o, err := try(ctx, job, i)
 		if err != nil {
@@ -102,7 +102,7 @@ func (r *run) begin(ctx context.Context, baseline *gate.Result, jobs int, try fu
 		}
 		return gate.Injection{
 			Name: f.Name, Fault: f.Summary, Stage: f.Stage, Sides: o.changedSides,
-			Fate: o.fate, Case: o.caseID, Detail: printable.Clip(o.detail, scratch.MaxDetail),
+			Fate: o.fate, Case: o.caseID, Detail: printable.Clip(o.detail, worktree.MaxDetail),
 		}, err
 	})
 	return err

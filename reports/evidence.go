@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -55,11 +56,46 @@ func score(m *gate.Mutation) string {
 	return fmt.Sprintf("%.1f%% of those that built; the least allowed is %g%%", math.Floor(m.Score()*10+1e-9)/10, m.Least)
 }
 
-// survivors returns the mutants that count against the score.
+// survivors returns the mutants that count against the score, by file and line.
 func survivors(m *gate.Mutation) []gate.Mutant {
-	return slices.DeleteFunc(slices.Clone(m.Mutants), func(mutant gate.Mutant) bool {
+	mutants := slices.DeleteFunc(slices.Clone(m.Mutants), func(mutant gate.Mutant) bool {
 		return mutant.Fate == gate.Caught || mutant.Fate == gate.TimedOut || mutant.Fate == gate.Unbuilt
 	})
+	slices.SortStableFunc(mutants, func(a, b gate.Mutant) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	return mutants
+}
+
+// A mutatedFile is a file in which some mutants survived.
+type mutatedFile struct {
+	Name      string
+	Built     int // how many of its mutants did
+	Survivors []gate.Mutant
+	Earlier   int // how many survivors the files before it have
+}
+
+// Tally says how many of the file's mutants survived.
+func (f mutatedFile) Tally() string {
+	return fmt.Sprintf("%d of %d not caught", len(f.Survivors), f.Built)
+}
+
+// Unfolded reports whether a page shows the diff of the file's survivor i at once.
+func (f mutatedFile) Unfolded(i int) bool { return f.Earlier+i < 20 }
+
+func survivorsByFile(m *gate.Mutation) (files []mutatedFile) {
+	built := map[string]int{}
+	for _, mutant := range m.Mutants {
+		if mutant.Fate != gate.Unbuilt {
+			built[mutant.File]++
+		}
+	}
+	for i, mutant := range survivors(m) {
+		if i == 0 || files[len(files)-1].Name != mutant.File {
+			files = append(files, mutatedFile{Name: mutant.File, Built: built[mutant.File], Earlier: i})
+		}
+		last := &files[len(files)-1]
+		last.Survivors = append(last.Survivors, mutant)
+	}
+	return files
 }
 
 func mutantTitle(m gate.Mutant) string {

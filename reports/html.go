@@ -32,7 +32,7 @@ func HTML(w io.Writer, r *gate.Result) error {
 		"title": title, "verdictReason": verdictReason, "sideFacts": sideFacts, "difference": difference,
 		"notesOf": notesOf, "notesTitle": notesTitle, "releaseFacts": releaseFacts, "stepOutcome": stepOutcome,
 		"missedFirst": missedFirst, "injectionCounts": injectionCounts, "injectionOutcome": injectionOutcome,
-		"caveats": caveats, "skipLists": skipLists, "agreementTable": agreementTable, "survivors": survivors, "score": score,
+		"caveats": caveats, "skipLists": skipLists, "agreementTable": agreementTable, "survivorsByFile": survivorsByFile, "score": score,
 		"lines": func(s string) []string { return slices.Collect(strings.Lines(s)) }, "shown": shown, "changeOf": changeOf,
 	}).Parse(pageTemplate)
 	if err != nil {

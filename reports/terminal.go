@@ -177,6 +177,9 @@ func (t terminal) mutation(r *gate.Result) {
 		}
 		fmt.Fprintln(t)
 	}
+	for _, file := range survivorsByFile(r.Mutation) {
+		t.line(plain, "%s: %s", file.Name, file.Tally())
+	}
 	if r.Seed != nil {
 		t.line(plain, "seed: %d", *r.Seed)
 	}

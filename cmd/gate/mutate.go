@@ -13,38 +13,51 @@ import (
 	"lockstep/injections/mutate"
 	"lockstep/internal/sys/cli"
 	"lockstep/internal/sys/printable"
+	"lockstep/internal/workbench/mutation"
+	"lockstep/internal/workbench/project"
 )
 
 func mutateCommand() cli.Command {
 	return cli.Command{
 		Name: "mutate", Operands: "[PATH...]",
-		Summary: "Make small random changes to the runtimes and count those that the gate notices",
-		Help: `Mutants are drawn from all the source of reference and fastrt, or from the
-files and directories given. Each is built in a scratch copy of the checkout and
-judged on the built-in corpus. This needs Go, and must be run inside a Lockstep
-checkout.
+		Summary: "Make small random changes to a side's source and count those that the gate notices",
+		Help: `Mutants are drawn from the files that gate.toml names, or from those of them under
+each PATH. They may be Go, C, C++, Rust, Java, JavaScript or Python.
+
+  [mutate]
+  sources = ["src/**/*.c"]
+
+Each is built in a scratch copy of the project and judged on its cases. Those that
+do not build are left out of the score. "gate fuzz --mutant ID" looks for a case
+that catches a survivor.
+
+The mutants of the built-in pair are of reference and fastrt. Those need Go, and
+must be run inside a Lockstep checkout.
 
 Examples:
   gate mutate --sample 300 --seed 7 --json mutants.json
-  gate mutate --sample 20 fastrt/internal/vm
+  gate mutate --since origin/main --html mutants.html
+  gate mutate --sample 20 src/vm
   gate mutate --id 3f2a9c01b7de,90be11c4a2f0`,
 		Setup: setUpMutate,
 	}
 }
 
 func setUpMutate(flags *pflag.FlagSet) cli.Action {
-	var opts mutate.Options
+	var sides sides
+	var opts mutation.Options
 	var reporting reporting
 	flags.IntVar(&opts.Sample, "sample", 100, "judge `N` mutants")
 	flags.Uint64Var(&opts.Seed, "seed", 1, "choose them by the seed `N`")
 	flags.StringSliceVar(&opts.IDs, "id", nil, "judge the mutants with these `IDS` instead")
+	flags.StringVar(&opts.Since, "since", "", "mutate only the lines that have changed since the git `REF`")
 	flags.Float64Var(&opts.Least, "least", 90, "be red if the score is under `PERCENT`")
 	flags.BoolVar(&opts.EveryCase, "every-case", false, "put to a mutant even the cases that never run the changed code")
-	flags.IntVar(&opts.Jobs, "jobs", 0, "judge `N` mutants at once (default one for each CPU)")
-	flags.DurationVar(&opts.Timeout, "timeout", gate.DefaultTimeout, "the time `D` that a side has to start, and for each request")
+	flags.IntVar(&sides.jobs, "jobs", 0, "judge `N` mutants at once (default one for each CPU)")
+	sides.declareProject(flags)
 	declareShard(flags, &opts.Shard)
 	reporting.declare(flags)
-	return reporting.afresh(func(ctx context.Context, std cli.Streams, paths []string) (_ int, err error) {
+	return reporting.afresh(func(ctx context.Context, std cli.Streams, paths []string) (int, error) {
 		switch {
 		case opts.Sample < 1:
 			return 0, errors.New("--sample must be at least 1")
@@ -52,26 +65,60 @@ func setUpMutate(flags *pflag.FlagSet) cli.Action {
 			return 0, errors.New("--id needs at least one id, and goes with neither --sample nor --seed")
 		case !(opts.Least >= 0 && opts.Least <= 100):
 			return 0, errors.New("--least must be from 0 to 100")
-		case opts.Jobs < 0 || opts.Jobs > maxJobs:
-			return 0, fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
-		case opts.Timeout <= 0:
-			return 0, errors.New("--timeout must be more than 0")
+		case flags.Changed("since") && opts.Since == "":
+			return 0, errors.New("--since needs a branch, a tag or a commit")
 		}
-		if opts.Checkout, err = injections.FindCheckout("."); err != nil {
-			return 0, err
-		}
-		if opts.Paths, err = fromRoot(opts.Checkout, paths); err != nil {
+		p, err := sides.project()
+		if err != nil {
 			return 0, err
 		}
 		status := newStatus(std.Err)
-		opts.Surveyed = func(done, total int) {
+		opts.Checked = func(done, total int) {
 			status.show(func() string { return fmt.Sprintf("with no mutant: %d of %d cases", done, total) })
+		}
+		opts.Surveyed = func(done, total int) {
+			status.show(func() string { return fmt.Sprintf("timing the cases: %d of %d", done, total) })
 		}
 		opts.Judged = func(m gate.Mutant, done, total int) {
 			status.say(printable.Line(fmt.Sprintf("%d/%d %-9s %s %s:%d (%s) %s", done, total, m.Fate, m.ID, m.File, m.Line, m.Kind, m.Case)))
 		}
-		return reporting.report(std.Out, mutate.Run(ctx, opts))
+		check, err := sides.options(p)
+		if err != nil {
+			return 0, err
+		}
+		opts.Jobs, opts.Accepted = check.Jobs, check.Accepted
+		run := mutateProject
+		if p.BuiltIn() {
+			run = mutateRuntimes
+		}
+		result, err := run(ctx, p, paths, opts)
+		if err != nil {
+			return 0, err
+		}
+		p.Stamp(result, check)
+		return reporting.report(std.Out, result)
 	})
+}
+
+func mutateProject(ctx context.Context, p *project.Project, paths []string, o mutation.Options) (_ *gate.Result, err error) {
+	if o.Paths, err = fromRoot(p.Dir, paths); err != nil {
+		return nil, err
+	}
+	return mutation.Run(ctx, p, o), nil
+}
+
+func mutateRuntimes(ctx context.Context, p *project.Project, paths []string, o mutation.Options) (*gate.Result, error) {
+	root, err := injections.FindCheckout(p.Dir)
+	if err != nil {
+		return nil, err
+	}
+	if paths, err = fromRoot(root, paths); err != nil {
+		return nil, err
+	}
+	return mutate.Run(ctx, mutate.Options{
+		Checkout: root, Paths: paths, Since: o.Since, Sample: o.Sample, Seed: o.Seed, IDs: o.IDs, Shard: o.Shard, Least: o.Least,
+		EveryCase: o.EveryCase, Jobs: o.Jobs, Timeout: p.Timeout, Surveyed: o.Checked, Judged: o.Judged,
+	}), nil
 }
 
 // fromRoot returns paths as they are named from root, with slashes.

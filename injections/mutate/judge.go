@@ -10,8 +10,10 @@ import (
 
 	"lockstep/corpus"
 	"lockstep/gate"
-	"lockstep/injections/internal/scratch"
+	"lockstep/injections/internal/builtin"
 	"lockstep/internal/sys/printable"
+	"lockstep/internal/workbench/mutator"
+	"lockstep/internal/workbench/worktree"
 )
 
 // margin is how many times over the unchanged runtimes must be able to finish a
@@ -28,15 +30,15 @@ type trial struct {
 }
 
 // try builds a mutant and puts cases to it, until one catches it.
-func (r *run) try(ctx context.Context, tree *scratch.Tree, m mutant, reaches []bool) (gate.Mutant, error) {
-	runtime, _, _ := strings.Cut(m.file, "/")
-	t := &trial{run: r, Mutant: m.describe(), side: slices.Index(scratch.Runtimes[:], runtime)}
+func (r *run) try(ctx context.Context, tree *builtin.Tree, m mutator.Mutant, reaches []bool) (gate.Mutant, error) {
+	runtime, _, _ := strings.Cut(m.File, "/")
+	t := &trial{run: r, Mutant: m.Describe(), side: slices.Index(builtin.Runtimes[:], runtime)}
 	for i, binary := range r.bench.Clean {
 		t.clean[i] = sideOf(tree, binary)
 	}
-	err := tree.With(scratch.Patch{m.file: m.mutated()}, func() error {
+	err := tree.With(worktree.Patch{m.File: m.Mutated()}, func() error {
 		binary, err := tree.Build(ctx, runtime, "mutant")
-		if errors.Is(err, scratch.ErrUnbuilt) {
+		if errors.Is(err, worktree.ErrUnbuilt) {
 			t.Fate, t.Detail = gate.Unbuilt, err.Error()
 			return nil
 		}
@@ -46,12 +48,12 @@ func (r *run) try(ctx context.Context, tree *scratch.Tree, m mutant, reaches []b
 		t.suspect = &watched{Side: sideOf(tree, binary)}
 		return t.search(ctx, reaches)
 	})
-	t.Detail = printable.Clip(t.Detail, scratch.MaxDetail)
+	t.Detail = printable.Clip(t.Detail, worktree.MaxDetail)
 	return t.Mutant, err
 }
 
 // sideOf returns the side that a bare runtime serves.
-func sideOf(tree *scratch.Tree, binary string) corpus.Side {
+func sideOf(tree *builtin.Tree, binary string) corpus.Side {
 	return corpus.Side{Command: tree.Confined([]string{binary})}
 }
 

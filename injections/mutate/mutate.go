@@ -6,8 +6,6 @@ package mutate
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"errors"
 	"fmt"
 	"maps"
 	"runtime"
@@ -17,11 +15,14 @@ import (
 
 	"lockstep/corpus"
 	"lockstep/gate"
-	"lockstep/injections/internal/scratch"
+	"lockstep/injections/internal/builtin"
 	"lockstep/internal/pairs"
 	"lockstep/internal/sabline/kind"
+	"lockstep/internal/workbench/mutation"
+	"lockstep/internal/workbench/mutator"
 	"lockstep/internal/workbench/project"
 	"lockstep/internal/workbench/settings"
+	"lockstep/internal/workbench/worktree"
 )
 
 // Options say which mutants are judged, and how.
@@ -31,6 +32,8 @@ type Options struct {
 	// Paths, if any, are the only files and directories to mutate. They are
 	// slash-separated, from the root.
 	Paths []string
+	// Since, if set, is a git ref. Only lines that have changed since then are mutated.
+	Since string
 	// Sample mutants are chosen by Seed, unless IDs names them.
 	Sample int
 	Seed   uint64
@@ -60,55 +63,34 @@ func Run(ctx context.Context, opts Options) *gate.Result {
 	opts.Jobs = cmp.Or(opts.Jobs, runtime.GOMAXPROCS(0))
 	opts.Timeout = cmp.Or(opts.Timeout, gate.DefaultTimeout)
 	r := &run{Options: opts}
-	result := &gate.Result{Command: "mutate", Shard: opts.Shard, Mutation: &gate.Mutation{Least: opts.Least}}
-	if len(opts.IDs) == 0 {
-		result.Seed = &opts.Seed
-	}
-	err := r.fill(ctx, result)
-	switch m := result.Mutation; {
-	case ctx.Err() != nil:
-		result.Verdict, result.Reason = gate.Broken, "interrupted"
-	case err != nil:
-		result.Verdict, result.Reason = gate.Broken, err.Error()
-	case m.Count(gate.Unbuilt) == len(m.Mutants):
-		result.Verdict, result.Reason = gate.Broken, "no mutant built"
-		result.Complete = true
-	case m.Score() < m.Least:
-		result.Verdict, result.Complete = gate.Red, true
-	default:
-		result.Verdict, result.Complete = gate.Green, true
-	}
-	return result
+	plan := mutation.Plan{Paths: opts.Paths, Since: opts.Since, Sample: opts.Sample, Seed: opts.Seed, IDs: opts.IDs, Shard: opts.Shard, Least: opts.Least}
+	return plan.Carry(ctx, func(result *gate.Result) error { return r.fill(ctx, plan, result) })
 }
 
 // A run is one call of Run.
 type run struct {
 	Options
-	bench  *scratch.Bench
-	survey *scratch.Survey
+	bench  *builtin.Bench
+	survey *builtin.Survey
 }
 
 func (r *run) config(sides [2]gate.Side[corpus.Request]) gate.Config[corpus.Request] {
 	return gate.Config[corpus.Request]{Left: sides[0], Right: sides[1], Masks: corpus.Masks(), Stages: corpus.Stages(), Timeout: r.Timeout}
 }
 
-func (r *run) fill(ctx context.Context, result *gate.Result) error {
-	checkout, err := scratch.ReadCheckout(ctx, r.Checkout, scratch.Runtimes[:]...)
+func (r *run) fill(ctx context.Context, plan mutation.Plan, result *gate.Result) error {
+	checkout, err := builtin.ReadCheckout(ctx, r.Checkout, builtin.Runtimes[:]...)
 	if err != nil {
 		return err
 	}
-	all, err := population(checkout.Files, r.Paths)
+	sources := maps.Clone(checkout.Files)
+	maps.DeleteFunc(sources, func(name string, _ []byte) bool {
+		dir, _, _ := strings.Cut(name, "/")
+		return !strings.HasSuffix(name, ".go") || !slices.Contains(builtin.Runtimes[:], dir)
+	})
+	mutants, err := plan.Choose(ctx, mutation.Sources{Dir: r.Checkout, Files: sources, Name: "the source of reference or fastrt"}, result)
 	if err != nil {
 		return err
-	}
-	mutants, err := r.choose(all)
-	if err != nil {
-		return err
-	}
-	result.Mutation.Population = len(all)
-	result.Work = workOf(mutants)
-	if mutants = scratch.Share(mutants, r.Shard); len(mutants) == 0 {
-		return errors.New("there are no mutants to judge")
 	}
 	if r.Cases == nil {
 		if r.Cases, err = corpus.Builtin(); err != nil {
@@ -120,9 +102,9 @@ func (r *run) fill(ctx context.Context, result *gate.Result) error {
 		return err
 	}
 	defer r.bench.Remove()
-	var places []scratch.Place
+	var places []builtin.Place
 	for _, m := range mutants {
-		places = append(places, scratch.Place{File: m.file, Offset: m.from})
+		places = append(places, builtin.Place{File: m.File, Offset: m.From})
 	}
 	p := pairs.Of(settings.Default(r.Checkout))
 	p.Timeout = r.Timeout
@@ -139,61 +121,15 @@ func (r *run) fill(ctx context.Context, result *gate.Result) error {
 // interleaved returns the cases in the order to search them. All are made in full,
 // since they will be searched many times.
 func interleaved(cases []corpus.Case) (ordered []corpus.Case) {
-	for _, i := range scratch.Interleave(project.NewSuite(kind.Sabline{}, cases).IDs()) {
+	for _, i := range worktree.Interleave(project.NewSuite(kind.Sabline{}, cases).IDs()) {
 		ordered = append(ordered, cases[i].Made())
 	}
 	return ordered
 }
 
-// population returns every mutant of the runtimes' own files, or of those under paths.
-func population(files scratch.Patch, paths []string) (all []mutant, err error) {
-	holds := func(dirs []string, name string) bool {
-		return slices.ContainsFunc(dirs, func(dir string) bool { return dir == "." || strings.HasPrefix(name+"/", dir+"/") })
-	}
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool {
-		return !strings.HasSuffix(name, ".go") || !holds(scratch.Runtimes[:], name) || len(paths) > 0 && !holds(paths, name)
-	})
-	for _, path := range paths {
-		if !slices.ContainsFunc(names, func(name string) bool { return holds([]string{path}, name) }) {
-			return nil, fmt.Errorf("%s holds none of the source of reference or fastrt", path)
-		}
-	}
-	for _, name := range names {
-		mutants, err := mutantsOf(name, files[name])
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, mutants...)
-	}
-	return all, nil
-}
-
-func (o Options) choose(all []mutant) ([]mutant, error) {
-	if len(o.IDs) == 0 {
-		return sample(all, o.Sample, o.Seed), nil
-	}
-	named := slices.DeleteFunc(slices.Clone(all), func(m mutant) bool { return !slices.Contains(o.IDs, m.id) })
-	gone := slices.DeleteFunc(slices.Clone(o.IDs), func(id string) bool {
-		return slices.ContainsFunc(named, func(m mutant) bool { return m.id == id })
-	})
-	if len(gone) > 0 {
-		return nil, fmt.Errorf("there is no mutant %s; an id lapses when its line is edited", strings.Join(gone, ", "))
-	}
-	return named, nil
-}
-
-// workOf names a run of these mutants, so that only its own shards merge.
-func workOf(mutants []mutant) string {
-	h := sha256.New()
-	for _, m := range mutants {
-		fmt.Fprintln(h, m.id)
-	}
-	return fmt.Sprintf("mutate %.6x", h.Sum(nil))
-}
-
 // judge returns the mutants that were given a fate, in their order.
-func (r *run) judge(ctx context.Context, mutants []mutant) ([]gate.Mutant, error) {
-	return scratch.Gather(ctx, r.Jobs, len(mutants), r.Judged, func(ctx context.Context, job, i int) (gate.Mutant, error) {
+func (r *run) judge(ctx context.Context, mutants []mutator.Mutant) ([]gate.Mutant, error) {
+	return worktree.Gather(ctx, r.Jobs, len(mutants), r.Judged, func(ctx context.Context, job, i int) (gate.Mutant, error) {
 		m, err := r.try(ctx, r.bench.Trees[job], mutants[i], r.survey.Reaches[i])
 		if err != nil {
 			err = fmt.Errorf("judging mutant %s: %w", m.ID, err)

@@ -11,7 +11,7 @@ import (
 
 	"lockstep/corpus"
 	"lockstep/gate"
-	"lockstep/injections/internal/scratch"
+	"lockstep/injections/internal/builtin"
 	"lockstep/internal/testing/schematest"
 	"lockstep/internal/testing/testenv"
 	"lockstep/reports"
@@ -26,7 +26,7 @@ var _ [1]int = [...]int{len([]int{})} // unbuilt
 
 func TestMutantsOfARealRuntime(t *testing.T) {
 	testenv.Program(t, "go")
-	checkout, err := scratch.ReadCheckout(t.Context(), testenv.Root(t), scratch.Runtimes[:]...)
+	checkout, err := builtin.ReadCheckout(t.Context(), testenv.Root(t), builtin.Runtimes[:]...)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"lockstep/gate"
 )
@@ -32,6 +33,8 @@ type Options struct {
 
 	// KnownLively spares the sides from showing that they do real work.
 	KnownLively bool
+	// TimeLimit, if set, gives each case of a [Suite] another time than it is allowed.
+	TimeLimit func(id string, allowed time.Duration) time.Duration
 	// Triage, if set, takes each case's findings, which the result then leaves out.
 	// An error ends the check.
 	Triage func([]gate.Finding) error

@@ -87,7 +87,7 @@ func (s suite[R]) Check(ctx context.Context, p *Project, o Options) (*gate.Resul
 	if err != nil {
 		return nil, err
 	}
-	return check(ctx, cfg, s.cases, o), nil
+	return check(ctx, cfg, withTimeLimits(cfg, s.cases, o.TimeLimit), o), nil
 }
 
 func (s suite[R]) Compare(ctx context.Context, c Comparison, o Options) (*gate.Result, error) {

@@ -97,7 +97,8 @@ type file struct {
 	Masks         []mask     `toml:"mask"`
 	Overrides     []override `toml:"override"`
 
-	Fuzz fuzzTable `toml:"fuzz"`
+	Fuzz   fuzzTable `toml:"fuzz"`
+	Mutate Mutate    `toml:"mutate"`
 }
 
 type streams struct {
@@ -116,7 +117,7 @@ type mask struct {
 }
 
 func (f *file) fill(s *Settings) error {
-	for _, fill := range []func(*Settings) error{f.fillCases, f.fillSides, f.fillRunning, f.fillAgreement, f.fillMasks} {
+	for _, fill := range []func(*Settings) error{f.fillCases, f.fillSides, f.fillRunning, f.fillAgreement, f.fillMasks, f.fillMutate} {
 		if err := fill(s); err != nil {
 			return err
 		}

@@ -32,6 +32,7 @@ type Settings struct {
 	Timeout       time.Duration
 	LeastFinished float64 // per cent
 	Overrides     []Override
+	Mutate        Mutate
 	Generator     string
 
 	// The rest is for plain commands only.

@@ -1,14 +1,16 @@
-package mutate
+package mutator
 
 import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 )
 
-func mutantsIn(t *testing.T, source string) []mutant {
+func mutantsIn(t *testing.T, source string) []Mutant {
 	t.Helper()
-	mutants, err := mutantsOf("p.go", []byte("package p\n"+source))
+	mutants, err := Of("p.go", []byte("package p\n"+source))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,17 +34,17 @@ func TestEachKindOfChange(t *testing.T) {
 	} {
 		var got []string
 		for _, m := range mutantsIn(t, source) {
-			got = append(got, m.kind+": "+strings.TrimPrefix(string(m.mutated()), "package p\n"))
+			got = append(got, m.Kind+": "+strings.TrimPrefix(string(m.Mutated()), "package p\n"))
 		}
-		if !slices.Equal(got, want) {
-			t.Errorf("%s:\n got %q\nwant %q", source, got, want)
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("%s:\n%s", source, diff)
 		}
 	}
 }
 
-func ids(mutants []mutant) (ids []string) {
+func ids(mutants []Mutant) (ids []string) {
 	for _, m := range mutants {
-		ids = append(ids, m.id)
+		ids = append(ids, m.ID)
 	}
 	return ids
 }
@@ -62,8 +64,8 @@ func TestASampleIsUniformAndRepeatable(t *testing.T) {
 	all := mutantsIn(t, "var x = []int{"+strings.Repeat("0,\n", 20)+"}")
 	chosen := map[string]int{}
 	for seed := range uint64(400) {
-		five := ids(sample(all, 5, seed))
-		if more := ids(sample(all, 99, seed)); len(more) != 20 || !slices.Equal(more[:5], five) {
+		five := ids(Sample(all, 5, seed))
+		if more := ids(Sample(all, 99, seed)); len(more) != 20 || !slices.Equal(more[:5], five) {
 			t.Fatalf("seed %d gave %v and then %v", seed, five, more)
 		}
 		for _, id := range five {
@@ -71,8 +73,17 @@ func TestASampleIsUniformAndRepeatable(t *testing.T) {
 		}
 	}
 	for _, m := range all {
-		if n := chosen[m.id]; n < 70 || n > 130 {
-			t.Errorf("the mutant of line %d was chosen %d times, want about 100", m.line, n)
+		if n := chosen[m.ID]; n < 70 || n > 130 {
+			t.Errorf("the mutant of line %d was chosen %d times, want about 100", m.Line, n)
 		}
+	}
+}
+
+// Users keep ids in scripts and reports. These are as released.
+func TestIDsAndSamplesDoNotChange(t *testing.T) {
+	all := mutantsIn(t, "func f() {\n\tif a < 1 {\n\t\tg(\"s\")\n\t\tg(\"s\")\n\t}\n}\n")
+	want := strings.Fields("76360730a69c e38ba5e4ecdc 34719b6b96aa 24bea993744d 576d43481b9e")
+	if diff := cmp.Diff(want, ids(Sample(all, 5, 1))); diff != "" {
+		t.Error(diff)
 	}
 }

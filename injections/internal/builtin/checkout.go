@@ -1,6 +1,9 @@
-package scratch
+// Package builtin builds Lockstep's own runtimes from patched copies of a checkout,
+// and finds out which cases run a given place in them. Start with [ReadCheckout].
+package builtin
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,8 +15,10 @@ import (
 	"strings"
 
 	"lockstep/internal/sys/cmdline"
+	"lockstep/internal/sys/proc"
 	"lockstep/internal/workbench/project"
 	"lockstep/internal/workbench/settings"
+	"lockstep/internal/workbench/worktree"
 )
 
 // Runtimes names the left runtime and the right. Each name is also that of its
@@ -23,29 +28,42 @@ var Runtimes = [2]string{"reference", "fastrt"}
 // A Checkout is Lockstep's own source, as it was when it was read.
 type Checkout struct {
 	// Files are all that the commands are built from.
-	Files Patch
+	Files worktree.Patch
 	// needs has, for each command under cmd, the names of its files.
 	needs map[string][]string
 }
 
-// ReadCheckout reads what the named commands under dir/cmd are built from.
+// ReadCheckout reads what the named commands under dir/cmd are built from, with
+// what they use of a vendor directory.
 func ReadCheckout(ctx context.Context, dir string, commands ...string) (*Checkout, error) {
 	if _, err := exec.LookPath("go"); err != nil {
 		return nil, errors.New("the patched source is built with Go, and there is no go command on the PATH")
 	}
-	const eachFile = `{{if and .Module .Module.Main}}` +
-		`{{range .GoFiles}}{{$.ImportPath}}/{{.}}{{"\n"}}{{end}}` +
-		`{{range .EmbedFiles}}{{$.ImportPath}}/{{.}}{{"\n"}}{{end}}{{end}}`
-	c := &Checkout{Files: Patch{}, needs: map[string][]string{}}
+	// A line for each file of a module's package: whether the module is ours, and the
+	// file's import path.
+	eachFile := `{{if .Module}}`
+	for _, list := range []string{"GoFiles", "SFiles", "HFiles", "SysoFiles", "EmbedFiles"} {
+		eachFile += `{{range .` + list + `}}{{$.Module.Main}} {{$.ImportPath}}/{{.}}{{"\n"}}{{end}}`
+	}
+	eachFile += `{{end}}`
+	vendored := isVendored(dir)
+	c := &Checkout{Files: worktree.Patch{}, needs: map[string][]string{}}
 	for _, command := range commands {
-		listing, err := output(goCommand(ctx, dir, "list", "-mod=readonly", "-deps", "-f", eachFile, "./cmd/"+command))
+		listing, err := output(goCommand(ctx, dir, "list", modFlag(dir), "-deps", "-f", eachFile, "./cmd/"+command))
 		if err != nil {
 			return nil, fmt.Errorf("listing the source of cmd/%s: %w", command, err)
 		}
 		names := []string{"go.mod", "go.sum"}
+		if vendored {
+			names = append(names, vendorList)
+		}
 		for line := range strings.Lines(string(listing)) {
-			if _, name, ok := strings.Cut(strings.TrimSpace(line), "/"); ok { // without the module's name
+			ours, name, _ := strings.Cut(strings.TrimSpace(line), " ")
+			if ours == "true" {
+				_, name, _ = strings.Cut(name, "/") // without the module's name
 				names = append(names, name)
+			} else if ours == "false" && vendored {
+				names = append(names, "vendor/"+name)
 			}
 		}
 		for _, name := range names {
@@ -96,20 +114,36 @@ func (b *Bench) Remove() {
 	}
 }
 
+// A Tree is a copy of a checkout. Beside it is a directory for its commands to work in.
+type Tree struct{ *worktree.Tree }
+
 func (c *Checkout) copy() (*Tree, error) {
-	return newTree(func(source string) error {
-		root, err := os.OpenRoot(source)
-		if err != nil {
-			return err
-		}
-		defer root.Close()
-		for name, data := range c.Files {
-			if err := write(root, name, data); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	tree, err := worktree.New(c.Files)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Mkdir(tree.Path("work"), 0o777); err != nil {
+		tree.Remove()
+		return nil, err
+	}
+	return &Tree{tree}, nil
+}
+
+// vendorList is the file that makes Go take a module's dependencies from vendor.
+const vendorList = "vendor/modules.txt"
+
+func isVendored(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, vendorList))
+	return err == nil
+}
+
+// modFlag returns the flag by which Go uses dir's vendor directory if it has one, and
+// writes to no go.mod, whatever GOFLAGS says.
+func modFlag(dir string) string {
+	if isVendored(dir) {
+		return "-mod=vendor"
+	}
+	return "-mod=readonly"
 }
 
 func goCommand(ctx context.Context, dir string, args ...string) *exec.Cmd {
@@ -120,25 +154,21 @@ func goCommand(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// ErrUnbuilt marks source that does not build, as opposed to a failure of the
-// machine that builds it.
-var ErrUnbuilt = errors.New("it does not build")
-
 // Build builds a command under cmd of a checkout's copy. It returns the path of
 // the binary, which has the given name.
 func (t *Tree) Build(ctx context.Context, command, name string) (string, error) {
 	binary := t.Path(name + ".exe")
 	// With -trimpath the build cache serves every copy alike.
-	cmd := goCommand(ctx, t.Source(), "build", "-trimpath", "-buildvcs=false",
+	cmd := goCommand(ctx, t.Source(), "build", modFlag(t.Source()), "-trimpath", "-buildvcs=false",
 		"-gcflags=./...=-dwarf=false", "-ldflags=-s", "-o", binary, "./cmd/"+command)
-	cmd.Env = append(cmd.Env, "GOTMPDIR="+t.dir.Path)
+	cmd.Env = append(cmd.Env, "GOTMPDIR="+t.Path("."))
 	switch _, err := output(cmd); {
 	case ctx.Err() != nil:
 		return "", ctx.Err()
 	case err == nil:
 		return binary, nil
 	case strings.Contains(err.Error(), ".go:"): // a position in the source
-		return "", fmt.Errorf("%w: %w", ErrUnbuilt, err)
+		return "", fmt.Errorf("%w: %w", worktree.ErrUnbuilt, err)
 	default:
 		return "", fmt.Errorf("building cmd/%s: %w", command, err)
 	}
@@ -182,4 +212,25 @@ func (t *Tree) Pair(p *project.Project, binaries [2]string, args ...string) *pro
 		p.Sides[i] = t.Side(append([]string{binary}, args...)...)
 	}
 	return p
+}
+
+// Run runs a program, confined, beside the copy. Its temporary files go there too.
+func (t *Tree) Run(ctx context.Context, words ...string) error {
+	words = t.Confined(words)
+	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
+	cmd.Dir = t.Path("work")
+	cmd.Env = append(cmd.Environ(), "TMPDIR="+t.Path("."))
+	_, err := output(cmd)
+	return err
+}
+
+// output is cmd.Output, with what the command said in the error. It leaves no
+// process behind.
+func output(cmd *exec.Cmd) ([]byte, error) {
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if err := proc.Run(cmd); err != nil {
+		return nil, fmt.Errorf("%w: %s", err, bytes.TrimSpace(stderr.Bytes()))
+	}
+	return stdout.Bytes(), nil
 }

@@ -1,21 +1,44 @@
-package mutate
+package mutator
 
 import (
 	"go/ast"
+	"go/parser"
 	"go/token"
 	"slices"
-
-	"lockstep/injections/internal/scratch"
 )
 
-// The kinds of mutant.
-const (
-	condition = "condition"
-	boundary  = "boundary"
-	operator  = "operator"
-	constant  = "constant"
-	dropped   = "dropped"
-)
+// goMutants returns the mutants of a Go file. An id holds nothing of any other
+// declaration than the mutant's own.
+func (f *file) goMutants() ([]Mutant, error) {
+	tree, err := parseGo(f.name, f.source)
+	if err != nil {
+		return nil, err
+	}
+	ast.PreorderStack(tree, nil, func(n ast.Node, outer []ast.Node) bool {
+		for _, c := range changesOf(n, outer) {
+			f.add(c.kind, int(c.from-tree.FileStart), int(c.to-tree.FileStart), c.text, declared(outer[1]))
+		}
+		return true
+	})
+	return f.mutants, nil
+}
+
+func parseGo(name string, source []byte) (*ast.File, error) {
+	return parser.ParseFile(token.NewFileSet(), name, source, parser.SkipObjectResolution)
+}
+
+// declared returns the first name that a declaration declares.
+func declared(decl ast.Node) string {
+	if f, ok := decl.(*ast.FuncDecl); ok {
+		return f.Name.Name
+	}
+	for n := range ast.Preorder(decl) {
+		if name, ok := n.(*ast.Ident); ok {
+			return name.Name
+		}
+	}
+	return ""
+}
 
 // A change puts text in the place of some source. In the text, same stands for
 // what was there.
@@ -24,8 +47,6 @@ type change struct {
 	from, to token.Pos
 	text     string
 }
-
-const same = "\x00"
 
 // swaps gives each binary operator, and each assignment with one, its mistake.
 var swaps = map[token.Token]struct{ kind, text string }{
@@ -136,16 +157,16 @@ func droppable(n ast.Node, outer []ast.Node) bool {
 	default:
 		return false
 	}
-	return scratch.Listed(n, outer[len(outer)-1]) && !terminates(n, outer)
+	return listed(n, outer[len(outer)-1]) && !terminates(n, outer)
 }
 
 // terminates reports whether a function with results needs n to end it.
 func terminates(n ast.Node, outer []ast.Node) bool {
 	for _, parent := range slices.Backward(outer) {
-		if body, signature := scratch.Function(parent); body != nil {
+		if body, signature := function(parent); body != nil {
 			return signature.Results != nil
 		}
-		if list := scratch.Statements(parent); scratch.Listed(n, parent) && list[len(list)-1] != n {
+		if list := statements(parent); listed(n, parent) && list[len(list)-1] != n {
 			return false
 		}
 		switch p := parent.(type) {
@@ -159,4 +180,38 @@ func terminates(n ast.Node, outer []ast.Node) bool {
 		n = parent
 	}
 	return false
+}
+
+// function returns the parts of n, if it is a function.
+func function(n ast.Node) (*ast.BlockStmt, *ast.FuncType) {
+	switch f := n.(type) {
+	case *ast.FuncDecl:
+		return f.Body, f.Type
+	case *ast.FuncLit:
+		return f.Body, f.Type
+	}
+	return nil, nil
+}
+
+// listed reports whether n is one of the statements that parent runs in turn.
+func listed(n, parent ast.Node) bool {
+	switch n.(type) {
+	case *ast.CaseClause, *ast.CommClause:
+		return false
+	}
+	statement, ok := n.(ast.Stmt)
+	return ok && slices.Contains(statements(parent), statement)
+}
+
+// statements returns the statements that n runs in turn, if it is such a node.
+func statements(n ast.Node) []ast.Stmt {
+	switch n := n.(type) {
+	case *ast.BlockStmt:
+		return n.List
+	case *ast.CaseClause:
+		return n.Body
+	case *ast.CommClause:
+		return n.Body
+	}
+	return nil
 }

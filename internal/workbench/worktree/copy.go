@@ -1,4 +1,4 @@
-package scratch
+package worktree
 
 import (
 	"cmp"
@@ -10,12 +10,13 @@ import (
 	"path/filepath"
 	"time"
 
+	"lockstep/internal/sys/scratch"
 	"lockstep/internal/workbench/buildlock"
 )
 
-// Copy returns a Tree of a user's project: all that is in dir but its history.
+// copyProject returns a Tree of a user's project: all that is in dir but its history.
 // It waits for any build that another command is making there.
-func Copy(ctx context.Context, dir string) (*Tree, error) {
+func copyProject(ctx context.Context, dir string) (*Tree, error) {
 	dir, err := filepath.EvalSymlinks(dir)
 	if err != nil {
 		return nil, err
@@ -25,8 +26,8 @@ func Copy(ctx context.Context, dir string) (*Tree, error) {
 	if err := buildlock.For(dir, nil).Use(copying); err != nil {
 		return nil, err
 	}
-	return newTree(func(source string) error {
-		return copyDir(ctx, source, dir, func(name, target string) string {
+	return newTree(func(t *Tree) error {
+		return copyDir(ctx, t.Source(), dir, func(name, target string) string {
 			// A link that stays within the project does so in the copy, and any other
 			// leads where it did.
 			if !filepath.IsAbs(target) {
@@ -43,27 +44,33 @@ func Copy(ctx context.Context, dir string) (*Tree, error) {
 	})
 }
 
-// Keep remembers the copy as it is now, with all that has been built in it.
-func (t *Tree) Keep(ctx context.Context) error {
-	// Some build tools tell time in whole seconds, and a patch must be news to them.
-	later := time.After(time.Second)
-	err := copyDir(ctx, t.Path("kept"), t.Source(), asItIs)
-	<-later
-	return err
-}
-
-// Restore makes the copy as it was when it was kept. Taking a patch out would not
-// do, since nothing says that a user's build would notice.
-func (t *Tree) Restore(ctx context.Context) (err error) {
-	t.source.Close()
-	if err := cmp.Or(os.RemoveAll(t.Source()), copyDir(ctx, t.Source(), t.Path("kept"), asItIs)); err != nil {
+// mirror makes the directory to hold what from does, and rewrites only what differs.
+func mirror(ctx context.Context, to, from string) error {
+	err := filepath.WalkDir(to, func(path string, entry fs.DirEntry, err error) error {
+		name, _ := filepath.Rel(to, path) // it is under to
+		if err != nil || alike(path, filepath.Join(from, name)) {
+			return err
+		}
+		if err := scratch.RemoveAll(path); err != nil || !entry.IsDir() {
+			return err
+		}
+		return fs.SkipDir
+	})
+	if err != nil {
 		return err
 	}
-	source, err := os.OpenRoot(t.Source())
-	if err == nil {
-		t.source = source
+	return copyDir(ctx, to, from, asItIs)
+}
+
+// alike reports whether two paths are both directories, or are regular files of one
+// length and time.
+func alike(a, b string) bool {
+	x, errX := os.Lstat(a)
+	y, errY := os.Lstat(b)
+	if errX != nil || errY != nil || x.Mode().Type() != y.Mode().Type() {
+		return false
 	}
-	return err
+	return x.IsDir() || x.Mode().IsRegular() && x.Size() == y.Size() && x.ModTime().Equal(y.ModTime())
 }
 
 func asItIs(_, target string) string { return target }
@@ -92,7 +99,7 @@ func copyDir(ctx context.Context, to, from string, relink func(name, target stri
 				return err
 			}
 			return os.Symlink(relink(name, target), place)
-		case entry.Type().IsRegular() && entry.Name() != ".git":
+		case entry.Type().IsRegular() && entry.Name() != ".git" && !alike(place, path):
 			return copyFile(place, path, info)
 		}
 		return nil

@@ -1,4 +1,4 @@
-package scratch
+package builtin
 
 import (
 	"bytes"
@@ -13,6 +13,7 @@ import (
 
 	"lockstep/gate"
 	"lockstep/internal/workbench/project"
+	"lockstep/internal/workbench/worktree"
 )
 
 // A Survey is a green check of the unchanged runtimes, and what it showed of
@@ -52,7 +53,7 @@ func (b *Bench) Survey(ctx context.Context, p *project.Project, cases project.Su
 	var mu sync.Mutex
 	judged := 0
 	parts := len(b.Trees)
-	return s, Each(ctx, parts, parts, func(ctx context.Context, job, part int) error {
+	return s, worktree.Each(ctx, parts, parts, func(ctx context.Context, job, part int) error {
 		share := cases.Deal(gate.Shard{Index: part + 1, Count: parts})
 		shareIDs := share.IDs()
 		if len(shareIDs) == 0 && part > 0 {
@@ -84,7 +85,7 @@ func (b *Bench) Survey(ctx context.Context, p *project.Project, cases project.Su
 		defer mu.Unlock()
 		s.Baseline.Include(result)
 		s.Baseline.Sides = result.Sides
-		return cmp.Or(Green(result), unnoted)
+		return cmp.Or(worktree.Green(result), unnoted)
 	})
 }
 

@@ -1,41 +1,16 @@
-package scratch
+package worktree
 
 import (
-	"go/parser"
-	"go/token"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"testing"
-)
+	"time"
 
-func TestAProbeRunsWheneverItsPlaceWould(t *testing.T) {
-	for source, want := range map[string]string{
-		`var x = ^1`:                      `var x = 1`,
-		`var x = func() { a := ^1 }`:      `var x = func() { @a := 1 }`,
-		`func f() { g(); if a ^== b {} }`: `func f() { g(); @if a == b {} }`,
-		`func f() { if a { g(); ^h() } }`: `func f() { if a { g(); @h() } }`,
-		`func f() { switch a {case ^1:}}`: `func f() { @switch a {case 1:}}`,
-		`func f() { L: for a ^!= b {} }`:  `func f() {@ L: for a != b {} }`,
-	} {
-		before, after, _ := strings.Cut("package p\n"+source, "^")
-		patch, watched, err := probes(Patch{"p.go": []byte(before + after)}, []Place{{"p.go", len(before)}})
-		if err != nil {
-			t.Fatal(err)
-		}
-		text := before + after
-		if watched[0] {
-			text = string(patch["p.go"])
-		}
-		if _, err := parser.ParseFile(token.NewFileSet(), "p.go", text, 0); err != nil {
-			t.Error(err)
-		}
-		if _, got, _ := strings.Cut(strings.ReplaceAll(text, "lockstepProbe.Reach(0); ", "@"), "\n"); got != want {
-			t.Errorf("got %s, want %s", got, want)
-		}
-	}
-}
+	"github.com/google/go-cmp/cmp"
+)
 
 // copyOf returns a copy of a project that has a file, and links to it and out.
 func copyOf(t *testing.T) (tree *Tree, file, outside string) {
@@ -56,7 +31,7 @@ func copyOf(t *testing.T) (tree *Tree, file, outside string) {
 		}
 	}
 	t.Setenv("TMPDIR", filepath.Join(dir, "project", "tmp"))
-	tree, err := Copy(t.Context(), filepath.Dir(file))
+	tree, err := copyProject(t.Context(), filepath.Dir(file))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -88,9 +63,28 @@ func TestNoLinkLeadsAPatchOutOfTheCopy(t *testing.T) {
 	holds(outside, "out")
 }
 
-func TestWhatIsBuiltCannotTakeAllMemory(t *testing.T) {
+func TestAMirrorUndoesEveryKindOfChange(t *testing.T) {
 	tree, _, _ := copyOf(t)
-	if err := tree.Run(t.Context(), "sh", "-c", `[ "$(ulimit -H -d)" = 2097152 ]`); err != nil {
-		t.Error(err)
+	in := func(name string) string { return filepath.Join(tree.Source(), name) }
+	list := func() map[string]string {
+		found := map[string]string{}
+		fs.WalkDir(tree.FS(), ".", func(name string, entry fs.DirEntry, _ error) error {
+			text, _ := os.ReadFile(in(name))
+			found[name] = entry.Type().String() + string(text)
+			return nil
+		})
+		return found
+	}
+	want := list()
+	err := errors.Join(
+		copyDir(t.Context(), tree.Path("kept"), tree.Source(), asItIs),
+		tree.apply(Patch{"file": []byte("IN"), "new/object": nil}),
+		os.Chtimes(in("file"), time.Time{}, time.Now().Add(time.Second)),
+		os.Remove(in("in")), os.Mkdir(in("in"), 0o777),
+		os.RemoveAll(in("tmp")),
+		mirror(t.Context(), tree.Source(), tree.Path("kept")),
+	)
+	if diff := cmp.Diff(want, list()); err != nil || diff != "" {
+		t.Errorf("%v\n%s", err, diff)
 	}
 }
