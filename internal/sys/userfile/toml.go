@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 )
@@ -25,10 +26,20 @@ func DecodeTOML(data []byte, v any) error {
 		return mistake
 	}
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := bad.Position()
-		return fmt.Errorf("line %d: %s", line, strings.TrimPrefix(bad.Error(), "toml: "))
+		return syntaxError(data, bad)
 	}
 	return err
+}
+
+func syntaxError(data []byte, bad *toml.DecodeError) error {
+	line, column := bad.Position()
+	// The decoder names only the first byte of a character, such as a no-break space
+	// or a curly quote that was copied from a web page.
+	rest := bytes.SplitN(data, []byte("\n"), line)[line-1][column-1:]
+	if r, size := utf8.DecodeRune(rest); size > 1 && strings.Contains(bad.Error(), "U+") {
+		return fmt.Errorf("line %d: the character %#U may only be inside plain quotes or a comment", line, r)
+	}
+	return fmt.Errorf("line %d: %s", line, strings.TrimPrefix(bad.Error(), "toml: "))
 }
 
 // DecodeVersioned is [DecodeTOML] for a file whose key "schema" must name its

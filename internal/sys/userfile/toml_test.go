@@ -1,10 +1,16 @@
 package userfile
 
 import (
+	"fmt"
 	"net/netip"
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"lockstep/internal/testing/testenv"
 )
 
 type side struct {
@@ -49,6 +55,8 @@ func TestAnErrorNamesTheKeyAndWhatIsAllowed(t *testing.T) {
 		"max_memory = '-1 MiB'":           `line 1: max_memory: "-1 MiB" is not a size, such as 1048576 or "500 MiB"`,
 		"max_memory = 1.5":                `line 1: max_memory: "1.5" is not a size, such as 1048576 or "500 MiB"`,
 		"cases = []\ncases = []":          "line 2: key cases is already defined",
+		"\nleft.command = “sh”":           "line 2: the character U+201C '“' may only be inside plain quotes or a comment",
+		"cases = [\n":                     "line 1: array is incomplete",
 		"\xff\xfec\x00":                   ErrUTF16.Error(),
 		"\x00c\x00a":                      ErrUTF16.Error(),
 	} {
@@ -76,4 +84,24 @@ func TestAFileIsDecodedAsItWasSaved(t *testing.T) {
 	if diff := cmp.Diff(side{Command: "a\nb"}, got.Left); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
+}
+
+func TestNoDocumentPanicsOrIsAnsweredWithAGoType(t *testing.T) {
+	pieces := rapid.SampledFrom([]string{
+		"cases", "left", "side", "env", "max_memory", "address", "weight", "sandbox", "x", ".", " = ", "\n",
+		"[", "]", "[[", "]]", "{", "}", ",", "'a'", "1", "-1", "1.5", "true", "2020-01-01", "\u00a0", "\xff", `"`,
+	})
+	keys := rapid.SliceOfN(rapid.SampledFrom([]string{"cases", "left", "side", "env", "max_memory", "address", "weight"}), 1, 2)
+	forms := rapid.SampledFrom([]string{"[%s]", "[[%s]]", "%s = 1", "%s = 'a'", "%s = [[]]", "%s = [{}]", "%s = {a = 1}", "%s = 2020-01-01", "%s"})
+	line := rapid.Custom(func(t *rapid.T) string {
+		return fmt.Sprintf(forms.Draw(t, "form"), strings.Join(keys.Draw(t, "key"), ".")) + "\n"
+	})
+	ofGoTypes := regexp.MustCompile(`cannot (decode|store|be stored)`)
+	testenv.Property(t, func(t *rapid.T) {
+		document := strings.Join(rapid.SliceOfN(rapid.OneOf(line, pieces), 1, 6).Draw(t, "document"), "")
+		err := DecodeTOML([]byte(document), new(settings))
+		if err != nil && (!strings.HasPrefix(err.Error(), "line ") || ofGoTypes.MatchString(err.Error())) {
+			t.Fatalf("%q: %v", document, err)
+		}
+	})
 }
