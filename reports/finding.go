@@ -143,11 +143,15 @@ func sideNames(f gate.Finding) [2]string { return cmp.Or(f.Between, [2]string{"l
 func contextFacts(failure triage.Failure) (facts []fact) {
 	names := sideNames(failure[0])
 	width := max(len(names[0]), len(names[1]))
+	both := "both"
+	if len(slices.Concat(failure[0].Groups...)) > 2 {
+		both = names[0] + ", " + names[1]
+	}
 	quote := func(side, text string) string {
 		return excerpt(text, maxContextLines, func(int) string { return fmt.Sprintf("%-*s | ", min(width, maxLabelWidth), side) })
 	}
 	for _, o := range contextOf(failure) {
-		text := quote("both", o.Left)
+		text := quote(both, o.Left)
 		if o.Left != o.Right {
 			text = joined("\n", quote(names[0], o.Left), quote(names[1], o.Right))
 		}

@@ -148,7 +148,7 @@ func contrast(f gate.Finding) string {
 	case isMessage(right):
 		return "a value against " + quoted(right)
 	}
-	return cmp.Or(numberContrast(left, right), kindOf(left)+" against "+kindOf(right)+suffix(", at ", placeOf(f)))
+	return cmp.Or(numberContrast(left, right), punctuationContrast(left, right), kindOf(left)+" against "+kindOf(right)+suffix(", at ", placeOf(f)))
 }
 
 // differingParts narrows two JSON strings of several lines to the first line that differs.
@@ -180,14 +180,26 @@ func isReordered(outputs []gate.Output) bool {
 	if len(outputs) == 0 {
 		return false
 	}
-	isBreak := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	left, right := strings.FieldsFunc(outputs[0].Left, isBreak), strings.FieldsFunc(outputs[0].Right, isBreak)
+	left, right := words(outputs[0].Left), words(outputs[0].Right)
 	if slices.Equal(left, right) {
 		return false
 	}
 	slices.Sort(left)
 	slices.Sort(right)
 	return slices.Equal(left, right)
+}
+
+func words(s string) []string {
+	return strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// punctuationContrast describes texts that have the same words and no number, as
+// "inf" and "+inf" do.
+func punctuationContrast(left, right string) string {
+	if len(words(left)) == 0 || numeral.MatchString(left) || !slices.Equal(words(left), words(right)) {
+		return ""
+	}
+	return "only punctuation differs"
 }
 
 var numeral = regexp.MustCompile(`[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?`)

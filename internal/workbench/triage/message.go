@@ -40,15 +40,16 @@ var particulars = []struct {
 	{regexp.MustCompile(`\([^()]*\)`), "(…)"},
 	{regexp.MustCompile(`[^\s:]*\w\.\w+(:\d+)+:? ?`), ""},
 	{regexp.MustCompile(`(^|\s)[.{}\w]*/[^\s:]*/[^\s:]*|\b[\w-]+\.[a-z]\w*\b`), "$1…"},
+	{regexp.MustCompile(`\b(key|table|field|variable|label) \S+ (is|was|has|already)\b`), "$1 … $2"},
 	{regexp.MustCompile(`\b\d[\w.]*`), "N"},
 }
 
-// template returns a message without its times, quotations, files and numbers.
+// template returns a message without its times, quotations, files, keys and numbers.
 func template(message string) string {
 	for _, p := range particulars {
 		message = p.pattern.ReplaceAllString(message, p.with)
 	}
-	return clip(strings.TrimSpace(message))
+	return clip(strings.Trim(message, " \t:"))
 }
 
 func clip(s string) string { return printable.Clip(printable.UTF8(s), 120) }

@@ -35,6 +35,9 @@ func TestTitles(t *testing.T) {
 	for want, f := range map[string]gate.Finding{
 		"stdout: only white space differs":                    differing("a b", "a  b"),
 		"stdout: only the case of letters differs":            differing("NaN", "nan"),
+		"stdout: only punctuation differs":                    differing(`"inf"`, `"+inf"`),
+		"stdout: a number against a number":                   differing("1", "-1"),
+		"an error on right: key … is already defined":         failing("key b is already defined:\n"),
 		"stdout: an error is worded differently":              differing(`"1 cannot be negated"`, `"cannot negate: 1"`),
 		"stdout: the same words in another order":             differing(`{"a":1,"b":2}`, `{"b":2,"a":1}`),
 		"stdout: a number is spelt differently":               differing("x 1e+3", "x 1000"),
