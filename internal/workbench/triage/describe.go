@@ -33,6 +33,8 @@ func describe(failure Failure) string {
 	case gate.Difference:
 	case gate.Breakdown:
 		return f.Summary + suffix(": ", template(crashMessage(f)))
+	case gate.Inconclusive:
+		return f.Summary + suffix(": ", template(f.Left))
 	case gate.Breached:
 		return fmt.Sprintf("%s: %s%s", f.Stage, f.Summary, suffix(", at ", placeOf(f)))
 	default:
@@ -125,7 +127,8 @@ func crashMessage(f gate.Finding) string {
 	if account == "answered" {
 		account = f.Right
 	}
-	return errorLine(account, "")
+	_, details, _ := strings.Cut(account, ": ")
+	return errorLine(details, "")
 }
 
 // contrast says how the values of a difference differ. Where that does not all
@@ -137,18 +140,20 @@ func contrast(f gate.Finding) string {
 		return left + " against " + right
 	case withoutSpace(left) == withoutSpace(right):
 		return "only white space differs"
+	case isReordered(f.Outputs):
+		return "the same words in another order"
+	case withoutNumbers(left) == withoutNumbers(right):
+		return numberContrast(left, right, placeOf(f))
 	case isMessage(left) && isMessage(right):
 		return "an error is worded differently"
 	case strings.EqualFold(left, right):
 		return "only the case of letters differs"
-	case isReordered(f.Outputs):
-		return "the same words in another order"
 	case isMessage(left):
 		return quoted(left) + " against a value"
 	case isMessage(right):
 		return "a value against " + quoted(right)
 	}
-	return cmp.Or(numberContrast(left, right), punctuationContrast(left, right), kindOf(left)+" against "+kindOf(right)+suffix(", at ", placeOf(f)))
+	return cmp.Or(punctuationContrast(left, right), kindOf(left)+" against "+kindOf(right)+suffix(", at ", placeOf(f)))
 }
 
 // differingParts narrows two JSON strings of several lines to the first line that differs.
@@ -207,11 +212,10 @@ var numeral = regexp.MustCompile(`[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?`)
 // closeEnough is the relative distance within which rounding could part two numbers.
 const closeEnough = 1e-5
 
-// numberContrast describes texts that differ only in a number's spelling or rounding.
-func numberContrast(left, right string) string {
-	if numeral.ReplaceAllString(left, "0") != numeral.ReplaceAllString(right, "0") {
-		return ""
-	}
+func withoutNumbers(s string) string { return numeral.ReplaceAllString(s, "0") }
+
+// numberContrast describes texts that differ only in their numbers, by the first that does.
+func numberContrast(left, right, place string) string {
 	rights := numeral.FindAllString(right, -1)
 	for i, a := range numeral.FindAllString(left, len(rights)) {
 		b := rights[i]
@@ -228,7 +232,7 @@ func numberContrast(left, right string) string {
 		}
 		break
 	}
-	return ""
+	return "a number against a number" + suffix(", at ", place)
 }
 
 func significantDigits(number string) string {

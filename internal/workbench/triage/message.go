@@ -12,8 +12,9 @@ import (
 	"lockstep/internal/sys/printable"
 )
 
-// errorWord matches the words by which an error message is told from other text.
-var errorWord = regexp.MustCompile(`(?i)error|exception|\b(panic|fatal|fail(s|ed|ure)?|cannot|can't|not|doesn't|invalid|illegal|bad|must|requires|(un)?expected|unsupported|undefined|unknown|too|only|out of|attempt to)\b`)
+// errorWord matches what tells an error message from other text: some English
+// words, or a position such as "x.lua:3: ".
+var errorWord = regexp.MustCompile(`(?i)error|exception|\w\.[a-z]+:\d+: |\b(panic|fatal|fail(s|ed|ure)?|cannot|can't|not|doesn't|invalid|illegal|bad|must|requires|(un)?expected|unsupported|undefined|unknown|too|only|out of|attempt to)\b`)
 
 // errorLine returns the line of text that best says what went wrong: the first
 // with an error's words, or else the first. It passes over lines that the other
@@ -41,7 +42,7 @@ var particulars = []struct {
 	{regexp.MustCompile(`[^\s:]*\w\.\w+(:\d+)+:? ?`), ""},
 	{regexp.MustCompile(`(^|\s)[.{}\w]*/[^\s:]*/[^\s:]*|\b[\w-]+\.[a-z]\w*\b`), "$1…"},
 	{regexp.MustCompile(`\b(key|table|field|variable|label) \S+ (is|was|has|already)\b`), "$1 … $2"},
-	{regexp.MustCompile(`\b\d[\w.]*`), "N"},
+	{regexp.MustCompile(`(^|[^\w.])\d[\w.]*`), "${1}N"},
 }
 
 // template returns a message without its times, quotations, files, keys and numbers.

@@ -38,6 +38,9 @@ func TestTitles(t *testing.T) {
 		"stdout: only punctuation differs":                    differing(`"inf"`, `"+inf"`),
 		"stdout: a number against a number":                   differing("1", "-1"),
 		"an error on right: key … is already defined":         failing("key b is already defined:\n"),
+		"stdout: a number against a number, at out":           differing(`{"out":"4 is not prime"}`, `{"out":"5 is not prime"}`),
+		"an error on right: lua5.1: registry overflow":        failing("done\nlua5.1: x.lua:13: registry overflow\n"),
+		"the right side timed out":                            {Kind: gate.Breakdown, Summary: "the right side timed out", Left: "answered", Right: "timed out after 1s"},
 		"stdout: an error is worded differently":              differing(`"1 cannot be negated"`, `"cannot negate: 1"`),
 		"stdout: the same words in another order":             differing(`{"a":1,"b":2}`, `{"b":2,"a":1}`),
 		"stdout: a number is spelt differently":               differing("x 1e+3", "x 1000"),
@@ -52,7 +55,7 @@ func TestTitles(t *testing.T) {
 		"an error on right: KeyError: … (…)":                  failing("Traceback:\n  File \"x.py\", line 3\n    raise KeyError\nKeyError: 'k' (at 3)\n"),
 		"an error on right: can't open … after N tries":       failing("2026/01/02 03:04:05 can't open /tmp/a/b after 3 tries\n"),
 		"status: 3 against 5":                                 {Kind: gate.Difference, Stage: status, Left: "3", Right: "5", Outputs: []gate.Output{{Stage: status, Left: "3", Right: "5"}}},
-		"the left side crashed: signal N":                     {Kind: gate.Breakdown, Summary: "the left side crashed", Left: "signal 11", Right: "answered"},
+		"the left side crashed: signal N":                     {Kind: gate.Breakdown, Summary: "the left side crashed", Left: "crashed: signal 11", Right: "answered"},
 		"parsers: a text against a text, at ...op":            {Kind: gate.Difference, Stage: "parsers", At: "line 4, end.tree.body[0].op", Left: `"+"`, Right: `"-"`},
 	} {
 		if got := describe(Failure{f}); got != want {
