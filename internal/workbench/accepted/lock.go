@@ -12,12 +12,23 @@ import (
 
 // lock waits until no other process is changing the file at path.
 //
-// That file is replaced by renaming, so the lock is on another beside it. unlock
-// removes the other, to keep it out of the user's commits. A process that was
-// waiting then holds the lock of a file that is gone, and tries again.
+// That file is replaced by renaming, so the lock is on its directory, where a kill
+// leaves nothing behind; or, failing that, on another file beside it.
 func lock(path string) (unlock func(), err error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return nil, err
+	}
+	if unlock, locked := lockDirectory(filepath.Dir(path)); locked {
+		return unlock, nil
+	}
+	return lockBeside(path)
+}
+
+// lockBeside locks a file beside path. unlock removes it, to keep it out of the
+// user's commits. A process that was waiting then holds the lock of a file that is
+// gone, and tries again.
+func lockBeside(path string) (unlock func(), err error) {
 	name := path + ".lock"
-	err = os.MkdirAll(filepath.Dir(path), 0o777)
 	for err == nil {
 		var file *lockedfile.File
 		if file, err = lockedfile.Edit(name); err != nil {
