@@ -14,6 +14,7 @@ import (
 	"lockstep/fastrt/internal/compile"
 	"lockstep/fastrt/internal/currency"
 	"lockstep/fastrt/internal/load"
+	"lockstep/fastrt/internal/optimisation"
 	"lockstep/fastrt/internal/policy"
 	"lockstep/fastrt/internal/scalar"
 	"lockstep/fastrt/internal/syntax"
@@ -30,8 +31,10 @@ func Serve(in io.Reader, out io.Writer) error {
 
 func newServer(drive driver) *protocol.Server {
 	return &protocol.Server{
-		Name:     name,
-		Version:  protocol.Release,
+		Name:          name,
+		Version:       protocol.Release,
+		Optimisations: optimisation.Names(),
+
 		Parse:    serveParse,
 		Check:    serveCheck,
 		Budget:   serveBudget,

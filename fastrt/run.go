@@ -8,6 +8,7 @@ import (
 	"lockstep/fastrt/internal/check"
 	"lockstep/fastrt/internal/compile"
 	"lockstep/fastrt/internal/load"
+	"lockstep/fastrt/internal/optimisation"
 	"lockstep/fastrt/internal/policy"
 	"lockstep/fastrt/internal/vm"
 	"lockstep/internal/sys/confine"
@@ -110,7 +111,12 @@ func (r *run) confine() bool {
 
 // compilation returns how req wants its program compiled.
 func compilation(req *protocol.Request, world *builtin.World) compile.Options {
-	return compile.Options{Steps: req.Steps != nil || req.Runs() && req.StopFile != "", Size: req.Size != nil, Bind: world.Bind}
+	return compile.Options{
+		Steps: req.Steps != nil || req.Runs() && req.StopFile != "",
+		Size:  req.Size != nil,
+		Off:   optimisation.Named(req.Without),
+		Bind:  world.Bind,
+	}
 }
 
 // boot gives the run a machine for code.

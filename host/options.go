@@ -58,6 +58,10 @@ type Options struct {
 	StopFile string
 	Grace    time.Duration
 
+	// Without names optimisations for the runtime to turn off, or is "all". A run
+	// that goes differently without one has found a fault in it.
+	Without []string
+
 	// NoConfine leaves the budget to the runtime alone, without the kernel.
 	NoConfine bool
 	// RequireConfinement, if set, refuses with E326 to run at a lower level.
@@ -73,6 +77,7 @@ func (o *Options) request(op protocol.Op, program Program) (*protocol.Request, e
 	req.Args, req.Env = o.Args, environment(o.Env)
 	req.Stream = o.Event != nil || !o.NoReceipt
 	req.Seed, req.MaxRead, req.Steps, req.Size = o.Seed, o.MaxRead, o.MaxSteps, o.MaxSize
+	req.Without = o.Without
 	req.Confine = new(!o.NoConfine)
 	req.RequireConfinement = o.RequireConfinement
 	req.MemoryCap = o.memoryCap()

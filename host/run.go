@@ -56,6 +56,9 @@ func (r *Runtime) execute(ctx context.Context, op protocol.Op, program Program, 
 	if err != nil {
 		return nil, err
 	}
+	if err := r.process.Hello.CanGoWithout(opts.Without...); err != nil {
+		return nil, err
+	}
 	recorder := newRecorder(r.process.Hello, req, settled, &opts)
 
 	limited, cancel := opts.withDeadline(ctx)

@@ -51,6 +51,8 @@ type Hello struct {
 	Name     string `json:"name"`
 	Version  string `json:"version"`
 	Ops      []Op   `json:"ops"`
+	// Optimisations are those that a request may turn off, sorted.
+	Optimisations []string `json:"optimisations,omitzero"`
 }
 
 // A Response is what the host writes back to a "read", "ask" or "call" frame.

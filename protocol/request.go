@@ -67,6 +67,8 @@ type Request struct {
 	// Steps and Size are the run's limits; nil means none.
 	Steps *int64 `json:"steps,omitzero"`
 	Size  *int64 `json:"size,omitzero"`
+	// Without names optimisations to turn off, from those in the runtime's [Hello].
+	Without []string `json:"without,omitzero"`
 	// Stream asks for the audit stream, as "event" frames.
 	Stream bool `json:"stream,omitzero"`
 

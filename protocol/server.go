@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +15,8 @@ import (
 // each op that it offers.
 type Server struct {
 	Name, Version string
+	// Optimisations are those that a request may turn off, sorted.
+	Optimisations []string
 
 	Parse  func(*Request) ParseReply
 	Check  func(*Request) CheckReply
@@ -29,7 +32,7 @@ type Server struct {
 // until in ends or a request [Request.IsLast].
 func (s *Server) Serve(in io.Reader, out io.Writer) error {
 	r, w := NewReader(in), newWriter(out)
-	hello := Hello{Protocol: Name, Name: s.Name, Version: s.Version, Ops: s.ops()}
+	hello := Hello{Protocol: Name, Name: s.Name, Version: s.Version, Ops: s.ops(), Optimisations: s.Optimisations}
 	if err := deliver(w, "hello", hello); err != nil {
 		return err
 	}
@@ -45,7 +48,7 @@ func (s *Server) Serve(in io.Reader, out io.Writer) error {
 			continue
 		}
 		conn := &Conn{r: r, w: w}
-		reply := s.answer(line, conn)
+		reply := s.answer(line, &hello, conn)
 		if conn.err != nil {
 			w.flush() // what the program wrote may still have a reader
 			return conn.err
@@ -79,11 +82,11 @@ func (s *Server) ops() []Op {
 }
 
 // answer serves the request on line and returns the body of its "end" frame.
-func (s *Server) answer(line []byte, conn *Conn) any {
+func (s *Server) answer(line []byte, hello *Hello, conn *Conn) any {
 	req := new(Request)
 	err := json.Unmarshal(line, req, jsontext.AllowInvalidUTF8(true))
 	if err == nil {
-		err = req.validate()
+		err = cmp.Or(req.validate(), hello.CanGoWithout(req.Without...))
 	}
 	if err != nil {
 		return Rejection{"bad request: " + err.Error()}

@@ -91,6 +91,7 @@ func runFlags(flags *pflag.FlagSet, opts *host.Options) {
 	flags.Func("max-read", "the largest file that may be read, in `MiB` (default 64)", parseInto(&opts.MaxRead, parseMiB))
 	flags.Func("max-steps", "stop after `N` calls and loop turns", parseInto(&opts.MaxSteps, parseCount))
 	flags.Func("max-size", "stop once the values made add up to more than `N`", parseInto(&opts.MaxSize, parseCount))
+	flags.StringSliceVar(&opts.Without, "without", nil, "to track down a fault, turn off these `OPTIMISATIONS` of the runtime, or all")
 	limitFlags(flags, &opts.Limits)
 	stopFlags(flags, opts)
 	noConfineFlag(flags, &opts.NoConfine)

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"lockstep/fastrt/internal/jsondoc"
+	"lockstep/fastrt/internal/optimisation"
 	"lockstep/fastrt/internal/scalar"
 	"lockstep/fastrt/internal/vm"
 	"lockstep/lang"
@@ -29,6 +30,9 @@ func jsonOf(c *call) (vm.Value, error) {
 
 // follow returns the part of the first argument that the second is the path to.
 func (c *call) follow() (jsondoc.Value, error) {
+	if c.Off.Has(optimisation.Caches) {
+		c.parsed = nil
+	}
 	d := c.parsed.document(c.args[0].Text())
 	path := c.text(1)
 	if d.err != nil {

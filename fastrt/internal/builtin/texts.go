@@ -7,6 +7,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 
+	"lockstep/fastrt/internal/optimisation"
 	"lockstep/fastrt/internal/vm"
 	"lockstep/lang"
 )
@@ -83,6 +84,9 @@ func chars(c *call) (vm.Value, error) {
 
 // char returns the one text that this run's calls of chars use for r.
 func (c *call) char(r rune) *vm.Object {
+	if c.Off.Has(optimisation.Caches) {
+		return vm.NewText(string(r)).Ref
+	}
 	page := int(r) / charPage
 	if page >= len(c.chars) {
 		c.chars = append(c.chars, make([]*[charPage]*vm.Object, page+1-len(c.chars))...)

@@ -2,6 +2,7 @@ package compile
 
 import (
 	"lockstep/fastrt/internal/ir"
+	"lockstep/fastrt/internal/optimisation"
 	"lockstep/fastrt/internal/types"
 	"lockstep/fastrt/internal/vm"
 )
@@ -74,12 +75,14 @@ func (f *function) compare(e *ir.Binary, jumpIf bool, to label) {
 	r := relations[op]
 	in := vm.Instr{JumpIf: jumpIf, A: f.operand(x), C: int32(to)}
 	k, isConstant := constant(y)
-	switch sized := lengthOf(y); {
-	case whole && isConstant:
+	sized := lengthOf(y)
+	fuse := !f.Off.Has(optimisation.Superinstructions)
+	switch {
+	case fuse && whole && isConstant:
 		in.Op, in.K = r.intK, k
-	case isConstant && op != "==":
+	case fuse && isConstant && op != "==":
 		in.Op, in.K = r.floatK, k
-	case op == "<" && sized != nil:
+	case fuse && op == "<" && sized != nil:
 		in.Op, in.B = vm.OpIfLtLength, f.operand(sized)
 	default:
 		in.Op, in.B = r.between(t, op), f.operand(y)
@@ -87,7 +90,7 @@ func (f *function) compare(e *ir.Binary, jumpIf bool, to label) {
 			in.A, in.B = in.B, in.A
 		}
 	}
-	if !f.fuseIncrement(in) {
+	if !fuse || !f.fuseIncrement(in) {
 		f.emitAt(e, in)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"lockstep/fastrt/internal/builtin"
 	"lockstep/fastrt/internal/currency"
 	"lockstep/fastrt/internal/ir"
+	"lockstep/fastrt/internal/optimisation"
 	"lockstep/fastrt/internal/types"
 	"lockstep/fastrt/internal/vm"
 )
@@ -14,6 +15,8 @@ import (
 type Options struct {
 	// Steps and Size say what is counted. What is not costs nothing.
 	Steps, Size bool
+	// Off are the optimisations to do without, here and in the machine.
+	Off optimisation.Set
 	// Bind gives the code of a native builtin.
 	Bind func(*builtin.Builtin) vm.Native
 }
@@ -50,6 +53,7 @@ func (c *compiler) withEntryPoints(roots []*ir.Func) *vm.Program {
 func newCompiler(options Options) *compiler {
 	return &compiler{
 		Options:  options,
+		out:      vm.Program{Off: options.Off},
 		byIR:     map[*ir.Func]*function{},
 		texts:    map[string]int64{},
 		natives:  map[*builtin.Builtin]int64{},

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"lockstep/fastrt/internal/ir"
+	"lockstep/fastrt/internal/optimisation"
 	"lockstep/fastrt/internal/types"
 	"lockstep/fastrt/internal/vm"
 )
@@ -25,7 +26,7 @@ func (f *function) operandFor(dst reg, e ir.Expr) reg {
 		}
 		return f.homes[e.Var.Slot]
 	case *ir.Source:
-		if e.Steady {
+		if f.memoises(e) {
 			return f.recall(e)
 		}
 		return f.operandFor(dst, e.X)
@@ -177,7 +178,7 @@ func (f *function) binary(dst reg, e *ir.Binary) {
 		x, y = y, x
 	}
 	in.B = f.operandFor(dst, x)
-	if !immediate(&in, y) {
+	if f.Off.Has(optimisation.Superinstructions) || !immediate(&in, y) {
 		in.C = f.operand(y)
 	}
 	f.emitAt(e, in)

@@ -1,6 +1,9 @@
 package compile
 
-import "lockstep/fastrt/internal/vm"
+import (
+	"lockstep/fastrt/internal/optimisation"
+	"lockstep/fastrt/internal/vm"
+)
 
 // This file decides where an object may change hands without being marked as
 // shared, which is what lets the machine update it in place.
@@ -31,7 +34,9 @@ type ownership struct {
 
 // emitHandover emits an instruction that would take the object in B.
 func (f *function) emitHandover(in vm.Instr) {
-	if in.B < f.vars {
+	if f.Off.Has(optimisation.InPlace) {
+		in.Keep = true
+	} else if in.B < f.vars {
 		f.handovers = append(f.handovers, handover{pc: f.pc()})
 		f.claim(in.B)
 	}

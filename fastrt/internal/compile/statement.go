@@ -2,6 +2,7 @@ package compile
 
 import (
 	"lockstep/fastrt/internal/ir"
+	"lockstep/fastrt/internal/optimisation"
 	"lockstep/fastrt/internal/vm"
 )
 
@@ -88,7 +89,7 @@ func (f *function) check(s *ir.Check) {
 
 // loop emits the test twice, so that a turn takes one jump.
 func (f *function) loop(s *ir.While) {
-	if s.Source != nil && s.Source.Steady {
+	if s.Source != nil && f.memoises(s.Source) {
 		f.memos[s.Source] = f.temps(vm.MemoSize)
 		f.emit(vm.Instr{Op: vm.OpNumber, A: f.memos[s.Source] + vm.MemoValid})
 	}
@@ -102,6 +103,9 @@ func (f *function) loop(s *ir.While) {
 	f.branch(s.Cond, true, turn)
 	f.place(done)
 }
+
+// memoises reports whether the value of s is kept from one test to the next.
+func (f *function) memoises(s *ir.Source) bool { return s.Steady && !f.Off.Has(optimisation.Memos) }
 
 // recall evaluates a steady source, unless its memo can stand in for that.
 func (f *function) recall(s *ir.Source) reg {

@@ -17,6 +17,14 @@ import (
 type index struct {
 	keys   list
 	hashed *slots // nil while there are at most shortIndex keys
+
+	neverHashed bool // whether it is searched key by key at any length
+}
+
+// prefix returns a new index of the first n keys. It is searched key by key
+// until a key is added.
+func (x *index) prefix(n int) *index {
+	return &index{keys: *x.keys.copyOf(0, n, 1), neverHashed: x.neverHashed}
 }
 
 // shortIndex is the most keys that are searched without hashing.
@@ -113,7 +121,7 @@ func sameText(a, b *Object) bool { return a == b || a.text().String() == b.text(
 // add appends a key that x lacks.
 func (x *index) add(key Value) {
 	x.keys.push(key)
-	if x.keys.length <= shortIndex {
+	if x.keys.length <= shortIndex || x.neverHashed {
 		return
 	}
 	if x.hashed == nil {

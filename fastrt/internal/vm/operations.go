@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"lockstep/fastrt/internal/optimisation"
 	"lockstep/lang"
 )
 
@@ -15,7 +16,11 @@ func (m *Machine) concat(t, u *Text, dead bool) error {
 	if int64(size) > min(m.room, MaxText) {
 		return m.tooLong()
 	}
-	*m.frame.ref(m.ip.A) = &t.concat(u, dead && !t.shared).Object
+	if m.Off.Has(optimisation.SpareCapacity) {
+		*m.frame.ref(m.ip.A) = NewText(t.String() + u.String()).Ref
+	} else {
+		*m.frame.ref(m.ip.A) = &t.concat(u, dead && !t.shared).Object
+	}
 	return m.Charge(size)
 }
 
@@ -43,6 +48,24 @@ func (m *Machine) join() error {
 // shareIfKept marks o as shared unless the current instruction may take it.
 func (m *Machine) shareIfKept(o *Object) { o.shared = o.shared || m.ip.Keep }
 
+// listToUpdate returns the list on which the current instruction is to make its update.
+func (m *Machine) listToUpdate(l *list) *list {
+	m.shareIfKept(&l.Object)
+	if l.shared && m.Off.Has(optimisation.Takeovers) {
+		return l.copyOf(0, l.length, 1)
+	}
+	return l
+}
+
+// tableToUpdate is listToUpdate for a map.
+func (m *Machine) tableToUpdate(t *table) *table {
+	m.shareIfKept(&t.Object)
+	if t.shared && m.Off.Has(optimisation.Takeovers) {
+		return t.clone()
+	}
+	return t
+}
+
 func (m *Machine) outOfRange(builtin string, position, length int64) error {
 	if m.Redacting() {
 		return Fault(lang.SecretOutOfRange(builtin))
@@ -62,20 +85,22 @@ func (m *Machine) onList(l *list) error {
 		m.result(l.get(int(i)))
 		return nil
 	case OpPushNum, OpPush:
-		m.shareIfKept(&l.Object)
-		l = l.push(m.value(in.C, in.Kind))
+		l = m.listToUpdate(l).push(m.value(in.C, in.Kind))
 	case OpSetNum, OpSet:
 		if i < 0 || i >= length {
 			return Failure(lang.BadPosition(i, length))
 		}
-		m.shareIfKept(&l.Object)
-		l = l.set(int(i), m.value(int32(in.K), in.Kind))
+		l = m.listToUpdate(l).set(int(i), m.value(int32(in.K), in.Kind))
 	case OpSlice:
 		to := *m.frame.num(int32(in.K))
 		if i < 0 || i > to || to > length {
 			return Failure(lang.BadSlice(i, to, length))
 		}
-		l = l.slice(int(i), int(to), !in.Keep && !l.shared)
+		if l.shared && m.Off.Has(optimisation.Takeovers) {
+			l = l.copyOf(int(i), int(to), 0)
+		} else {
+			l = l.slice(int(i), int(to), !in.Keep && !l.shared)
+		}
 	}
 	*m.frame.ref(in.A) = &l.Object
 	return nil
@@ -89,8 +114,7 @@ func (m *Machine) onEntry(t *table) error {
 		key.Ref = *m.frame.ref(in.C)
 	}
 	if in.Op == OpPut {
-		m.shareIfKept(&t.Object)
-		*m.frame.ref(in.A) = &t.put(key, m.value(int32(in.K), in.Kind)).Object
+		*m.frame.ref(in.A) = &m.tableToUpdate(t).put(key, m.value(int32(in.K), in.Kind)).Object
 		return nil
 	}
 	switch v, found := t.get(key); {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"lockstep/fastrt/internal/optimisation"
 	"lockstep/lang"
 )
 
@@ -19,6 +20,8 @@ type Program struct {
 	Natives []Native
 	Clauses []Clause
 
+	// Off are the optimisations that the machine does without.
+	Off optimisation.Set
 	// ResultOptional lets the outermost call, as of main, end without its result.
 	ResultOptional bool
 }

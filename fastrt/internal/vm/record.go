@@ -1,6 +1,10 @@
 package vm
 
-import "slices"
+import (
+	"slices"
+
+	"lockstep/fastrt/internal/optimisation"
+)
 
 // A record is a record or a function value. Its fields, or its captures, are
 // split by bank. A record with only scalars is flat instead: see [newFlat].
@@ -53,11 +57,13 @@ func (s *Shape) flat(index int32) *Object {
 }
 
 // allocate returns a blank object of shape s, which has the given index.
-func (s *Shape) allocate(index int32) *Object {
+func (m *Machine) allocate(s *Shape, index int32) *Object {
 	head := Object{kind: KindRecord, shape: index}
 	switch {
 	case s.Func != nil:
 		head.kind = KindFunc
+	case len(s.Refs) == 0 && m.Off.Has(optimisation.Batches):
+		return newFlat(make([]int64, headerWords+len(s.Nums)), index)
 	case len(s.Refs) == 0:
 		if len(s.spare) == 0 {
 			s.batch = min(2*s.batch+1, maxBatch)
@@ -101,7 +107,7 @@ func (m *Machine) build() {
 		o = *f.ref(in.B)
 	}
 	if o == nil || o.shared {
-		o = s.allocate(int32(in.K))
+		o = m.allocate(s, int32(in.K))
 	}
 	o.shape = int32(in.K)
 	f.gather(o.numbers(), s.Nums)

@@ -3,6 +3,7 @@ package vm
 import (
 	"strconv"
 
+	"lockstep/fastrt/internal/optimisation"
 	"lockstep/lang"
 )
 
@@ -59,7 +60,11 @@ func (m *Machine) slow() error {
 		if uint64(i) >= uint64(t.length) {
 			return m.outOfRange("code_at", i, int64(t.length))
 		}
-		*f.num(in.A) = int64(t.codeAt(int(i)))
+		if m.Off.Has(optimisation.TextOffsets) {
+			*f.num(in.A) = int64(t.runeAt(t.advance(0, int(i))))
+		} else {
+			*f.num(in.A) = int64(t.codeAt(int(i)))
+		}
 	case OpList:
 		*f.ref(in.A) = &newList(m.tag(in.Kind), int(in.K)).Object
 	case OpGetNum, OpGet, OpPushNum, OpPush, OpSetNum, OpSet, OpSlice:
@@ -69,10 +74,11 @@ func (m *Machine) slow() error {
 		if l.length == 0 {
 			return Failure(lang.NothingToPop())
 		}
-		m.shareIfKept(&l.Object)
-		*f.ref(in.A) = &l.pop().Object
+		*f.ref(in.A) = &m.listToUpdate(l).pop().Object
 	case OpMap:
-		*f.ref(in.A) = &newTable(m.tag(in.Kind)).Object
+		t := newTable(m.tag(in.Kind))
+		t.index.neverHashed = m.Off.Has(optimisation.Hashing)
+		*f.ref(in.A) = &t.Object
 	case OpLookup, OpGetOr, OpHas, OpPut:
 		err = m.onEntry((*f.ref(in.B)).table())
 	case OpKeys:

@@ -34,13 +34,18 @@ func (t *table) put(key, v Value) *table {
 	}
 	if i != t.length {
 		if t.index.keys.length > t.length { // another version went on with other keys
-			t.index = &index{keys: *t.index.keys.copyOf(0, t.length, 1)}
+			t.index = t.index.prefix(t.length)
 		}
 		t.index.add(key)
 	}
 	t.values = t.values.push(v)
 	t.length++
 	return t
+}
+
+// clone returns a map like t that shares nothing with it but its keys and values.
+func (t *table) clone() *table {
+	return &table{Object{kind: KindMap, length: t.length}, t.index.prefix(t.length), t.values.copyOf(0, t.length, 1)}
 }
 
 // keys returns the keys, as a view of the index.

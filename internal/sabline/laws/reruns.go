@@ -3,6 +3,7 @@ package laws
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strconv"
 
 	"lockstep/gate"
@@ -13,9 +14,16 @@ import (
 	"lockstep/protocol"
 )
 
-// WithReruns makes a run go on to runs under other limits, and to one with a stop file.
+// WithReruns makes a run go on to runs under other limits, to one without
+// optimisations, and to one with a stop file.
 func WithReruns(t side.Trial) side.Trial {
-	t.Then = func(seen gate.Observation) []side.Trial { return append(reruns(t, seen), stopTrials(t, seen)...) }
+	t.Then = func(seen gate.Observation) []side.Trial {
+		first, err := observed.DecodeRun(seen)
+		if err != nil {
+			return nil
+		}
+		return slices.Concat(reruns(t, first), unoptimisedTrials(t, first), stopTrials(t, seen))
+	}
 	return t
 }
 
@@ -53,10 +61,9 @@ func stopTrials(t side.Trial, seen gate.Observation) []side.Trial {
 // reruns returns what follows from a run that stayed inside its limits. It
 // must go the same way with the limits off, as users run it, and with limits of
 // exactly what it spent. With either limit one lower, it must stop.
-func reruns(t side.Trial, seen gate.Observation) []side.Trial {
+func reruns(t side.Trial, first *observed.Run) []side.Trial {
 	req := t.Request
-	first, err := observed.DecodeRun(seen)
-	if err != nil || first.Document.Stopped != nil || first.StepsUsed == nil || first.SizeUsed == nil || *first.StepsUsed == 0 {
+	if first.Document.Stopped != nil || first.StepsUsed == nil || first.SizeUsed == nil || *first.StepsUsed == 0 {
 		return nil
 	}
 	steps, size := *first.StepsUsed, *first.SizeUsed
@@ -89,12 +96,17 @@ func mayHaveMeasured(r *observed.Run) bool {
 
 func sameRun(first *observed.Run) gate.Law {
 	return OfRun(stage.Laws, "limits that are not passed change nothing", func(r *observed.Run, _ gate.Observation) *gate.Breach {
-		return cmp.Or(
-			Differ("the ending", first.Summary(), r.Summary()),
-			DifferText("standard output", first.Output(observed.Position), r.Output(observed.Position)),
-			DifferText("standard error", first.Stderr, r.Stderr),
-		)
+		return wentAs(first, r)
 	})
+}
+
+// wentAs returns a breach unless r wrote what first did, and ended in the same way.
+func wentAs(first, r *observed.Run) *gate.Breach {
+	return cmp.Or(
+		Differ("the ending", first.Summary(), r.Summary()),
+		DifferText("standard output", first.Output(observed.Position), r.Output(observed.Position)),
+		DifferText("standard error", first.Stderr, r.Stderr),
+	)
 }
 
 func stoppedBy(limit string, first *observed.Run) gate.Law {

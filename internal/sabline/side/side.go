@@ -70,6 +70,10 @@ func (s *session) Observe(ctx context.Context, dir string, request Request) (gat
 	if !s.process.Offers(request.Op) {
 		return nil, gate.ErrWaived
 	}
+	if s.process.Hello.CanGoWithout(request.Without...) != nil { // it runs as it always does
+		request.Without = nil
+		request.prepared = nil
+	}
 	if request.prepared == nil {
 		request.Prepare(dir)
 	}
