@@ -22,16 +22,17 @@ type Suite interface {
 
 	// Check puts the cases to p's sides. The options that choose cases play no part.
 	Check(ctx context.Context, p *Project, o Options) (*gate.Result, error)
-	// Compare judges two sides by agreement alone, since what today's cases expect
-	// need not be true of another day.
+	// Agree judges all of p's sides by agreement alone, since the laws of today's
+	// cases need not be true of another day.
+	Agree(ctx context.Context, p *Project, o Options) (*gate.Result, error)
+	// Compare is Agree for two sides of different projects.
 	Compare(ctx context.Context, c Comparison, o Options) (*gate.Result, error)
 }
 
-// A Comparison is of two sides, which may be those of different commits.
+// A Comparison is of a side and its former self.
 type Comparison struct {
 	Left, Right SideOf
-	// Masks apply if the sides are of different projects, before those that the kind
-	// has for a side and its former self.
+	// Masks apply before those that the kind has for this.
 	Masks []gate.Mask
 	// Prefix goes before the name of each trial.
 	Prefix string
@@ -90,34 +91,51 @@ func (s suite[R]) Check(ctx context.Context, p *Project, o Options) (*gate.Resul
 	return check(ctx, cfg, withTimeLimits(cfg, s.cases, o.TimeLimit), o), nil
 }
 
-func (s suite[R]) Compare(ctx context.Context, c Comparison, o Options) (*gate.Result, error) {
-	// A few chosen cases may well be ones that both sides refuse.
-	o.KnownLively = o.Only != "" || len(o.Paths) > 0
-	other, err := s.kind.config(ctx, c.Left.Project, o)
+func (s suite[R]) Agree(ctx context.Context, p *Project, o Options) (*gate.Result, error) {
+	cfg, err := s.configOverTime(ctx, p, o)
 	if err != nil {
 		return nil, err
 	}
-	cfg, err := s.kind.config(ctx, c.Right.Project, o)
+	return check(ctx, cfg, s.lawless(""), o), nil
+}
+
+func (s suite[R]) Compare(ctx context.Context, c Comparison, o Options) (*gate.Result, error) {
+	other, err := s.configOverTime(ctx, c.Left.Project, o)
+	if err != nil {
+		return nil, err
+	}
+	cfg, err := s.configOverTime(ctx, c.Right.Project, o)
 	if err != nil {
 		return nil, err
 	}
 	cfg.SetSides([]gate.Side[R]{other.Sides()[c.Left.Index], cfg.Sides()[c.Right.Index]})
 	cfg.Names = nil
+	cfg.Masks = slices.Concat(c.Masks, s.kind.MasksOverTime(cfg))
+	return check(ctx, cfg, s.lawless(c.Prefix), o), nil
+}
+
+// configOverTime returns the terms for sides that may be of any commit.
+func (s suite[R]) configOverTime(ctx context.Context, p *Project, o Options) (gate.Config[R], error) {
+	// A few chosen cases may well be ones that every side refuses.
+	o.KnownLively = o.Only != "" || len(o.Paths) > 0
+	cfg, err := s.kind.config(ctx, p, o)
 	if cfg.Suite != nil {
 		cfg.Suite.LeastFinished = 0 // that is asked of today's sides
 	}
-	if c.Left.Project != c.Right.Project {
-		cfg.Masks = slices.Concat(c.Masks, s.kind.MasksOverTime(cfg))
-	}
+	return cfg, err
+}
+
+// lawless returns the cases without their laws, and with a prefix to their trials' names.
+func (s suite[R]) lawless(prefix string) []gate.Case[R] {
 	cases := make([]gate.Case[R], len(s.cases))
 	for i, whole := range s.cases {
 		cases[i] = gate.Case[R]{ID: whole.ID, Make: func() gate.Case[R] {
 			made := whole
-			made.Trials = withoutLaws(whole.Trials, c.Prefix)
+			made.Trials = withoutLaws(whole.Trials, prefix)
 			return made
 		}}
 	}
-	return check(ctx, cfg, cases, o), nil
+	return cases
 }
 
 // withoutLaws returns trials, and those that follow from them, without their laws

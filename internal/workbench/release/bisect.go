@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"os"
 	"slices"
 
@@ -86,7 +87,7 @@ type bisection struct {
 // judgeEnds settles what is looked for, and sees that HEAD has it and the good
 // commit has not. Its error follows the name of the case.
 func (b *bisection) judgeEnds(ctx context.Context, good string) error {
-	b.waived = b.compare(ctx, b.suite, b.bad.sides[0], b.bad.sides[1], "", b.options).Totals.NotCompared
+	b.waived = b.bad.agree(ctx, b.suite, b.options).Totals.NotCompared
 	atHead, why := b.judge(ctx, b.bad)
 	if atHead == history.Skip {
 		return fmt.Errorf("cannot be judged at HEAD: %s", why)
@@ -125,12 +126,7 @@ func (b *bisection) try(ctx context.Context, commit history.Commit) (mark histor
 
 // judge marks a build, and says why if the mark is Skip.
 func (b *bisection) judge(ctx context.Context, at *build) (mark history.Mark, why string) {
-	pairs := [][2]side{at.sides}
-	if b.shared {
-		pairs = [][2]side{{b.good.sides[0], at.sides[0]}, {b.good.sides[1], at.sides[1]}}
-	}
-	for _, pair := range pairs {
-		result := b.compare(ctx, b.suite, pair[0], pair[1], "", b.options)
+	for result := range b.results(ctx, at) {
 		differs := func(f gate.Finding) bool { return f.Kind != gate.Stale && f.Kind != gate.Inconclusive }
 		switch i := slices.IndexFunc(result.Findings, differs); {
 		case i >= 0:
@@ -139,7 +135,7 @@ func (b *bisection) judge(ctx context.Context, at *build) (mark history.Mark, wh
 		case result.Verdict == gate.Broken:
 			why = result.Reason
 		case result.Totals.Inconclusive > 0:
-			why = "neither side answered"
+			why = "no side answered"
 		case result.Totals.NotCompared > b.waived:
 			why = "a side lacks an op that the case needs"
 		}
@@ -148,4 +144,21 @@ func (b *bisection) judge(ctx context.Context, at *build) (mark history.Mark, wh
 		return history.Skip, why
 	}
 	return history.Good, ""
+}
+
+// results yields how a build's sides compare with each other, or if the search is for
+// a change that they share, how each compares with itself at the good commit.
+func (b *bisection) results(ctx context.Context, at *build) iter.Seq[*gate.Result] {
+	return func(yield func(*gate.Result) bool) {
+		if !b.shared {
+			yield(at.agree(ctx, b.suite, b.options))
+			return
+		}
+		for _, now := range at.sides {
+			was, found := now.in(b.good)
+			if found && now.Expected == "" && !yield(b.compare(ctx, b.suite, was, now, "", b.options)) {
+				return
+			}
+		}
+	}
 }

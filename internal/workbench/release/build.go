@@ -69,14 +69,14 @@ func (w *workshop) checkOut(ctx context.Context, name string, commit history.Com
 type build struct {
 	*project.Project
 	commit history.Commit
-	sides  [2]side
+	sides  []side
 }
 
 // A side is one side of a build.
 type side struct {
 	*settings.Side
 	build *build
-	index int // 0 for the left
+	index int // in the build
 	name  string
 	// words is the command, and parts are those of its words that are files of the
 	// clone, as paths from the project's directory.
@@ -96,8 +96,8 @@ func (w *workshop) buildEnds(ctx context.Context, say func(string)) (former, cur
 	if former, err = w.build(ctx, formerClone, w.former, current); err != nil {
 		return nil, nil, err
 	}
-	if !former.sides[0].hasPast(current) && !former.sides[1].hasPast(current) {
-		return nil, nil, errors.New("neither side's command names a file of this repository, so every commit has the same sides")
+	if !slices.ContainsFunc(current.sides, func(s side) bool { return s.whyNoPast(former) == "" }) {
+		return nil, nil, errors.New("no side's command names a file of this repository, so every commit has the same sides")
 	}
 	return former, current, nil
 }
@@ -114,6 +114,7 @@ func (w *workshop) build(ctx context.Context, cloneName string, commit history.C
 	if err = b.adoptSides(w.today); err == nil {
 		err = b.Build(ctx, &log)
 	}
+	b.sides = make([]side, len(b.Sides))
 	for i := 0; i < len(b.sides) && err == nil; i++ {
 		err = b.survey(i, clone.Root, head)
 	}
@@ -121,7 +122,7 @@ func (w *workshop) build(ctx context.Context, cloneName string, commit history.C
 		why := strings.ReplaceAll(strings.TrimSpace(err.Error()+"\n"+lastLines(log.String())), clone.Root+string(filepath.Separator), "")
 		return nil, cmp.Or(ctx.Err(), fmt.Errorf("%w at %s: %s", errUnbuilt, commit.Short(), why))
 	}
-	if b.sides[0].name == b.sides[1].name {
+	if !b.Listed && b.sides[0].name == b.sides[1].name {
 		b.sides[0].name, b.sides[1].name = "the left side", "the right side"
 	}
 	for _, s := range b.sides {
@@ -158,36 +159,61 @@ func (b *build) adoptSides(today *project.Project) error {
 		case !pairs.Of(then).SameKind(today):
 			return errors.New("plain commands cannot be compared with sides that speak the exec protocol")
 		default:
-			b.Sides = then.Sides
+			b.Sides, b.Listed = then.Sides, then.Listed
+			b.adoptExpected(today)
 		}
 	}
 	b.Sides = b.SidesFromSource(today.Dir)
 	return b.Validate()
 }
 
+// adoptExpected gives a build today's expected sides, which belong with today's cases
+// and not with any commit. Each takes the place of one that the commit has, or is added.
+func (b *build) adoptExpected(today *project.Project) {
+	next := 0
+	for i, name := range today.Names() {
+		expected := today.Sides[i]
+		if expected.Expected == "" {
+			continue
+		}
+		expected.Name = name
+		for next < len(b.Sides) && b.Sides[next].Expected == "" {
+			next++
+		}
+		if next < len(b.Sides) {
+			b.Sides[next] = expected
+		} else {
+			b.Sides = append(b.Sides, expected)
+			b.Listed = true
+		}
+		next++
+	}
+}
+
 // survey fills in one of b.sides, and sees that its files are there.
 func (b *build) survey(index int, root string, head *build) (err error) {
 	s := &b.sides[index]
 	*s = side{Side: &b.Sides[index], build: b, index: index, name: "the built-in runtime"}
-	if s.BuiltIn() {
+	if b.Listed || s.Expected != "" {
+		s.name = b.Names()[index]
+	}
+	if s.BuiltIn() || s.Expected != "" {
 		return nil
 	}
 	for _, line := range []string{s.Compile, s.Command, s.Worker} {
 		s.words = append(s.words, b.Words(*s.Side, line)...)
-	}
-	if len(s.words) == 0 { // an expected output
-		s.name = b.Names()[index]
-		return nil
 	}
 	for _, word := range s.words {
 		if part, err := filepath.Rel(b.Dir, word); err == nil && strings.HasPrefix(word, root+string(filepath.Separator)) {
 			s.parts = append(s.parts, part)
 		}
 	}
-	s.name = cmp.Or(s.Name, filepath.Base(slices.Concat(s.parts, s.words)[0]))
-	if head != nil && head.sides[index].Command == s.Command {
+	if !b.Listed {
+		s.name = cmp.Or(s.Name, filepath.Base(slices.Concat(s.parts, s.words)[0]))
+	}
+	if now, ok := s.in(head); ok && now.Compile == s.Compile && now.Command == s.Command && now.Worker == s.Worker {
 		// An interpreter that is given a missing script starts all the same.
-		for _, part := range head.sides[index].parts {
+		for _, part := range now.parts {
 			if !slices.Contains(s.parts, part) {
 				return fmt.Errorf("there is no %s", part)
 			}
@@ -197,7 +223,34 @@ func (b *build) survey(index int, root string, head *build) (err error) {
 	return err
 }
 
-// hasPast reports whether s can be anything but its counterpart in another build.
-func (s side) hasPast(other *build) bool {
-	return len(s.parts) > 0 || !slices.Equal(s.words, other.sides[s.index].words)
+// in returns the same side in another build, which may be nil. Left and right go by
+// their places. Listed sides go by their names, and one that was renamed by its place.
+func (s side) in(other *build) (_ side, found bool) {
+	if other == nil {
+		return side{}, false
+	}
+	index := s.index
+	if s.build.Listed || other.Listed {
+		ours, theirs := s.build.Names(), other.Names()
+		if i := slices.Index(theirs, ours[index]); i >= 0 {
+			index = i
+		} else if index >= len(theirs) || slices.Contains(ours, theirs[index]) {
+			return side{}, false
+		}
+	}
+	return other.sides[index], (s.Expected == "") == (other.Sides[index].Expected == "")
+}
+
+// whyNoPast says why there is no use in comparing s with itself in a former build. It
+// is "" if there is.
+func (s side) whyNoPast(former *build) string {
+	switch was, found := s.in(former); {
+	case s.Expected != "":
+		return "it is an expected output, and runs nothing"
+	case !found:
+		return "there was no such side then"
+	case len(was.parts) == 0 && slices.Equal(was.words, s.words):
+		return "its command names no file of this repository, so it has no former self"
+	}
+	return ""
 }

@@ -8,7 +8,16 @@ import (
 	"lockstep/internal/workbench/project"
 )
 
-// compare judges any two sides by agreement alone. Each trial's name gains a prefix.
+// agree judges the sides of one build by agreement alone.
+func (b *build) agree(ctx context.Context, suite project.Suite, o project.Options) *gate.Result {
+	result, err := suite.Agree(ctx, b.Project, o)
+	if err != nil {
+		return project.Broken(err)
+	}
+	return result
+}
+
+// compare judges sides of two builds by agreement alone. Each trial's name gains a prefix.
 func (w *workshop) compare(ctx context.Context, suite project.Suite, left, right side, prefix string, o project.Options) *gate.Result {
 	c := project.Comparison{
 		Left:   project.SideOf{Project: left.build.Project, Index: left.index},

@@ -148,13 +148,14 @@ func (r *run) compareWithFormer(ctx context.Context) {
 	for _, id := range r.suite.IDs() {
 		ids[id] = true
 	}
-	for i, now := range r.current.sides {
+	for _, now := range r.current.sides {
 		name := now.name + " against " + r.Against
-		if !r.former.sides[i].hasPast(r.current) {
-			r.skip(name, "its command names no file of this repository, so it has no former self")
+		if why := now.whyNoPast(r.former); why != "" {
+			r.skip(name, why)
 			continue
 		}
-		// The trials are named for the side, which keeps the two sides' findings and
+		was, _ := now.in(r.former)
+		// The trials are named for the side, which keeps the sides' findings and
 		// acceptances apart.
 		prefix := now.name + ": "
 		elsewhere := func(a gate.Acceptance) bool { return !ids[a.Case] || !strings.HasPrefix(a.Trial, prefix) }
@@ -164,7 +165,7 @@ func (r *run) compareWithFormer(ctx context.Context) {
 		unplaced = slices.DeleteFunc(unplaced, func(a gate.Acceptance) bool { return !elsewhere(a) })
 
 		r.Say(name)
-		changes := r.workshop.compare(ctx, r.suite, r.former.sides[i], now, prefix, o)
+		changes := r.workshop.compare(ctx, r.suite, was, now, prefix, o)
 		for k, f := range changes.Findings {
 			changes.Findings[k].Summary = fmt.Sprintf("%s at %s (left) and now (right): %s", now.name, r.Against, f.Summary)
 		}
