@@ -37,13 +37,14 @@ func Mutants(cfg gate.Config[plain.Request], parents []plain.Case) Maker[plain.R
 				continue
 			}
 			m := lexical.Mutator{Rand: r, Donor: parents[r.IntN(len(parents))].Program}
-			program, stdin := parents[i].Program, plain.Stdin(parents[i])
+			parent := parents[i].Made()
+			program, stdin := parent.Program, plain.Stdin(parent)
 			if len(stdin) > 0 && r.IntN(3) == 0 {
 				stdin = m.MutateInput(stdin)
 			} else {
 				program = m.Mutate(program)
 			}
-			return plain.NewCase(path.Join(maker.ID(seed, index), path.Base(parents[i].ID)), program, stdin), nil
+			return plain.Derive(parent, path.Join(maker.ID(seed, index), parent.Trials[0].Request.File), program, stdin), nil
 		}
 		return plain.Case{}, fmt.Errorf("no case is fit to mutate: in none does a side exit 0 or print anything, within %v", cfg.Patience)
 	}

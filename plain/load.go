@@ -2,8 +2,10 @@ package plain
 
 import (
 	"cmp"
+	"path"
 	"slices"
 
+	"lockstep/gate"
 	"lockstep/internal/workbench/casefiles"
 )
 
@@ -90,16 +92,20 @@ func caseOf(source *casefiles.Case) Case {
 
 // Derive returns a case that is like parent but for its id, program and input. It
 // keeps the file's name, the other files, and any settings of the parent's own. It
-// has no expected outputs. If the parent is fed its own program then so is it, and
+// has no expected outputs or laws. If the parent is fed its own program then so is it, and
 // it has no Input.
 func Derive(parent Case, id string, program, input []byte) Case {
 	c := parent.Made()
 	c.ID, c.Location = id, ""
 	c.Program, c.Input = program, input
-	c.Files = slices.Clone(c.Files)
-	c.Files[0].Data = program
-	c.Trials = slices.Clone(c.Trials)
+	c.Trials = []gate.Trial[Request]{c.Trials[0]}
+	c.Trials[0].Laws = nil
 	r := &c.Trials[0].Request
+	name := path.Join(r.Dir, r.File)
+	c.Files = slices.Clone(c.Files)
+	if i := slices.IndexFunc(c.Files, func(f gate.File) bool { return f.Name == name }); i >= 0 {
+		c.Files[i].Data = program
+	}
 	r.Stdin, r.Expected = input, nil
 	if r.source != nil && r.source.FedItself {
 		r.Stdin, c.Input = program, nil

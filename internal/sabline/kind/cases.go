@@ -1,7 +1,6 @@
 package kind
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,9 +10,9 @@ import (
 	"lockstep/internal/sabline/casefile"
 	"lockstep/internal/sabline/side"
 	"lockstep/internal/sabline/stage"
+	"lockstep/internal/workbench/casefiles"
 	"lockstep/internal/workbench/project"
 	"lockstep/internal/workbench/settings"
-	"lockstep/plain"
 )
 
 // Cases returns those at o's paths, or else the project's, or else the built-in corpus.
@@ -40,30 +39,45 @@ func (Sabline) Cases(s *settings.Settings, o project.Options) ([]side.Case, erro
 // outline returns cases that need not be made yet.
 func outline(s *settings.Settings, o project.Options) ([]side.Case, error) {
 	switch {
-	case len(o.Paths) > 0:
-		return casefile.Load(o.Paths...)
-	case len(s.Cases) > 0:
-		return projectCases(s)
+	case len(o.Paths)+len(s.Cases) > 0:
+		return userCases(s, o)
+	case len(s.Exclude) > 0:
+		return nil, fmt.Errorf("%s: exclude is for files, and there are none without cases; to set a built-in case aside, give it a skip in an [[override]]", s.Path)
 	case len(o.Stages) > 0 && o.Shard.Count <= 1:
 		return corpus.Outline(o.Stages)
 	}
 	return corpus.Outline(stage.All())
 }
 
+// userCases returns the cases at o's paths, or else those that the settings name.
+func userCases(s *settings.Settings, o project.Options) (cases []side.Case, err error) {
+	tree, err := casefiles.NewTree(s.Dir, s.Exclude)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.Path, err)
+	}
+	if len(o.Paths) > 0 {
+		cases, err = casefile.LoadFrom(tree, o.Paths...)
+	} else {
+		cases, err = projectCases(s, tree)
+	}
+	if err == nil && len(cases) == 0 && len(s.Exclude) > 0 {
+		err = casefiles.ErrAllExcluded
+	}
+	o.Tell(tree.Notes()...)
+	return cases, err
+}
+
 // projectCases returns the cases that the settings name, with ids from s.Dir.
-func projectCases(s *settings.Settings) ([]side.Case, error) {
+func projectCases(s *settings.Settings, tree casefiles.Tree) ([]side.Case, error) {
 	var paths []string
 	for _, pattern := range s.Cases {
-		matches, err := plain.Match(s.Dir, pattern)
-		if err == nil && len(matches) == 0 {
-			err = errors.New("no file matches")
-		}
+		matches, err := tree.Match(pattern)
 		if err != nil {
-			return nil, fmt.Errorf("finding the cases of %s: %w", pattern, err)
+			return nil, err
 		}
 		paths = append(paths, matches...)
 	}
-	cases, err := casefile.Load(paths...)
+	cases, err := casefile.LoadFrom(tree, paths...)
 	for i := range cases {
 		cases[i].ID = strings.TrimPrefix(cases[i].ID, filepath.ToSlash(s.Dir)+"/")
 	}

@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// ErrAllExcluded is the error for patterns that name only excluded files.
+var ErrAllExcluded = errors.New("there are no cases, since exclude covers them all")
+
 // choose returns the paths of the files that hold cases, in order. A file that a
 // pattern names outright escapes exclude, if insist is set.
 func (l *loader) choose(patterns []string, insist bool) ([]string, error) {
@@ -22,7 +25,7 @@ func (l *loader) choose(patterns []string, insist bool) ([]string, error) {
 	slices.Sort(paths)
 	paths = slices.Compact(paths)
 	if len(paths) == 0 {
-		return nil, errors.New("there are no cases, since exclude covers them all")
+		return nil, ErrAllExcluded
 	}
 	if paths = l.withoutCompanions(paths); len(paths) == 0 {
 		return nil, fmt.Errorf("there are no cases, since each file is named by stdin, expected or support (to feed a case itself, write stdin = %q)", itself)
@@ -62,7 +65,7 @@ func (l *loader) find(pattern string, insist bool) (paths []string, err error) {
 
 // ownerOf returns the case's file for FILE.stdin or FILE.origin, and otherwise path.
 func (l *loader) ownerOf(path string) (owner, role string) {
-	if owner, ok := strings.CutSuffix(path, OriginSuffix); ok && isOrigin(l.filename(path)) {
+	if owner, ok := strings.CutSuffix(path, originSuffix); ok && isOrigin(l.filename(path)) {
 		return owner, "origin"
 	}
 	if owner, ok := strings.CutSuffix(path, stdinSuffix); ok && (l.stdin == defaultStdin || l.isSaved(owner)) {
@@ -72,7 +75,7 @@ func (l *loader) ownerOf(path string) (owner, role string) {
 }
 
 func (l *loader) isSaved(path string) bool {
-	return l.has(path+OriginSuffix) && isOrigin(l.filename(path+OriginSuffix))
+	return l.has(path+originSuffix) && isOrigin(l.filename(path+originSuffix))
 }
 
 // has reports whether there is a file at path, without asking the kernel each time.

@@ -198,7 +198,7 @@ func (l *loader) splitCase(whole *Case) ([]*Case, error) {
 
 // completeSaved gives a saved case what its origin file says.
 func (l *loader) completeSaved(c *Case) error {
-	o, err := readOrigin(l.filename(c.path + OriginSuffix))
+	o, err := readOrigin(l.filename(c.path + originSuffix))
 	if err != nil {
 		return err
 	}
@@ -212,7 +212,7 @@ func (l *loader) completeSaved(c *Case) error {
 		if errors.Is(err, errTooManyBytes) {
 			return err
 		} else if err != nil {
-			l.notes.add("neighbour", "that an origin file lists could not be read", path+", in "+c.ID+OriginSuffix)
+			l.notes.add("neighbour", "that an origin file lists could not be read", path+", in "+c.ID+originSuffix)
 			continue
 		}
 		c.neighbours = append(c.neighbours, f)

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// OriginSuffix makes the name of a saved case's origin file from its own.
-	OriginSuffix = ".origin"
+	// originSuffix makes the name of a saved case's origin file from its own.
+	originSuffix = ".origin"
 
 	originFormat = "lockstep.origin/"
 	originSchema = originFormat + "1"
@@ -55,8 +55,8 @@ func Save(filename string, d Derived) error {
 		if d.From.Location != "" && userfile.SameFile(filename, filepath.Join(d.From.home.dir, d.From.Name())) {
 			return fmt.Errorf("%s holds many cases, and one may not be saved over them", filename)
 		}
-		if exists(filename+OriginSuffix) && !isOrigin(filename+OriginSuffix) {
-			return fmt.Errorf("%s is in the way; save the case under another name", filename+OriginSuffix)
+		if exists(filename+originSuffix) && !isOrigin(filename+originSuffix) {
+			return fmt.Errorf("%s is in the way; save the case under another name", filename+originSuffix)
 		}
 		var err error
 		if originText, err = toml.Marshal(d.From.origin()); err != nil {
@@ -77,8 +77,8 @@ func Remove(filename string) error {
 
 func saveCompanions(filename string, input, originText []byte) error {
 	err := writeOrRemove(filename+stdinSuffix, input)
-	if err == nil && (len(originText) > 0 || isOrigin(filename+OriginSuffix)) {
-		err = writeOrRemove(filename+OriginSuffix, originText)
+	if err == nil && (len(originText) > 0 || isOrigin(filename+originSuffix)) {
+		err = writeOrRemove(filename+originSuffix, originText)
 	}
 	return err
 }
@@ -99,6 +99,9 @@ func (c *Case) origin() origin {
 	}
 	return o
 }
+
+// HasOrigin reports whether [Save] wrote an origin file for the case at filename.
+func HasOrigin(filename string) bool { return isOrigin(filename + originSuffix) }
 
 // isOrigin tells an origin file from a file of the user's that is named like one.
 func isOrigin(filename string) bool {

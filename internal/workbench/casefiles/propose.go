@@ -111,7 +111,9 @@ func bestTemplate(cases []string, extensions string, has map[string]bool) (best 
 					found++
 				}
 			}
-			if found > most {
+			// A few data files may have the names of cases by chance.
+			byChance := 4*found < len(cases) && (extension == ".json" || extension == ".txt")
+			if found > most && !byChance {
 				best, most = string(t), found
 			}
 		}

@@ -17,6 +17,8 @@ type Recording struct {
 	Files []string
 	// Written and Unchanged count the outputs that were new, and those that were not.
 	Written, Unchanged int
+	// Groupless counts those of split cases that have no expected group to hold them.
+	Groupless int
 	// Left are the outputs that could not be stored.
 	Left []Left
 }

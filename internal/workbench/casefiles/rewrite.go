@@ -38,7 +38,7 @@ func (r *recorder) recordGroups(path string, cases []*Case) error {
 		case !found || wanted[i].program != string(c.Program):
 			r.leave([]*Case{c}, "it was edited while it ran")
 		case blocks[i].expected == absent:
-			r.leave([]*Case{c}, "it has no expected group")
+			r.Groupless++
 		case wanted[i].expected == string(output):
 			r.Unchanged++
 		case !fitsGroup(r.split, text, blocks[i:], output):

@@ -25,7 +25,8 @@ func NewTree(dir string, exclude []string) (Tree, error) {
 func (t Tree) Match(pattern string) ([]string, error) {
 	f := t.finder
 	f.notes = new(notes)
-	matches, err := f.match(f.root, strings.TrimSuffix(pattern, "/**"))
+	dir := strings.TrimSuffix("/"+pattern, "/**")
+	matches, err := f.match(f.root, cmp.Or(strings.TrimPrefix(dir, "/"), "."))
 	matches = slices.DeleteFunc(matches, f.excludes)
 	if err == nil && len(matches) == 0 && !f.notes.has(excluded) {
 		err = errNoMatch

@@ -5,6 +5,7 @@ import (
 
 	"lockstep/gate"
 	"lockstep/internal/sys/printable"
+	"lockstep/internal/workbench/casefiles"
 	"lockstep/internal/workbench/commands/reducer"
 	"lockstep/internal/workbench/project"
 	"lockstep/internal/workbench/reduce"
@@ -20,7 +21,7 @@ func (Kind) NewReducer(s *settings.Settings, cfg gate.Config[plain.Request]) (*r
 	return reducer.New(cfg, o)
 }
 
-// WriteReduced writes the case's file, and its input beside it.
+// WriteReduced writes the case's file, and its input and its origin beside it.
 func (Kind) WriteReduced(small reduce.Specimen[plain.Request], _ bool, o project.ReduceOptions) (err error) {
 	if o.Output == "" {
 		_, err = o.Stdout.Write(small.Case.Program)
@@ -37,6 +38,9 @@ func (Kind) WriteReduced(small reduce.Specimen[plain.Request], _ bool, o project
 		fmt.Fprintf(o.Log, "it needs the input %q, which --output would save\n", printable.Clip(string(stdin), 1<<10))
 	default:
 		fmt.Fprintf(o.Log, "wrote %s.stdin: its input\n", printable.Line(o.Output))
+	}
+	if o.Output != "" && casefiles.HasOrigin(o.Output) {
+		fmt.Fprintf(o.Log, "wrote %s.origin: what it has from %s\n", printable.Line(o.Output), printable.Line(plain.Origin(small.Case)))
 	}
 	return nil
 }

@@ -95,11 +95,12 @@ func (o Options) PathsFrom(dir string) (moved []string, err error) {
 // vanished reports whether a case that o did not choose would have been chosen,
 // if it were still there.
 func (p *Project) vanished(id string, o Options) bool {
+	// The id of a case in a split file is no path, so such a case has always gone.
 	if _, err := os.Lstat(filepath.Join(p.Dir, id)); o.Only != "" || !errors.Is(err, fs.ErrNotExist) {
 		return false
 	}
 	paths, _ := o.PathsFrom(p.Dir) // they have just been read
 	return len(paths) == 0 || slices.ContainsFunc(paths, func(path string) bool {
-		return path == "." || strings.HasPrefix(id, filepath.ToSlash(path)+"/")
+		return path == "." || strings.HasPrefix(id, filepath.ToSlash(path)+"/") || strings.HasPrefix(id, filepath.ToSlash(path)+"#")
 	})
 }

@@ -151,6 +151,11 @@ func (f *file) fillSides(s *Settings) error {
 	default:
 		s.Sides = f.Sides
 	}
+	for _, side := range s.Sides {
+		if side.Expected != "" {
+			s.writtenExpected = append(s.writtenExpected, side.Expected)
+		}
+	}
 	return nil
 }
 

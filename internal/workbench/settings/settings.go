@@ -26,6 +26,9 @@ type Settings struct {
 	// Listed says that the sides were given as a list, and not as left and right.
 	// They are then known by their names.
 	Listed bool
+	// writtenExpected are the templates of the file's expected sides. Their files are
+	// no cases, even when other sides have been put in their place.
+	writtenExpected []string
 
 	Cases         []string
 	Exclude       []string
@@ -73,6 +76,11 @@ func (s *Settings) Suite() plain.Suite {
 	for i, name := range s.Names() {
 		if template := s.Sides[i].Expected; template != "" {
 			suite.Expected[name] = template
+		}
+	}
+	for _, template := range s.writtenExpected {
+		if !slices.ContainsFunc(s.Sides, func(side Side) bool { return side.Expected == template }) {
+			suite.Expected[template] = template
 		}
 	}
 	return suite
