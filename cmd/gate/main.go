@@ -18,7 +18,7 @@ func main() {
 		Name: "gate",
 		About: `gate asks whether two implementations behave the same.
 Its exit status is 0 for green, 1 for red, and 2 if it could not judge.`,
-		Commands:        []cli.Command{initCommand(), checkCommand(), acceptCommand(), fuzzCommand(), reduceCommand(), mergeCommand(), injectCommand(), mutateCommand(), releaseCommand(), bisectCommand()},
+		Commands:        []cli.Command{initCommand(), checkCommand(), acceptCommand(), recordCommand(), fuzzCommand(), reduceCommand(), mergeCommand(), injectCommand(), mutateCommand(), releaseCommand(), bisectCommand()},
 		BareStatus:      cli.Trouble,
 		OutlivesReaders: true,
 	}.Main))

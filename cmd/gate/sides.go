@@ -37,9 +37,17 @@ type sides struct {
 
 func (s *sides) declare(flags *pflag.FlagSet) {
 	s.declareProject(flags)
+	s.declareCommands(flags)
+	s.declareNoBuild(flags)
+}
+
+func (s *sides) declareCommands(flags *pflag.FlagSet) {
 	flags.StringVar(&s.left, "left", "", "the left side's `CMD` (default the built-in reference)")
 	flags.StringVar(&s.right, "right", "", "the right side's `CMD` (default the built-in fastrt)")
 	flags.StringArrayVar(&s.listed, "side", nil, "a side's `CMD`; give it twice or more, in place of --left and --right")
+}
+
+func (s *sides) declareNoBuild(flags *pflag.FlagSet) {
 	flags.BoolVar(&s.noBuild, "no-build", false, "do not run the sides' build commands first")
 }
 
@@ -65,10 +73,9 @@ func (s *sides) project() (*project.Project, error) {
 		return nil, fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
 	case s.timeout <= 0:
 		return nil, errors.New("--timeout must be more than 0")
-	case len(s.listed) > 0 && s.left+s.right != "":
-		return nil, errors.New("give the sides with --left and --right, or each with --side, but not both ways")
-	case len(s.listed) == 1 || slices.Contains(s.listed, ""):
-		return nil, errors.New("give --side twice or more, each time with a command")
+	}
+	if err := s.checkCommands(); err != nil {
+		return nil, err
 	}
 	given, err := settings.Open(s.file)
 	if err != nil {
@@ -95,6 +102,16 @@ func (s *sides) project() (*project.Project, error) {
 	}
 	p := pairs.Of(given)
 	return p, p.Validate()
+}
+
+func (s *sides) checkCommands() error {
+	switch {
+	case len(s.listed) > 0 && s.left+s.right != "":
+		return errors.New("give the sides with --left and --right, or each with --side, but not both ways")
+	case len(s.listed) == 1 || slices.Contains(s.listed, ""):
+		return errors.New("give --side twice or more, each time with a command")
+	}
+	return nil
 }
 
 // built returns the project, with its sides built. No other command rebuilds them until ctx ends.

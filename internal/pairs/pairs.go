@@ -17,16 +17,3 @@ func Of(s *settings.Settings) *project.Project {
 	}
 	return project.New(s, kind.Sabline{})
 }
-
-// Create writes a gate.toml for two commands and their cases, as [settings.Create]
-// does, if they are valid.
-func Create(path, left, right string, cases []string) (*settings.Settings, error) {
-	s := &settings.Settings{Sides: []settings.Side{{Command: left}, {Command: right}}}
-	if err := Of(s).Validate(); err != nil {
-		return nil, err
-	}
-	if commands.Claims(s) && len(cases) == 0 {
-		cases = []string{"cases"}
-	}
-	return settings.Create(path, settings.Starter{Left: left, Right: right, Cases: cases, Protocol: !commands.Claims(s) && !s.BuiltIn()})
-}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"lockstep/internal/sabline/laws"
@@ -89,4 +90,14 @@ func programCase(path string, source []byte) (side.Case, error) {
 	in := side.Defaults()
 	in.Entry, in.Sources = abs, []protocol.File{{Path: abs, Data: source}}
 	return laws.Case(&in, filepath.ToSlash(path)), err
+}
+
+// Exists reports whether path is a program or a case file, or has one below it.
+func Exists(path string) bool {
+	tree, err := casefiles.NewTree(".", nil)
+	if err != nil {
+		return false
+	}
+	files, _ := filesAt(tree, path)
+	return slices.ContainsFunc(files, func(file string) bool { return extension(file) == ".vel" || extension(file) == suffix })
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"lockstep/internal/sys/atomicfile"
-	"lockstep/internal/sys/sandbox"
 )
 
 //go:embed gate.toml.tmpl
@@ -19,8 +18,15 @@ var starterTemplate string
 
 // A Starter is what a new gate.toml says.
 type Starter struct {
-	Left, Right string // the commands, if they are known
-	Cases       []string
+	// Commands are those of the sides, or "" where one is not known. There are two,
+	// unless Listed says that they are written as a list.
+	Commands []string
+	Listed   bool
+	// Expected, if set, is the template of one more side in the list.
+	Expected string
+	Cases    []string
+	Stdin    string
+	Sandbox  bool
 	// Protocol says that the comments are for sides that speak the exec protocol.
 	Protocol bool
 }
@@ -29,8 +35,7 @@ type Starter struct {
 // file that cannot be loaded, and replaces none.
 func Create(path string, starter Starter) (*Settings, error) {
 	var text bytes.Buffer
-	funcs := template.FuncMap{"setting": setting, "hasSandbox": func() bool { return sandbox.Available() == nil }}
-	t := template.Must(template.New(path).Funcs(funcs).Parse(starterTemplate))
+	t := template.Must(template.New(path).Funcs(template.FuncMap{"setting": setting}).Parse(starterTemplate))
 	if err := t.Execute(&text, starter); err != nil {
 		return nil, err
 	}

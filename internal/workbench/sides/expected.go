@@ -1,6 +1,7 @@
 package sides
 
 import (
+	"bytes"
 	"context"
 
 	"lockstep/gate"
@@ -9,7 +10,8 @@ import (
 )
 
 // An Expected is a side with no program. Its standard output is what the request
-// has under its name, and it is left out of a case that has none.
+// has under its name, and it is left out of a case that has none. In that
+// output, [gate.RootMark] stands for the directory of the trial.
 type Expected struct {
 	Identity gate.Identity
 }
@@ -24,10 +26,11 @@ type expectedSession struct{ identity gate.Identity }
 func (s expectedSession) Identity() gate.Identity { return s.identity }
 func (s expectedSession) Close() error            { return nil }
 
-func (s expectedSession) Observe(_ context.Context, _ string, request plain.Request) (gate.Observation, error) {
+func (s expectedSession) Observe(_ context.Context, dir string, request plain.Request) (gate.Observation, error) {
 	stdout, ok := request.Expected[s.identity.Name]
 	if !ok {
 		return nil, gate.ErrWaived
 	}
+	stdout = bytes.ReplaceAll(stdout, []byte(gate.RootMark), []byte(dir))
 	return gate.Observation{plain.Compile: []byte(runner.Compiled), plain.Stdout: stdout}, nil
 }
