@@ -4,7 +4,6 @@ package proc
 
 import (
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -14,9 +13,10 @@ import (
 // children returns the children of a process, which may have just ended. There
 // are none on a system without Linux's /proc.
 func children(pid int) (pids []int) {
-	lists, _ := filepath.Glob("/proc/" + strconv.Itoa(pid) + "/task/*/children")
-	for _, list := range lists {
-		text, _ := os.ReadFile(list)
+	dir := "/proc/" + strconv.Itoa(pid) + "/task/"
+	threads, _ := os.ReadDir(dir) // a glob would also list each thread's directory
+	for _, thread := range threads {
+		text, _ := os.ReadFile(dir + thread.Name() + "/children")
 		for field := range strings.FieldsSeq(string(text)) {
 			if child, err := strconv.Atoi(field); err == nil {
 				pids = append(pids, child)
