@@ -13,6 +13,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"lockstep/gate"
 	"lockstep/internal/sys/printable"
@@ -41,7 +42,8 @@ type Campaign[R any] struct {
 	saved     map[string]Specimen[R] // by path
 	history   map[string]*history    // by place
 	known     known[R]
-	unreduced gate.Remark // counts the findings that there was no time to reduce
+	turn      time.Duration // if positive, how long one reduction may take
+	unreduced gate.Remark   // counts the findings that there was no time to reduce
 }
 
 // Start begins a campaign that judges by cfg, and saves its findings in dir.
@@ -50,7 +52,7 @@ func Start[R any](cfg gate.Config[R], reducer *Reducer[R], dir string, reproduce
 	return &Campaign[R]{
 		cfg: cfg, reducer: reducer, dialect: reduce.DialectOf(reducer), dir: dir, reproduce: reproduce,
 		saved: map[string]Specimen[R]{}, history: map[string]*history{},
-		unreduced: gate.Remark{Text: "the campaign ended before the finding was fully reduced"},
+		unreduced: gate.Remark{Text: "there was no time to finish reducing the finding"},
 	}, os.MkdirAll(dir, 0o777)
 }
 

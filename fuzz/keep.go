@@ -1,7 +1,6 @@
 package fuzz
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -54,27 +53,4 @@ func (c *Campaign[R]) sweep() (err error) {
 
 func (c *Campaign[R]) pathOf(name string, s Specimen[R]) string {
 	return filepath.Join(c.dir, name+c.dialect.Extension(s))
-}
-
-// draftOf returns the file that holds a finding until it has been reduced.
-func (c *Campaign[R]) draftOf(s Specimen[R]) string { return c.pathOf("unreduced-"+s.Finding.ID, s) }
-
-// keepDraft reports a finding whose reduction was cut short, and leaves it in its
-// draft. Its cause is not known, so it joins no other.
-func (c *Campaign[R]) keepDraft(draft string, s Specimen[R], hits int) error {
-	f := s.Finding
-	f.Cause = &gate.Cause{Place: fmt.Sprintf("%s, in %s, which is not fully reduced", c.dialect.Place(s), f.Case), Telling: true}
-	f.Hits = max(hits, 1)
-	f.Saved = draft
-	f.Reproduce = c.reproduce(draft)
-	c.groups.Add(f)
-	c.unreduced.Cases++
-	c.unreduced.First = cmp.Or(c.unreduced.First, f.Case)
-	if err := c.dialect.Save(draft, s); err != nil {
-		return err
-	}
-	if c.Found != nil {
-		c.Found(f)
-	}
-	return nil
 }

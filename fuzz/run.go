@@ -19,7 +19,8 @@ type Plan struct {
 	Cases int
 	// Time, if positive, is how long to go on beginning new ones. Work that is under
 	// way then has one more timeout, after which a case is dropped, and a finding is
-	// saved as far as it has been reduced.
+	// saved as far as it has been reduced. So is one whose reduction takes a quarter of
+	// the Time, or three timeouts if that is longer.
 	Time time.Duration
 }
 
@@ -47,7 +48,10 @@ func (c *Campaign[R]) Run(ctx context.Context, plan Plan, makeCase Maker[R]) *ga
 		stopReducing()
 	}
 	if plan.Time > 0 {
-		cfg.TimeLimit = plan.Time + cmp.Or(cfg.Timeout, gate.DefaultTimeout)
+		timeout := cmp.Or(cfg.Timeout, gate.DefaultTimeout)
+		cfg.TimeLimit = plan.Time + timeout
+		c.turn = max(plan.Time/4, 3*timeout)
+		defer func() { c.turn = 0 }()
 	}
 	result := c.try(ctx, reducing, cfg, r.source)
 	result.Seed = &plan.Seed

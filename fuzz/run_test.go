@@ -37,6 +37,13 @@ func taking(d time.Duration, side gate.Side[plain.Request]) filter {
 	}
 }
 
+func manyWords() (text string) {
+	for i := range 1000 {
+		text += fmt.Sprintf("word%d\n", i)
+	}
+	return text
+}
+
 // The clock is synctest's, so no time passes but what the sides take.
 func TestACampaignKeepsToItsTime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
@@ -44,21 +51,40 @@ func TestACampaignKeepsToItsTime(t *testing.T) {
 		cfg.Left = taking(5*time.Second, cfg.Left)
 		cfg.Jobs = 1
 		campaign, dir := start(t, cfg)
-		var long string
-		for i := range 1000 {
-			long += fmt.Sprintf("word%d\n", i)
-		}
 		began := time.Now()
-		result := campaign.Run(t.Context(), fuzz.Plan{Time: 30 * time.Second}, making(func(uint64) (string, error) { return long + "half\n", nil }))
+		result := campaign.Run(t.Context(), fuzz.Plan{Time: 30 * time.Second}, making(func(uint64) (string, error) { return manyWords() + "half\n", nil }))
 		if took := time.Since(began); took > 30*time.Second+gate.DefaultTimeout {
 			t.Errorf("it took %v", took)
 		}
 		if result.Verdict != gate.Red || len(hitsOf(t, result, dir)) != 1 || !strings.Contains(result.Findings[0].Saved, "unreduced-") {
 			t.Fatalf("it is %s (%s), with %+v", result.Verdict, result.Reason, result.Findings)
 		}
-		want := []gate.Remark{{Text: "the campaign ended before the finding was fully reduced", Cases: 1, First: "fuzz/0-0"}}
+		want := []gate.Remark{{Text: "there was no time to finish reducing the finding", Cases: 1, First: "fuzz/0-0"}}
 		if diff := cmp.Diff(want, result.Remarks); diff != "" {
 			t.Error(diff)
+		}
+	})
+}
+
+func TestOneLongProgramDoesNotTakeAllTheTime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		cfg := twoFaults()
+		cfg.Left = taking(5*time.Second, cfg.Left)
+		cfg.Jobs = 1
+		campaign, dir := start(t, cfg)
+		result := campaign.Run(t.Context(), fuzz.Plan{Time: 4 * time.Minute, Cases: 7}, making(func(index uint64) (string, error) {
+			if index == 6 {
+				return "half\n", nil
+			}
+			return fmt.Sprintf("case%d\n%shalf\n", index, manyWords()), nil
+		}))
+		var hits []int
+		for _, f := range result.Findings {
+			hits = append(hits, f.Hits)
+		}
+		// One long program has a turn and three more are saved. The short one is still reduced.
+		if diff := cmp.Diff([]int{3, 1, 1, 1, 1}, hits); diff != "" || hitsOf(t, result, dir)["half"] != 1 {
+			t.Errorf("after %d cases: %s", result.Cases, diff)
 		}
 	})
 }

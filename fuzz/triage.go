@@ -12,6 +12,7 @@ import (
 
 // A history is what came of the findings at one place.
 type history struct {
+	drafts
 	findings int
 	// The causes that they had: those that are reported, and those that are not.
 	causes, accepted []*gate.Cause
@@ -86,18 +87,21 @@ func (c *Campaign[R]) study(ctx context.Context, s Specimen[R], draft string, h 
 	if err := c.dialect.Save(draft, s); err != nil {
 		return nil, false, err
 	}
-	small, others := reduce.Shrink(ctx, c.reducer, s, func(best Specimen[R]) {
+	turn, endTurn := c.turnOf(ctx, s, h)
+	defer endTurn()
+	small, others := reduce.Shrink(turn, c.reducer, s, func(best Specimen[R]) {
 		c.dialect.Save(draft, best) // if it cannot, the draft stays as it was
 	})
-	if ctx.Err() == nil {
-		small.Finding.Cause = c.dialect.Cause(ctx, small)
-		accepted = c.known.covers(ctx, c.reducer, small)
+	if turn.Err() != nil {
+		return nil, false, c.keepDraft(draft, s, small, h, hits)
 	}
+	small.Finding.Cause = c.dialect.Cause(ctx, small)
+	accepted = c.known.covers(ctx, c.reducer, small)
 	switch {
 	case accepted:
 		h.accepted = append(h.accepted, small.Finding.Cause)
 	case ctx.Err() != nil:
-		return nil, false, c.keepDraft(draft, small, hits)
+		return nil, false, c.keepDraft(draft, s, small, h, hits)
 	default:
 		h.causes = append(h.causes, small.Finding.Cause)
 		err = c.keep(small, hits)
