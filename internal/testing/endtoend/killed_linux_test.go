@@ -21,7 +21,8 @@ const kills = 200
 
 const (
 	allReports = " --json report.json --html report.html --junit report.xml --markdown report.md"
-	generated  = "echo same\necho $side\n"
+	reduced    = "echo $side\n"
+	generated  = "echo same\n" + reduced
 )
 
 // The sides leave a mark once they are given a case.
@@ -62,6 +63,10 @@ var writers = []writer{
 	{line: "gate reduce differs -o small", more: files{"small": "old"}},
 	{line: "gate merge red.json" + allReports, before: []string{"gate check differs --json red.json", "gate check --json report.json"}},
 	{line: "gate inject" + allReports},
+	{line: "gate mutate --sample 1" + allReports, more: files{"gate.toml": pair["gate.toml"] + "\nmutate.sources = ['sum.py']", "sum.py": "x = 1 + 2\n"}},
+	{line: "gate record --from one", more: files{"cases/a.out": "old", "gate.toml": `schema = "lockstep.gate/1"
+		cases = ["cases"]
+		side = [{ name = "one", command = "sh one.sh {}" }, { name = "kept", expected = "{path}.out" }]`}},
 	{line: "gate release --against HEAD --only cases/a" + allReports, before: []string{
 		"git init --template=", "git add .", "git -c user.name=n -c user.email=e commit -m first",
 	}},
@@ -181,7 +186,7 @@ func (p place) checkAfterKill(old files, whole place) {
 				p.t.Errorf("judging had begun, and %s is the old one", name)
 			}
 		case strings.HasPrefix(path.Base(name), ".lockstep-"): // hidden, and cleared by a later run
-		case strings.HasPrefix(name, "found/unreduced-") && text == generated:
+		case (name == "small" || strings.HasPrefix(name, "found/unreduced-")) && (text == generated || text == reduced): // the best so far
 		case name == "stream.jsonl" && beginsWithLines(want, got): // it is written as things happen
 		default:
 			p.t.Errorf("%s is neither the old file nor the new one:\n%s", name, text)

@@ -84,6 +84,9 @@ exclude = ["suite/slow/**"]
 support = ["suite/helper"]
 stdin = "{stem}.in"
 max_output = "1 MiB"
+writable = []
+sandbox = false
+fuzz = { valid = "sh -n {}", extension = ".sh", stdin = false }
 least_finished = "50%"
 
 [[side]]
