@@ -148,7 +148,8 @@ func Stream[R any](ctx context.Context, cfg Config[R], source Source[R]) *Result
 		})
 	}
 	wg.Wait()
-	if err == errEnough || errors.Is(err, context.DeadlineExceeded) && working.Err() == context.DeadlineExceeded {
+	outOfTime := working.Err() == context.DeadlineExceeded && c.ended == nil // whatever the jobs made of it
+	if err == errEnough || outOfTime {
 		err = nil
 	}
 	r := c.conclude(ctx, err)

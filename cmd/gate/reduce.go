@@ -83,7 +83,7 @@ func (r *reducing) run(ctx context.Context, std cli.Streams, operands []string) 
 }
 
 func describeReduction(status *status, p reduce.Progress) string {
-	return fmt.Sprintf("%v: reducing, %d tries, from %d bytes to %d", time.Since(status.start).Round(time.Second), p.Tries, p.From, p.Best)
+	return fmt.Sprintf("%v: reducing, try %d, from %d bytes to %d", time.Since(status.start).Round(time.Second), p.Tries, p.From, p.Best)
 }
 
 // erasing clears the line of a status before each write.
