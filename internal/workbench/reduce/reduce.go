@@ -57,7 +57,7 @@ type Dialect[R any] interface {
 type Reducer[R any] struct {
 	dialect  Dialect[R]
 	judge    *gate.Pair[R]
-	progress func(Progress)
+	progress *func(Progress) // a pointer, since the released type is comparable
 }
 
 // New returns a Reducer that confirms findings by cfg. It takes over the dialect,
@@ -68,7 +68,7 @@ func New[R any](cfg gate.Config[R], dialect Dialect[R]) (*Reducer[R], error) {
 		dialect.Close()
 		return nil, err
 	}
-	return &Reducer[R]{dialect: dialect, judge: judge, progress: func(Progress) {}}, nil
+	return &Reducer[R]{dialect: dialect, judge: judge, progress: new(func(Progress) {})}, nil
 }
 
 // Searching returns cfg for the tries of a search, where no difference is accepted

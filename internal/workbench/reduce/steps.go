@@ -19,7 +19,7 @@ type Progress struct {
 }
 
 // ShowProgress makes a Reducer call show before each try.
-func ShowProgress[R any](r *Reducer[R], show func(Progress)) { r.progress = show }
+func ShowProgress[R any](r *Reducer[R], show func(Progress)) { *r.progress = show }
 
 // Samples is how many runs are given to a difference that does not show in every
 // one. They miss one that shows one run in five less than once in 250 times.
@@ -67,7 +67,7 @@ func Shrink[R any](ctx context.Context, r *Reducer[R], s Specimen[R], gained fun
 	budget := NewBudget(ctx)
 	budget.spending = func() {
 		progress.Tries++
-		r.progress(progress)
+		(*r.progress)(progress)
 	}
 	gains := 0
 	small, others = r.dialect.Shrink(ctx, s, budget, func(best Specimen[R]) {
