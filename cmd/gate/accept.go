@@ -68,7 +68,8 @@ func (a *accept) run(_ context.Context, std cli.Streams, names []string) (int, e
 	for _, why := range passed {
 		fmt.Fprintln(std.Err, "not accepted:", printable.Line(why.Error()))
 	}
-	changes, err := accepted.Decision{Reason: strings.TrimSpace(a.reason), Also: a.also}.Apply(offer.Path, findings)
+	decision := accepted.Decision{Reason: strings.TrimSpace(a.reason), Also: a.also, KeepReasons: a.all}
+	changes, err := decision.Apply(offer.Path, findings)
 	if err != nil {
 		return 0, err
 	}

@@ -1,6 +1,7 @@
 package accepted
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,6 +14,8 @@ type Decision struct {
 	Reason string
 	// Also keeps the acceptances that the findings outdate, beside the new ones.
 	Also bool
+	// KeepReasons gives Reason only to differences that are not accepted yet.
+	KeepReasons bool
 }
 
 // Apply makes the file at path cover the findings, and says what it did for each.
@@ -95,13 +98,18 @@ func (e *edit) dropOutdated(f gate.Finding) {
 // several known outputs, and each of its entries says so.
 func (e *edit) apply(all []gate.Acceptance) []gate.Acceptance {
 	several := map[string]bool{}
+	reasons := map[gate.Acceptance]string{}
 	for _, a := range all {
+		reasons[identity(a)] = a.Reason
 		several[a.Case] = several[a.Case] || e.Also && e.cases[a.Case]
 	}
 	all = slices.DeleteFunc(all, func(a gate.Acceptance) bool { return e.dropped[identity(a)] })
 	all = append(all, e.added...)
 	for i, a := range all {
 		all[i].Also = a.Also || several[a.Case]
+		if e.KeepReasons {
+			all[i].Reason = cmp.Or(reasons[identity(a)], a.Reason)
+		}
 	}
 	return all
 }

@@ -199,9 +199,9 @@ func words(s string) []string {
 }
 
 // punctuationContrast describes texts that have the same words and no number, as
-// "inf" and "+inf" do.
+// "inf" and "+Inf" do.
 func punctuationContrast(left, right string) string {
-	if len(words(left)) == 0 || numeral.MatchString(left) || !slices.Equal(words(left), words(right)) {
+	if len(words(left)) == 0 || numeral.MatchString(left) || !slices.EqualFunc(words(left), words(right), strings.EqualFold) {
 		return ""
 	}
 	return "only punctuation differs"

@@ -35,7 +35,7 @@ func TestTitles(t *testing.T) {
 	for want, f := range map[string]gate.Finding{
 		"stdout: only white space differs":                    differing("a b", "a  b"),
 		"stdout: only the case of letters differs":            differing("NaN", "nan"),
-		"stdout: only punctuation differs":                    differing(`"inf"`, `"+inf"`),
+		"stdout: only punctuation differs":                    differing(`"inf"`, `"+Inf"`),
 		"stdout: a number against a number":                   differing("1", "-1"),
 		"an error on right: key … is already defined":         failing("key b is already defined:\n"),
 		"stdout: a number against a number, at out":           differing(`{"out":"4 is not prime"}`, `{"out":"5 is not prime"}`),
