@@ -108,8 +108,11 @@ func (r *run) record(name string, step *gate.Result) {
 	if counted.Cases == 0 || name == "check" {
 		counted = *step
 	}
+	all.Endings = nil // or Include would add to the one that counted shares
 	all.Include(step)
 	all.Cases = counted.Cases
+	all.Skipped = counted.Skipped
+	all.Endings = counted.Endings
 	all.Programs = counted.Programs
 	all.Complete = all.Complete && step.Complete
 	if step.Verdict.ExitStatus() > all.Verdict.ExitStatus() {
