@@ -95,7 +95,7 @@ func (o Options) PathsFrom(dir string) (moved []string, err error) {
 // vanished reports whether a case that o did not choose would have been chosen,
 // if it were still there.
 func (p *Project) vanished(id string, o Options) bool {
-	// The id of a case in a split file is no path, so such a case has always gone.
+	// FILE#NAME is never on disk: such a case has gone if FILE was read without it.
 	if _, err := os.Lstat(filepath.Join(p.Dir, id)); o.Only != "" || !errors.Is(err, fs.ErrNotExist) {
 		return false
 	}
