@@ -34,6 +34,7 @@ checkout, and for plain commands a side that is built with go build -cover.
 Examples:
   gate fuzz --time 10m
   gate fuzz --cases 100000 --seed 7 --shard 2/4 --json shard-2.json
+  gate fuzz --mutant 3f2a9c01b7de --time 5m
   gate fuzz --left 'gawk -f {}' --right 'mawk -f {}' cases/`,
 		Setup: setUpFuzz,
 	}
@@ -49,6 +50,7 @@ type fuzzing struct {
 	reporting reporting
 	guided    bool
 	out       string
+	mutant    string
 }
 
 func setUpFuzz(flags *pflag.FlagSet) cli.Action {
@@ -58,6 +60,7 @@ func setUpFuzz(flags *pflag.FlagSet) cli.Action {
 	flags.Uint64Var(&f.Seed, "seed", 0, "the campaign's seed `N` (default a random one, which is shown)")
 	flags.BoolVar(&f.guided, "guided", false, "steer by the coverage of the built-in runtimes, or of a side built with go build -cover")
 	flags.StringVar(&f.out, "out", "fuzz-out", "save findings in `DIR`")
+	flags.StringVar(&f.mutant, "mutant", "", "look instead for one case that catches the mutant `ID`, which gate mutate has shown")
 	declareShard(flags, &f.Shard)
 	f.sides.declare(flags)
 	f.sides.declareJobs(flags)
@@ -75,7 +78,11 @@ func setUpFuzz(flags *pflag.FlagSet) cli.Action {
 		if !flags.Changed("seed") {
 			f.Seed = uint64(rand.Uint32()) + 1 // 0 is the corpus's
 		}
-		result, err := f.run(ctx, std, paths)
+		run := f.run
+		if flags.Changed("mutant") {
+			run = f.kill
+		}
+		result, err := run(ctx, std, paths)
 		if err != nil {
 			result = broken(err)
 		}

@@ -72,11 +72,11 @@ func (dialect) Save(path string, s specimen) error {
 // Valid is true of any case: the runtimes must agree even on how they refuse one.
 func (dialect) Valid(context.Context, side.Case) (bool, error) { return true, nil }
 
-func (d dialect) Shrink(ctx context.Context, s specimen, budget *reduce.Budget, gained func(specimen)) (specimen, []specimen) {
+func (d dialect) Shrink(ctx context.Context, s specimen, budget *reduce.Budget, adopt func(specimen) bool) (specimen, []specimen) {
 	if s.Finding.Kind == gate.Flaky {
 		return s, nil
 	}
-	w := &reduction{dialect: d, Budget: budget, ctx: ctx, place: place(s.Finding), gained: gained}
+	w := &reduction{dialect: d, Budget: budget, ctx: ctx, place: place(s.Finding), adopt: adopt}
 	small := w.run(s)
 	return small, w.others
 }
@@ -85,7 +85,7 @@ func (d dialect) Shrink(ctx context.Context, s specimen, budget *reduce.Budget, 
 // any difference at all: that leads most of them to the same few lines.
 func (d dialect) Cause(ctx context.Context, s specimen) *gate.Cause {
 	if s.Finding.Kind == gate.Difference || s.Finding.Kind == gate.Breached {
-		w := &reduction{dialect: d, Budget: reduce.NewBudget(ctx), ctx: ctx, place: anywhere, gained: func(specimen) {}}
+		w := &reduction{dialect: d, Budget: reduce.NewBudget(ctx), ctx: ctx, place: anywhere, adopt: func(specimen) bool { return true }}
 		s = w.run(s)
 	}
 	return causeOf(s)
@@ -113,7 +113,7 @@ type reduction struct {
 	place  string
 	others []specimen
 	gains  int
-	gained func(specimen)
+	adopt  func(specimen) bool
 }
 
 // try makes a change to the best input, and keeps it if the difference stays.
@@ -140,10 +140,13 @@ func (w *reduction) try(change func(*side.Input)) bool {
 		}
 		return false
 	}
-	w.best = specimen{Case: c, Finding: *f}
+	smaller := specimen{Case: c, Finding: *f}
+	if !w.adopt(smaller) {
+		return false
+	}
+	w.best = smaller
 	w.input = in
 	w.gains++
-	w.gained(w.best)
 	return true
 }
 

@@ -53,6 +53,9 @@ func watch(ctx context.Context, copied *worktree.Built, sources Sources, mutants
 	if err := os.WriteFile(unwatched.log, nil, 0o666); err != nil {
 		return nil, err
 	}
+	if p := copied.Project; p.Sandbox {
+		p.Writable = append(slices.Clip(p.Writable), unwatched.log)
+	}
 	c := &coverage{log: unwatched.log, always: slices.Clone(unwatched.always)}
 	patch, err := c.insertProbes(sources, mutants)
 	if err != nil || len(patch) == 0 {

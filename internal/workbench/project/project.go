@@ -28,6 +28,7 @@ type work interface {
 	check(context.Context, *Project, Options) (*gate.Result, error)
 	suite(*Project, Options) (Suite, error)
 	fuzz(context.Context, *Project, FuzzOptions) (*gate.Result, error)
+	kill(context.Context, *Project, Duel, FuzzOptions) (Kill, error)
 	reduce(context.Context, *Project, ReduceOptions) (bool, error)
 }
 

@@ -27,9 +27,9 @@ type Dialect[R any] interface {
 	// error means that it cannot tell.
 	Valid(context.Context, gate.Case[R]) (bool, error)
 	// Shrink is [Reducer.Reduce], without the confirmation before and after. It
-	// spends the budget, and calls gained with each specimen that is the best so far.
+	// spends the budget, and asks adopt whether each smaller specimen is to be the best so far.
 	// If s is flaky it is to try each candidate several times, or else return s.
-	Shrink(ctx context.Context, s Specimen[R], budget *Budget, gained func(Specimen[R])) (small Specimen[R], others []Specimen[R])
+	Shrink(ctx context.Context, s Specimen[R], budget *Budget, adopt func(Specimen[R]) bool) (small Specimen[R], others []Specimen[R])
 
 	// Place says where a finding is, without what varies from case to case.
 	Place(Specimen[R]) string

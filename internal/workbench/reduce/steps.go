@@ -70,10 +70,11 @@ func Shrink[R any](ctx context.Context, r *Reducer[R], s Specimen[R], gained fun
 		(*r.progress)(progress)
 	}
 	gains := 0
-	small, others = r.dialect.Shrink(ctx, s, budget, func(best Specimen[R]) {
+	small, others = r.dialect.Shrink(ctx, s, budget, func(best Specimen[R]) bool {
 		gains++
 		progress.Best = sizeOf(best)
 		gained(best)
+		return true
 	})
 	switch {
 	case gains == 0:

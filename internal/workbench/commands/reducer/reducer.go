@@ -97,8 +97,8 @@ func (d dialect) Features(s specimen) []string {
 	return slices.Concat([]string{d.Place(s)}, said[0], said[1], lexical.Vocabulary(s.Case.Program))
 }
 
-func (d dialect) Shrink(ctx context.Context, s specimen, budget *reduce.Budget, gained func(specimen)) (specimen, []specimen) {
-	w, err := d.search(ctx, s, budget, gained)
+func (d dialect) Shrink(ctx context.Context, s specimen, budget *reduce.Budget, adopt func(specimen) bool) (specimen, []specimen) {
+	w, err := d.search(ctx, s, budget, adopt)
 	if err != nil {
 		return s, nil // the caller's next judgement meets the same error
 	}
@@ -132,7 +132,7 @@ func (d dialect) Cause(ctx context.Context, s specimen) *gate.Cause {
 // changed for others.
 func (d dialect) neededWords(ctx context.Context, s specimen) []string {
 	words := lexical.Vocabulary(s.Case.Program)
-	w, err := d.search(ctx, s, reduce.NewBudget(ctx), func(specimen) {})
+	w, err := d.search(ctx, s, reduce.NewBudget(ctx), func(specimen) bool { return true })
 	if err != nil {
 		return words
 	}

@@ -24,13 +24,13 @@ type search struct {
 	exact   bool    // as in [symptom.shownBy]
 	odds    *odds   // nil unless the finding is flaky
 
-	gains  int
-	gained func(specimen)
+	gains int
+	adopt func(specimen) bool
 }
 
 // search begins the work on s. Close it.
-func (d dialect) search(ctx context.Context, s specimen, budget *reduce.Budget, gained func(specimen)) (*search, error) {
-	w := &search{Budget: budget, dialect: d, ctx: ctx, best: s, symptom: d.symptom(s), gained: gained}
+func (d dialect) search(ctx context.Context, s specimen, budget *reduce.Budget, adopt func(specimen) bool) (*search, error) {
+	w := &search{Budget: budget, dialect: d, ctx: ctx, best: s, symptom: d.symptom(s), adopt: adopt}
 	pace, err := d.pace(ctx, s)
 	if err != nil {
 		return nil, err
@@ -105,12 +105,11 @@ func (w *search) try(program, input []byte) bool {
 	if shown == nil {
 		return false
 	}
-	if valid, _ := w.dialect.Valid(w.ctx, c); !valid {
+	if valid, _ := w.dialect.Valid(w.ctx, c); !valid || !w.adopt(*shown) {
 		return false
 	}
 	w.best = *shown
 	w.gains++
-	w.gained(w.best)
 	return true
 }
 
