@@ -53,6 +53,8 @@ type Hello struct {
 	Ops      []Op   `json:"ops"`
 	// Optimisations are those that a request may turn off, sorted.
 	Optimisations []string `json:"optimisations,omitzero"`
+	// Features are those that a request may ask for, sorted.
+	Features []Feature `json:"features,omitzero"`
 }
 
 // A Response is what the host writes back to a "read", "ask" or "call" frame.

@@ -59,6 +59,9 @@ type RunReply struct {
 	// StepsUsed and SizeUsed are set exactly when the request set that limit.
 	StepsUsed *int64 `json:"steps_used,omitzero"`
 	SizeUsed  *int64 `json:"size_used,omitzero"`
+	// Calls are those that the document's error interrupted, innermost first, if
+	// the request asked for them.
+	Calls []CallSite `json:"calls,omitempty"`
 }
 
 // A Document says how a run ended.

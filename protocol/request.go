@@ -69,6 +69,8 @@ type Request struct {
 	Size  *int64 `json:"size,omitzero"`
 	// Without names optimisations to turn off, from those in the runtime's [Hello].
 	Without []string `json:"without,omitzero"`
+	// Calls asks for the chain of calls of an error, from a runtime that has [FeatureCalls].
+	Calls bool `json:"calls,omitzero"`
 	// Stream asks for the audit stream, as "event" frames.
 	Stream bool `json:"stream,omitzero"`
 

@@ -17,6 +17,8 @@ type Server struct {
 	Name, Version string
 	// Optimisations are those that a request may turn off, sorted.
 	Optimisations []string
+	// Features are those that a request may ask for, sorted.
+	Features []Feature
 
 	Parse  func(*Request) ParseReply
 	Check  func(*Request) CheckReply
@@ -32,7 +34,14 @@ type Server struct {
 // until in ends or a request [Request.IsLast].
 func (s *Server) Serve(in io.Reader, out io.Writer) error {
 	r, w := NewReader(in), newWriter(out)
-	hello := Hello{Protocol: Name, Name: s.Name, Version: s.Version, Ops: s.ops(), Optimisations: s.Optimisations}
+	hello := Hello{
+		Protocol:      Name,
+		Name:          s.Name,
+		Version:       s.Version,
+		Ops:           s.ops(),
+		Optimisations: s.Optimisations,
+		Features:      s.Features,
+	}
 	if err := deliver(w, "hello", hello); err != nil {
 		return err
 	}

@@ -10,7 +10,8 @@ type TestReply struct {
 	SizeUsed  *int64 `json:"size_used,omitzero"`
 }
 
-// A Verdict says how one test ended. Exactly one field after Name is set.
+// A Verdict says how one test ended. Exactly one of Passed, Returned, Error and
+// Failed is set.
 type Verdict struct {
 	Name   string `json:"name"` // of the function
 	Passed bool   `json:"passed,omitzero"`
@@ -18,4 +19,6 @@ type Verdict struct {
 	Returned string   `json:"returned,omitzero"`
 	Error    *Problem `json:"error,omitzero"`
 	Failed   *string  `json:"failed,omitzero"` // the reason of a failure that escaped
+	// Calls are those that Error interrupted, as in a [RunReply].
+	Calls *[]CallSite `json:"calls,omitempty"`
 }
