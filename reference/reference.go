@@ -38,14 +38,15 @@ const name = "lockstep-reference"
 // answered a request that changes the process for good, as confinement does.
 func Serve(in io.Reader, out io.Writer) error {
 	server := protocol.Server{
-		Name:    name,
-		Version: protocol.Release,
-		Parse:   parseOp,
-		Check:   checkOp,
-		Budget:  budgetOp,
-		Tables:  tablesOp,
-		Run:     runOp,
-		Test:    testOp,
+		Name:     name,
+		Version:  protocol.Release,
+		Features: []protocol.Feature{protocol.FeatureCalls},
+		Parse:    parseOp,
+		Check:    checkOp,
+		Budget:   budgetOp,
+		Tables:   tablesOp,
+		Run:      runOp,
+		Test:     testOp,
 	}
 	return server.Serve(in, out)
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"runtime/debug"
 	"strings"
@@ -38,15 +39,21 @@ func run(t *testing.T, source string, args ...string) string {
 	return serve(t, request(source, args...))
 }
 
-// serve returns what a program prints, and then the code of each of its problems.
-func serve(t *testing.T, req protocol.Request) string {
+// answer returns the lines that the runtime writes, from its greeting on.
+func answer(t *testing.T, req protocol.Request) iter.Seq[[]byte] {
 	t.Helper()
 	var out bytes.Buffer
 	if err := reference.Serve(bytes.NewReader(frame(t, req)), &out); err != nil {
 		t.Fatal(err)
 	}
+	return bytes.Lines(out.Bytes())
+}
+
+// serve returns what a program prints, and then the code of each of its problems.
+func serve(t *testing.T, req protocol.Request) string {
+	t.Helper()
 	var seen strings.Builder
-	for line := range bytes.Lines(out.Bytes()) {
+	for line := range answer(t, req) {
 		var frame struct {
 			Out string
 			End protocol.RunReply
@@ -78,6 +85,19 @@ func TestBenchmarksAtTheirTinySize(t *testing.T) {
 		name, size := fields[0], fields[1]
 		if got, want := run(t, readFile(t, dir+name+".vel"), size), readFile(t, dir+name+".tiny.out"); got != want {
 			t.Errorf("%s printed %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestAnAliasMayNameAVariableOfTheLibrary(t *testing.T) {
+	for _, alias := range []string{"order", "parts", "wanted", "separator"} {
+		for variable, want := range map[string]string{"sorted": "[1, 2]\n", alias: "E514"} {
+			req := request(fmt.Sprintf(`import "std.vel" import "mine.vel" as %s
+				fn main() uses io { print(sort([2, %[1]s.one()])) let %s = 0 }`, alias, variable))
+			req.Sources = append(req.Sources, protocol.File{Path: "mine.vel", Data: []byte("fn one() -> Int { return 1 }")})
+			if got := serve(t, req); got != want {
+				t.Errorf("alias %s, variable %s: got %q, want %q", alias, variable, got, want)
+			}
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"lockstep/lang"
 	"lockstep/protocol"
 	"lockstep/reference/internal/builtin"
 	"lockstep/reference/internal/check"
@@ -84,6 +85,7 @@ func run(j job, s interp.Setting) (reply protocol.RunReply, err error) {
 		return reply, err
 	}
 	reply.Document = end.document
+	reply.Calls = chainOf(end.problem, s.Request)
 	reply.Receipt, err = s.Recorder.End(end.exit)
 	return reply, err
 }
@@ -92,6 +94,16 @@ func run(j job, s interp.Setting) (reply protocol.RunReply, err error) {
 type ending struct {
 	document protocol.Document
 	exit     receipt.Exit
+	problem  *problem.Problem // the document's error, if it has one
+}
+
+// chainOf returns the calls that p ended, if req asks for them. A run that was
+// asked to stop has none, since the place where it stopped is not at fault.
+func chainOf(p *problem.Problem, req *protocol.Request) []protocol.CallSite {
+	if p == nil || !req.Calls || p.Code == lang.Stopped().Code {
+		return nil
+	}
+	return p.Calls
 }
 
 // execute asks the ceilings, and then loads, checks, confines and runs the program.
@@ -138,20 +150,21 @@ func exited(status int) ending {
 	if status != 0 {
 		exit.Outcome = receipt.Failed
 	}
-	return ending{protocol.Document{Exit: &status}, exit}
+	return ending{document: protocol.Document{Exit: &status}, exit: exit}
 }
 
 func failed(outcome receipt.Outcome, p *problem.Problem) ending {
 	return ending{
-		protocol.Document{Exit: new(1), Error: new(onWire(p))},
-		receipt.Exit{Status: new(1), Outcome: outcome, Code: &p.Code},
+		document: protocol.Document{Exit: new(1), Error: new(onWire(p))},
+		exit:     receipt.Exit{Status: new(1), Outcome: outcome, Code: &p.Code},
+		problem:  p,
 	}
 }
 
 func rejected(problems []*problem.Problem) ending {
 	return ending{
-		protocol.Document{Exit: new(1), Refused: new(allOnWire(problems))},
-		receipt.Exit{Status: new(1), Outcome: receipt.DidNotCompile, Code: &problems[0].Code},
+		document: protocol.Document{Exit: new(1), Refused: new(allOnWire(problems))},
+		exit:     receipt.Exit{Status: new(1), Outcome: receipt.DidNotCompile, Code: &problems[0].Code},
 	}
 }
 
@@ -160,5 +173,5 @@ func stopped(stop *meter.Stop) ending {
 	if stop.Limit == meter.Size {
 		exit = receipt.Exit{Outcome: receipt.OutOfMemory, Code: new(outOfMemory)}
 	}
-	return ending{protocol.Document{Stopped: &stop.Line, StoppedBy: new(string(stop.Limit))}, exit}
+	return ending{document: protocol.Document{Stopped: &stop.Line, StoppedBy: new(string(stop.Limit))}, exit: exit}
 }

@@ -16,7 +16,7 @@ import (
 
 // testOp is a run of the entry file's tests, whose receipt goes to no one.
 func testOp(req *protocol.Request, host *protocol.Conn) protocol.TestReply {
-	job := &testJob{host: host}
+	job := &testJob{req: req, host: host}
 	reply := runJob(job, req, host)
 	return protocol.TestReply{
 		Document:  reply.Document,
@@ -29,6 +29,7 @@ func testOp(req *protocol.Request, host *protocol.Conn) protocol.TestReply {
 
 // A testJob calls each test of the entry file, and gives the host its verdict.
 type testJob struct {
+	req   *protocol.Request
 	host  *protocol.Conn
 	tests []*syntax.Func // in source order; none until the program has passed its checks
 }
@@ -49,7 +50,7 @@ func (j *testJob) prepare(program *loader.Program) []*problem.Problem {
 func (j *testJob) perform(call interp.Caller) error {
 	passed := 0
 	for _, test := range j.tests {
-		verdict, err := judge(test, call)
+		verdict, err := j.judge(test, call)
 		if err != nil {
 			return err
 		}
@@ -67,7 +68,7 @@ func (j *testJob) perform(call interp.Caller) error {
 }
 
 // judge calls a test. An error ends the whole request, and leaves no verdict.
-func judge(test *syntax.Func, call interp.Caller) (protocol.Verdict, error) {
+func (j *testJob) judge(test *syntax.Func, call interp.Caller) (protocol.Verdict, error) {
 	verdict := protocol.Verdict{Name: test.Name}
 	result, err := call(test)
 	switch err := err.(type) {
@@ -88,6 +89,9 @@ func judge(test *syntax.Func, call interp.Caller) (protocol.Verdict, error) {
 			return verdict, err
 		}
 		verdict.Error = new(onWire(err))
+		if calls := chainOf(err, j.req); calls != nil {
+			verdict.Calls = &calls
+		}
 	default:
 		return verdict, err
 	}

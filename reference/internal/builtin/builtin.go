@@ -125,8 +125,8 @@ type World struct {
 	Meter    *meter.Meter
 	Guard    *guard.Guard
 	Recorder *receipt.Recorder
-	// Apply calls a function value.
-	Apply func(f *value.Function, args ...value.Value) (value.Value, error)
+	// Apply calls a function value, as if the call were written at site.
+	Apply func(site protocol.CallSite, f *value.Function, args ...value.Value) (value.Value, error)
 
 	seeded *twister.Twister // made at the first draw
 }
@@ -135,7 +135,8 @@ type World struct {
 type Call struct {
 	*World
 	guard.Site
-	Secret bool // its errors may not show what they would of the arguments
+	Secret bool              // its errors may not show what they would of the arguments
+	Here   protocol.CallSite // where it is written
 }
 
 // A Failure ends a call in a way that check can handle and try can pass on.

@@ -101,7 +101,7 @@ func setAt(_ Call, args Args) (value.Value, error) {
 func quantifier(name string, verdict value.Bool) *Builtin {
 	run := func(c Call, args Args) (value.Value, error) {
 		for _, item := range args.items(0) {
-			if answer, err := c.Apply(args[1].(*value.Function), item); err != nil || answer == verdict {
+			if answer, err := c.Apply(c.Here, args[1].(*value.Function), item); err != nil || answer == verdict {
 				return answer, err
 			}
 		}

@@ -125,8 +125,10 @@ func (f *function) clauses(clauses []*syntax.Clause) {
 	}
 }
 
+// notAlias tests that a variable is not named as an import is. The standard
+// library is exempt, since its user cannot rename its variables.
 func (f *function) notAlias(at syntax.Node, name string) {
-	if f.program.IsAlias(name) {
+	if f.program.IsAlias(name) && !f.decl.File.Library {
 		panic(f.problem(at, lang.NamedAsAlias(name)))
 	}
 }

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"lockstep/lang"
+	"lockstep/protocol"
 	"lockstep/reference/internal/builtin"
 	"lockstep/reference/internal/guard"
 	"lockstep/reference/internal/problem"
@@ -99,22 +100,23 @@ func (f *frame) chain(e *syntax.Chain) (value.Value, error) {
 
 func (f *frame) call(e *syntax.Call) (value.Value, error) {
 	args, err := f.evalAll(e.Args)
+	here := protocol.CallSite{File: f.fn.File.Path, Line: e.Line()}
 	switch {
 	case err != nil:
 		return nil, err
 	case e.Builtin:
-		return f.callBuiltin(e, args)
+		return f.callBuiltin(here, e, args)
 	case e.Func != nil:
-		return f.enter(e.Func, args, nil)
+		return f.enter(here, e.Func, args, nil)
 	}
 	callee, err := f.variable(e.Name)
 	if err != nil {
 		return nil, err
 	}
-	return f.apply(callee.(*value.Function), args...)
+	return f.apply(here, callee.(*value.Function), args...)
 }
 
-func (m *machine) callBuiltin(e *syntax.Call, args []value.Value) (value.Value, error) {
+func (m *machine) callBuiltin(here protocol.CallSite, e *syntax.Call, args []value.Value) (value.Value, error) {
 	b := builtin.Named(e.Name)
 	site := guard.Site{Builtin: b.Name, Effect: b.Effect, Line: e.Line()}
 	if b.Effect != "" {
@@ -122,7 +124,7 @@ func (m *machine) callBuiltin(e *syntax.Call, args []value.Value) (value.Value, 
 			return nil, err
 		}
 	}
-	result, err := b.Run(builtin.Call{World: &m.world, Site: site, Secret: e.Secret}, args)
+	result, err := b.Run(builtin.Call{World: &m.world, Site: site, Here: here, Secret: e.Secret}, args)
 	if err != nil || b.Unmetered {
 		return result, err
 	}

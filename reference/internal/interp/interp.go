@@ -45,7 +45,7 @@ func Start(program *loader.Program, setting Setting) Caller {
 	m := &machine{Setting: setting, program: program}
 	m.world = builtin.World{Request: m.Request, Host: m.Host, Meter: m.Meter, Guard: m.Guard, Recorder: m.Recorder, Apply: m.apply}
 	return func(fn *syntax.Func) (value.Value, error) {
-		result, err := m.enter(fn, nil, nil)
+		result, err := m.enter(fromOutside, fn, nil, nil)
 		return result, place(err, fn.File, fn.Line())
 	}
 }
@@ -79,13 +79,17 @@ func place(err error, file *syntax.File, line int) error {
 // at gives err a line of the running function, as [place] does.
 func (f *frame) at(line int, err error) error { return place(err, f.fn.File, line) }
 
+// fromOutside is the site of the run's own call of main or of a test.
+var fromOutside = protocol.CallSite{}
+
 // apply calls a function value.
-func (m *machine) apply(f *value.Function, args ...value.Value) (value.Value, error) {
-	return m.enter(m.program.Func(f.Name), args, f.Captured)
+func (m *machine) apply(site protocol.CallSite, f *value.Function, args ...value.Value) (value.Value, error) {
+	return m.enter(site, m.program.Func(f.Name), args, f.Captured)
 }
 
 // enter calls fn. An error that belongs at the call comes back without a place.
-func (m *machine) enter(fn *syntax.Func, args []value.Value, captured map[string]value.Value) (value.Value, error) {
+// A problem that ends the call once it has begun gains site in its chain.
+func (m *machine) enter(site protocol.CallSite, fn *syntax.Func, args []value.Value, captured map[string]value.Value) (value.Value, error) {
 	if err := m.Meter.Step(); err != nil {
 		return nil, err
 	}
@@ -98,6 +102,9 @@ func (m *machine) enter(fn *syntax.Func, args []value.Value, captured map[string
 		err = f.run(args, captured)
 	} else {
 		err = m.onFreshStack(func() error { return f.run(args, captured) })
+	}
+	if p, ok := err.(*problem.Problem); ok && site != fromOutside {
+		p.Calls = append(p.Calls, site)
 	}
 	return f.result, err
 }

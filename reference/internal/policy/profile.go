@@ -3,6 +3,7 @@ package policy
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"lockstep/lang"
 	"lockstep/protocol"
@@ -26,11 +27,14 @@ var builtInProfiles = map[string]string{
 // alwaysSafe holds the names that no unsafe profile may have.
 var alwaysSafe = []string{"locked-down", "default"}
 
-// systemModules holds the Python modules that reach the whole system.
+// systemModules holds the public Python modules that can run any program.
 var systemModules = []string{
-	"asyncio", "builtins", "code", "concurrent", "ctypes", "importlib", "multiprocessing", "nt", "os",
-	"pdb", "pickle", "pkgutil", "platform", "posix", "pty", "runpy", "shelve", "signal", "site",
-	"subprocess", "sys", "venv", "webbrowser", "winreg", "zipimport",
+	"asyncio", "bdb", "builtins", "cProfile", "cffi", "cgitb", "code", "concurrent", "ctypes", "distutils",
+	"doctest", "ensurepip", "gc", "idlelib", "imaplib", "imp", "importlib", "inspect", "logging", "mailcap",
+	"marshal", "multiprocessing", "nt", "operator", "os", "pdb", "pickle", "pip", "pipes", "pkgutil",
+	"platform", "posix", "profile", "pty", "pydoc", "rlcompleter", "runpy", "setuptools", "shelve",
+	"signal", "site", "subprocess", "sys", "timeit", "tkinter", "trace", "turtle", "types", "typing",
+	"unittest", "venv", "webbrowser", "winreg", "zipimport",
 }
 
 // profileOf returns the profile of a request, or nil if it has none.
@@ -83,8 +87,10 @@ func systemGrant(b *budget.Budget) string {
 	if b.Grants("ffi") && b.Modules() == nil {
 		return "ffi"
 	}
-	if i := slices.IndexFunc(systemModules, b.GrantsModule); i >= 0 {
-		return budget.ModuleGrant(systemModules[i])
+	for _, module := range b.Modules() {
+		if slices.Contains(systemModules, module) || strings.HasPrefix(module, "_") {
+			return budget.ModuleGrant(module)
+		}
 	}
 	return ""
 }

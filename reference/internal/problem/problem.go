@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"lockstep/lang"
+	"lockstep/protocol"
 )
 
 // A Problem is a coded error, found before a run or during one.
@@ -14,6 +15,9 @@ type Problem struct {
 	lang.Message
 	File string
 	Line int // 0 until the problem is placed
+
+	// Calls are those that it has ended on its way out of a run, innermost first.
+	Calls []protocol.CallSite
 }
 
 // At returns the problem m on a line of a file.
