@@ -47,7 +47,7 @@ var parts = map[string]part{
 
 	// Where they meet.
 	"sabline": {"internal/sabline corpus fuzz/target", "workbench gate runtimes reference fastrt wire generator protocol sys json"},
-	"pairs":   {"internal/pairs", "sabline workbench"},
+	"pairs":   {"internal/pairs", "sabline workbench shared"},
 
 	// Work that opens projects for itself, and still knows no language.
 	"projects": {"injections internal/workbench/release", "pairs workbench gate reports sys"},
