@@ -124,8 +124,10 @@ func unknownVariable(id string, line int32) *fault {
 	return &fault{line, lang.UnknownVariable(id), id}
 }
 
+// refuseAlias keeps a variable from having an import's name. The library is
+// exempt, since nobody who imports it can rename its variables.
 func (s *scope) refuseAlias(id string, line int32) {
-	if s.aliases[id] {
+	if s.aliases[id] && !s.fn.file.InLibrary() {
 		panic(faultAt(line, lang.NamedAsAlias(id)))
 	}
 }

@@ -21,9 +21,11 @@ var builtInProfiles = map[string]struct {
 	"trusted":     {"io,env,clock,rand,fs:read,fs:write:.,net,tool", false},
 }
 
-// systemModules reach the whole system.
-var systemModules = strings.Fields(`asyncio builtins code concurrent ctypes importlib multiprocessing nt os pdb pickle
-	pkgutil platform posix pty runpy shelve signal site subprocess sys venv webbrowser winreg zipimport`)
+// systemModules can run any program. So can the insides of one, whose names start with "_".
+var systemModules = strings.Fields(`asyncio bdb builtins cProfile cffi cgitb code concurrent ctypes distutils doctest
+	ensurepip gc idlelib imaplib imp importlib inspect logging mailcap marshal multiprocessing nt operator os pdb pickle
+	pip pipes pkgutil platform posix profile pty pydoc rlcompleter runpy setuptools shelve signal site subprocess sys
+	timeit tkinter trace turtle types typing unittest venv webbrowser winreg zipimport`)
 
 func (p *Policy) builtInProfile(name string) (err error) {
 	profile, ok := builtInProfiles[name]
@@ -74,7 +76,7 @@ func (p *Policy) needSafe() error {
 		return errors.New(lang.NeedsUnsafe("ffi"))
 	}
 	for _, module := range modules {
-		if slices.Contains(systemModules, module) {
+		if slices.Contains(systemModules, module) || strings.HasPrefix(module, "_") {
 			return errors.New(lang.NeedsUnsafe("ffi:" + module))
 		}
 	}
