@@ -58,11 +58,20 @@ func Start(ctx context.Context, command []string) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
+	prepareJSON()
 	if err := p.killOnFailure(ctx, p.greet); err != nil {
 		return nil, err
 	}
 	return p, nil
 }
+
+// prepareJSON has the JSON library inspect the types that every run needs. It does
+// that at their first use, so the time to do it is while the first runtime starts.
+var prepareJSON = sync.OnceFunc(func() {
+	for _, v := range []any{protocol.Hello{}, protocol.Request{}, protocol.BudgetReply{}, protocol.RunReply{}} {
+		encode(v)
+	}
+})
 
 func spawn(command []string) (*Process, error) {
 	if len(command) == 0 {

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -25,20 +26,26 @@ func IsBlank(s string) bool { return Trim(s) == "" }
 // IsDigits reports whether s is one or more of 0 to 9.
 func IsDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
 
+// Pattern returns a regular expression that is compiled when it is first used,
+// and not each time that a process starts.
+func Pattern(text string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
+}
+
 // digits may have single underscores between them.
 const digits = `[0-9]+(_[0-9]+)*`
 
 var (
-	looseInt   = regexp.MustCompile(`^[+-]?` + digits + `$`)
-	looseFloat = regexp.MustCompile(strings.ReplaceAll(`^[+-]?(?i:(#(\.(#)?)?|\.#)(e[+-]?#)?|inf|infinity)$`, "#", digits))
-	looseNaN   = regexp.MustCompile(`^[+-]?(?i:nan)$`)
+	looseInt   = Pattern(`^[+-]?` + digits + `$`)
+	looseFloat = Pattern(strings.ReplaceAll(`^[+-]?(?i:(#(\.(#)?)?|\.#)(e[+-]?#)?|inf|infinity)$`, "#", digits))
+	looseNaN   = Pattern(`^[+-]?(?i:nan)$`)
 )
 
 // LooseInt reads an integer that fits in 64 bits. It may have white space
 // around it, a sign, leading zeros and underscores.
 func LooseInt(s string) (n int64, ok bool) {
 	s = Trim(s)
-	if !looseInt.MatchString(s) {
+	if !looseInt().MatchString(s) {
 		return 0, false
 	}
 	n, err := strconv.ParseInt(strings.ReplaceAll(s, "_", ""), 10, 64)
@@ -49,8 +56,8 @@ func LooseInt(s string) (n int64, ok bool) {
 // names of infinity and NaN.
 func LooseFloat(s string) (x float64, ok bool) {
 	s = Trim(s)
-	if !looseFloat.MatchString(s) {
-		return math.NaN(), looseNaN.MatchString(s)
+	if !looseFloat().MatchString(s) {
+		return math.NaN(), looseNaN().MatchString(s)
 	}
 	// The only error is one of range, which comes with the infinity that we want.
 	x, _ = strconv.ParseFloat(strings.ReplaceAll(s, "_", ""), 64)

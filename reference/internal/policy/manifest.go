@@ -3,7 +3,6 @@ package policy
 import (
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -122,7 +121,7 @@ func Cost(v value.Value) (cost float64, ok bool) {
 	return cost, ok && cost >= 0
 }
 
-var toolItem = regexp.MustCompile(`^tool([:@][^,]*)?$`)
+var toolItem = lexical.Pattern(`^tool([:@][^,]*)?$`)
 
 func (m *Manifest) readAllow(top section) (err error) {
 	text := "tool" // which restricts nothing
@@ -147,7 +146,7 @@ func toolItems(v value.Value) (items []string, ok bool) {
 	}
 	for _, item := range list.Items {
 		text, _ := item.(value.Text)
-		if !toolItem.MatchString(lexical.Trim(text.String())) {
+		if !toolItem().MatchString(lexical.Trim(text.String())) {
 			return nil, false
 		}
 		items = append(items, text.String())

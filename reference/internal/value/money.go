@@ -3,9 +3,10 @@ package value
 import (
 	"maps"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"lockstep/reference/internal/lexical"
 )
 
 // Money is an amount, in the minor units of a currency.
@@ -45,11 +46,11 @@ func (m Money) String() string {
 	return m.Currency + " " + sign + digits
 }
 
-var amount = regexp.MustCompile(`^(?:([A-Z]{3}) *)?(-?[0-9]+)(?:\.([0-9]+))?$`)
+var amount = lexical.Pattern(`^(?:([A-Z]{3}) *)?(-?[0-9]+)(?:\.([0-9]+))?$`)
 
 // ParseMoney reads an amount of currency, with or without its code.
 func ParseMoney(text, currency string) (m Money, ok bool) {
-	parts := amount.FindStringSubmatch(strings.Trim(text, " \t\r\n"))
+	parts := amount().FindStringSubmatch(strings.Trim(text, " \t\r\n"))
 	if parts == nil {
 		return Money{}, false
 	}
