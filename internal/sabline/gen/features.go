@@ -20,6 +20,7 @@ const (
 	withLoops
 	withRecursion
 	withAliasing // old values that outlive updates
+	withNesting  // updates of values inside others
 	withRetyping
 	withUnset    // variables that are read outside the block that binds them
 	withOddNames // locals named as builtins, functions and contextual words
@@ -51,6 +52,7 @@ var shares = []struct {
 	{withEdges, 25}, {withUnicode, 25}, {withEmpties, 20}, {withLong | withLists, 7},
 	{withSecrets, 9}, {withLibraries, 10}, {withStandard, 10}, {withConsole, 8}, {withChance, 6},
 	{withFiles, 7}, {withNetwork, 8}, {withPython, 5}, {withTools, 8}, {withFault, 7},
+	{withNesting, 15},
 }
 
 func chooseFeatures(c *Choices) features {

@@ -160,6 +160,9 @@ func (g *generator) mainBody() {
 	for range g.between(1, 2) {
 		g.letStatement()
 	}
+	if g.with(withNesting) {
+		g.nestedUpdates()
+	}
 	calls := g.chooseExternalCalls()
 	for _, write := range calls {
 		g.statements(0, 1)

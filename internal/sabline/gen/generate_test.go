@@ -29,7 +29,8 @@ func endingsOf(o *oracle, samples int, sample func(c *Choices) *Sample) map[stri
 func TestMostProgramsRunToTheirEnd(t *testing.T) {
 	const samples = 3000
 	own := 0
-	endings := endingsOf(startOracle(t), samples, func(c *Choices) *Sample {
+	o := startOracle(t)
+	endings := endingsOf(o, samples, func(c *Choices) *Sample {
 		s := Generate(c)
 		if s.Allow != nil {
 			own++
@@ -46,9 +47,14 @@ func TestMostProgramsRunToTheirEnd(t *testing.T) {
 	if refused > samples/100 || endings["ok"] < samples*75/100 || own < samples*40/100 {
 		t.Error("want at most 1% refused, 75% run to their end and 40% with a budget")
 	}
+	// Some endings come once in two thousand programs, so the search for one goes on.
+	next := uint64(samples)
 	// E316 needs a lower limit on reading than a sample can ask for.
 	for _, want := range strings.Fields(`E310 E311 E313 E314 E315 E317 E318 E320 E321 E322 E323 E324 E325
 		E402 E403 E405 E406 E407 E408 E501 E503 E600 E601 E602 E607 E608 E609 E704 steps size invalid`) {
+		for ; endings[want] == 0 && next < 5*samples; next++ {
+			endings[o.run(Generate(FromSeed(4, next))).ending]++
+		}
 		if endings[want] == 0 {
 			t.Errorf("no program ended with %s", want)
 		}

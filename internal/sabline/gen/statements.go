@@ -31,6 +31,7 @@ func statementForms() []form {
 		{withAliasing, 7, false, (*generator).keepAndUpdate},
 		{withAliasing, 2, false, (*generator).updateTwice},
 		{withAliasing, 2, true, (*generator).keepVersions},
+		{withNesting, 2, true, (*generator).nestedUpdates},
 		{withLambdas, 3, false, (*generator).functionValue},
 		{withRetyping, 4, false, (*generator).retype},
 		{withEdges, 4, false, (*generator).edgeArithmetic},
