@@ -50,6 +50,28 @@ type Mutation struct {
 	// Least is the score, in per cent, below which the verdict is red.
 	Least   float64  `json:"least"`
 	Mutants []Mutant `json:"mutants"`
+	// Sizes, if set, is a second sample, of mutants that show only past a size. It has
+	// a score of its own, and no part in this one.
+	Sizes *Mutation `json:"sizes,omitzero"`
+}
+
+// FallsShort reports whether the score of m, or of its Sizes, is below the least
+// allowed. A sample of no mutants has no score.
+func (m *Mutation) FallsShort() bool {
+	return m != nil && (len(m.Mutants) > 0 && m.Score() < m.Least || m.Sizes.FallsShort())
+}
+
+// joined returns m, which may be nil, with the mutants of another shard.
+func (m *Mutation) joined(shard *Mutation) *Mutation {
+	if shard == nil {
+		return m
+	}
+	if m == nil {
+		m = &Mutation{Population: shard.Population, Least: shard.Least}
+	}
+	m.Mutants = append(m.Mutants, shard.Mutants...)
+	m.Sizes = m.Sizes.joined(shard.Sizes)
+	return m
 }
 
 // Count returns how many mutants met a fate.
@@ -100,5 +122,5 @@ func (r *Result) failed() bool {
 			return true
 		}
 	}
-	return len(r.Findings) > 0 || r.Mutation != nil && r.Mutation.Score() < r.Mutation.Least
+	return len(r.Findings) > 0 || r.Mutation.FallsShort()
 }

@@ -76,10 +76,7 @@ func Merge(shards []*Result) *Result {
 			whole.Accepted = append(whole.Accepted, r.Accepted...)
 		}
 		whole.Injections = append(whole.Injections, r.Injections...)
-		if m := r.Mutation; m != nil {
-			whole.Mutation = cmp.Or(whole.Mutation, &Mutation{Population: m.Population, Least: m.Least})
-			whole.Mutation.Mutants = append(whole.Mutation.Mutants, m.Mutants...)
-		}
+		whole.Mutation = whole.Mutation.joined(r.Mutation)
 		for _, f := range r.Findings {
 			if f.Cause == nil {
 				whole.Findings = append(whole.Findings, f)

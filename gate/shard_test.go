@@ -78,6 +78,19 @@ func TestAMutationScoreIsOfAllTheShards(t *testing.T) {
 	}
 }
 
+func TestSizeMutantsMergeIntoAScoreOfTheirOwn(t *testing.T) {
+	for least, want := range map[float64]Verdict{50: Green, 51: Red} {
+		var shards []*Result
+		for i, fate := range []Fate{Caught, Survived} {
+			sizes := &Mutation{Least: least, Mutants: []Mutant{{Fate: fate}}}
+			shards = append(shards, &Result{Verdict: Green, Complete: true, Shard: Shard{i + 1, 2}, Mutation: &Mutation{Least: 90, Sizes: sizes}})
+		}
+		if got := Merge(shards); got.Verdict != want || got.Mutation.Sizes.Score() != 50 {
+			t.Errorf("with a least of %v: got %s at %v%%, want %s at 50%%", least, got.Verdict, got.Mutation.Sizes.Score(), want)
+		}
+	}
+}
+
 func TestAMergeKeepsTheSeedAndTheEvidence(t *testing.T) {
 	shard := func(index int, seed uint64) *Result {
 		return &Result{Verdict: Green, Complete: true, Sides: []Identity{{}, {}}, Shard: Shard{index, 2}, Seed: &seed}

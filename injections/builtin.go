@@ -15,6 +15,7 @@ import (
 
 	"lockstep/gate"
 	"lockstep/injections/internal/builtin"
+	"lockstep/internal/workbench/mutator"
 	"lockstep/internal/workbench/project"
 	"lockstep/internal/workbench/worktree"
 	"lockstep/reports"
@@ -49,10 +50,10 @@ func (r *run) builtin(ctx context.Context) error {
 		return w.fuzz(ctx)
 	}
 
-	if w.cases, err = r.cases(); err != nil {
+	if w.cases, err = r.project.Suite(project.Options{}); err != nil {
 		return err
 	}
-	var places []builtin.Place
+	var places []mutator.Place
 	starts := []int{0} // of each fault's places
 	for _, f := range r.faults {
 		places = append(places, f.places(checkout.Files)...)
@@ -68,14 +69,14 @@ func (r *run) builtin(ctx context.Context) error {
 			if slices.ContainsFunc(files, func(file string) bool { return len(w.sidesOf(file)) == 0 }) {
 				return w.checkByItsOwnGate(ctx, f, tree)
 			}
-			order := likeliestFirst(len(w.cases.IDs()), survey.Reaches[starts[i]:starts[i+1]])
+			order := likeliestFirst(worktree.Interleave(w.cases.IDs()), survey.Reaches[starts[i]:starts[i+1]])
 			return w.check(ctx, f, tree, w.sidesOf(files...), w.cases.Pick(order))
 		})
 	})
 }
 
 // places returns where each edit first changes the source.
-func (f Fault) places(source worktree.Patch) (places []builtin.Place) {
+func (f Fault) places(source worktree.Patch) (places []mutator.Place) {
 	for _, edit := range f.Edits {
 		edit = edit.fitted(source[edit.File])
 		same := 0
@@ -83,17 +84,17 @@ func (f Fault) places(source worktree.Patch) (places []builtin.Place) {
 			same++
 		}
 		if at := bytes.Index(source[edit.File], []byte(edit.Old)); at >= 0 {
-			places = append(places, builtin.Place{File: edit.File, Offset: at + same})
+			places = append(places, mutator.Place{File: edit.File, Offset: at + same})
 		}
 	}
 	return places
 }
 
-// likeliestFirst returns the indexes of all the cases, but first of those that
+// likeliestFirst returns the indexes of some cases, but first of those that
 // reach most places.
-func likeliestFirst(cases int, reaches [][]bool) []int {
+func likeliestFirst(cases []int, reaches [][]bool) []int {
 	byMisses := make([][]int, len(reaches)+1)
-	for i := range cases {
+	for _, i := range cases {
 		misses := 0
 		for _, reached := range reaches {
 			if !reached[i] {

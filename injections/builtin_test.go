@@ -11,8 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"lockstep/gate"
-	"lockstep/injections/internal/builtin"
 	"lockstep/internal/testing/testenv"
+	"lockstep/internal/workbench/mutator"
 	"lockstep/internal/workbench/worktree"
 )
 
@@ -65,10 +65,12 @@ func TestFaultsInTheBuiltInPair(t *testing.T) {
 
 func TestTheCasesThatRunAFaultComeFirst(t *testing.T) {
 	fault := Fault{Edits: []Edit{{"a.go", "b + c", "b - c"}, {"a.go", "a", "aa"}, {"a.go", "gone", ""}}}
-	if got, want := fault.places(worktree.Patch{"a.go": []byte("a = b + c")}), []builtin.Place{{File: "a.go", Offset: 6}, {File: "a.go"}}; !slices.Equal(got, want) {
+	got := fault.places(worktree.Patch{"a.go": []byte("a = b + c")})
+	want := []mutator.Place{{File: "a.go", Offset: 6}, {File: "a.go"}}
+	if !cmp.Equal(got, want, cmp.AllowUnexported(mutator.Place{})) {
 		t.Errorf("got the places %v, want %v", got, want)
 	}
-	order := likeliestFirst(4, [][]bool{{false, true, true, false}, {false, false, true, true}})
+	order := likeliestFirst([]int{0, 1, 2, 3}, [][]bool{{false, true, true, false}, {false, false, true, true}})
 	if diff := cmp.Diff([]int{2, 1, 3, 0}, order); diff != "" {
 		t.Error(diff)
 	}

@@ -13,7 +13,7 @@ import (
 // every CPU. The sides are those of a copy of the project, and the cases are the
 // project's own, so that no patch can change them.
 func (r *run) ownPair(ctx context.Context) error {
-	cases, err := r.cases()
+	cases, err := r.project.Suite(project.Options{})
 	if err != nil {
 		return err
 	}
@@ -30,6 +30,7 @@ func (r *run) ownPair(ctx context.Context) error {
 		return err
 	}
 	copied.ForgetVersions()
+	cases = cases.Pick(worktree.Interleave(cases.IDs()))
 	return r.begin(ctx, baseline, 1, func(ctx context.Context, _, i int) (outcome, error) {
 		if err := copied.Restore(ctx); err != nil {
 			return outcome{}, err

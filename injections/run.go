@@ -81,15 +81,6 @@ type outcome struct {
 	changedSides []string
 }
 
-// cases loads the project's cases, in the order to search them.
-func (r *run) cases() (project.Suite, error) {
-	cases, err := r.project.Suite(project.Options{})
-	if err != nil {
-		return nil, err
-	}
-	return cases.Pick(worktree.Interleave(cases.IDs())), nil
-}
-
 // begin records a green baseline, and has try judge each fault, by its index.
 func (r *run) begin(ctx context.Context, baseline *gate.Result, jobs int, try func(ctx context.Context, job, i int) (outcome, error)) (err error) {
 	r.result.Include(baseline)

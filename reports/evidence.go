@@ -45,6 +45,29 @@ func injectionOutcome(i gate.Injection) string {
 	return joined("; ", joined(", at ", "red in the "+string(i.Stage), i.Case), i.Detail)
 }
 
+// A sample is mutants that have one score.
+type sample struct {
+	*gate.Mutation
+	// Prefix is "size " for size mutants, and goes before "mutants" and "score".
+	Prefix string
+	// Title and Anchor are those of its section.
+	Title, Anchor string
+}
+
+// samples returns those that a result has. Size mutants may have been drawn alone.
+func samples(m *gate.Mutation) (all []sample) {
+	if m == nil {
+		return nil
+	}
+	if len(m.Mutants) > 0 || m.Sizes == nil {
+		all = append(all, sample{m, "", "Mutants", "mutation"})
+	}
+	if m.Sizes != nil && (len(m.Sizes.Mutants) > 0 || len(all) == 0) {
+		all = append(all, sample{m.Sizes, "size ", "Size mutants", "size-mutation"})
+	}
+	return all
+}
+
 func mutantCounts(m *gate.Mutation) string {
 	return fmt.Sprintf("%d of %d tried; %d caught, %d timed out, %d survived, %d did not build",
 		len(m.Mutants), m.Population, m.Count(gate.Caught), m.Count(gate.TimedOut), m.Count(gate.Survived), m.Count(gate.Unbuilt)) +
@@ -130,8 +153,8 @@ func stepOutcome(step gate.Step) string {
 	if len(r.Injections) > 0 {
 		parts = append(parts, injectionCounts(r.Injections))
 	}
-	if r.Mutation != nil {
-		parts = append(parts, mutantCounts(r.Mutation))
+	for _, s := range samples(r.Mutation) {
+		parts = append(parts, mutantCounts(s.Mutation))
 	}
 	return joined("; ", parts...)
 }

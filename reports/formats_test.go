@@ -93,6 +93,7 @@ func TestMarkdownIsBoundedAndSaysWhatItLeavesOut(t *testing.T) {
 		r.Stages, r.Masks, r.Injections = slices.Repeat(r.Stages, 500), slices.Repeat(r.Masks, 500), slices.Repeat(r.Injections, 500)
 		r.Mutation.Mutants, r.Release.Steps = slices.Repeat(r.Mutation.Mutants, 500), slices.Repeat(r.Release.Steps, 50)
 		r.Skipped, r.Loosened, r.Remarks = slices.Repeat(r.Skipped, 200), slices.Repeat(r.Loosened, 500), slices.Repeat(r.Remarks, 500)
+		r.Mutation.Sizes.Mutants = r.Mutation.Mutants
 		r.Release.Digests = slices.Repeat(r.Release.Digests, 500)
 		r.Findings, r.Accepted = slices.Repeat(r.Findings, 200), slices.Repeat(r.Accepted, 200)
 		for i := range r.Findings {

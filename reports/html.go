@@ -32,7 +32,7 @@ func HTML(w io.Writer, r *gate.Result) error {
 		"title": title, "verdictReason": verdictReason, "sideFacts": sideFacts, "difference": difference,
 		"notesOf": notesOf, "notesTitle": notesTitle, "releaseFacts": releaseFacts, "stepOutcome": stepOutcome,
 		"missedFirst": missedFirst, "injectionCounts": injectionCounts, "injectionOutcome": injectionOutcome,
-		"caveats": caveats, "skipLists": skipLists, "agreementTable": agreementTable, "survivorsByFile": survivorsByFile, "score": score,
+		"caveats": caveats, "skipLists": skipLists, "agreementTable": agreementTable, "survivorsByFile": survivorsByFile, "score": score, "samples": samples,
 		"lines": func(s string) []string { return slices.Collect(strings.Lines(s)) }, "shown": shown, "changeOf": changeOf,
 	}).Parse(pageTemplate)
 	if err != nil {
@@ -93,7 +93,7 @@ func (p page) RunEndings() []slice {
 	)
 }
 
-func (p page) Fates() []slice {
+func (s sample) Fates() []slice {
 	var parts []slice
 	for _, f := range []struct {
 		gate.Fate
@@ -102,7 +102,7 @@ func (p page) Fates() []slice {
 		{gate.Caught, "finished"}, {gate.TimedOut, "limited"}, {gate.Survived, "bad"},
 		{gate.Misjudged, "stopped"}, {gate.Misapplied, "stopped"}, {gate.Unbuilt, "refused"},
 	} {
-		parts = append(parts, slice{Class: f.class, Label: string(f.Fate), N: p.Mutation.Count(f.Fate)})
+		parts = append(parts, slice{Class: f.class, Label: string(f.Fate), N: s.Count(f.Fate)})
 	}
 	return bar(parts...)
 }

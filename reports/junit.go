@@ -24,8 +24,8 @@ func JUnit(w io.Writer, r *gate.Result) error {
 	for _, i := range r.Injections {
 		doc.add("injections", i.Name, passedIf(i.Fate == gate.Caught, failed), injectionOutcome(i), i.Fault)
 	}
-	if r.Mutation != nil {
-		doc.mutation(r.Mutation)
+	for _, s := range samples(r.Mutation) {
+		doc.mutation(s.Prefix+"mutants", s.Mutation)
 	}
 	if r.Release != nil {
 		doc.release(r)
@@ -165,13 +165,13 @@ func (doc *junit) comparisons(r *gate.Result) {
 }
 
 // mutation fails only by its score, as the verdict does.
-func (doc *junit) mutation(m *gate.Mutation) {
-	doc.add("mutants", "the score is high enough", passedIf(m.Score() >= m.Least, failed), score(m), mutantCounts(m))
+func (doc *junit) mutation(suite string, m *gate.Mutation) {
+	doc.add(suite, "the score is high enough", passedIf(m.Score() >= m.Least, failed), score(m), mutantCounts(m))
 	for _, mutant := range m.Mutants {
 		if mutant.Fate == gate.Caught || mutant.Fate == gate.TimedOut {
-			doc.add("mutants", mutant.ID, passed, mutantTitle(mutant), "")
+			doc.add(suite, mutant.ID, passed, mutantTitle(mutant), "")
 		} else {
-			doc.add("mutants", mutant.ID, skipped, mutantTitle(mutant), mutant.Diff)
+			doc.add(suite, mutant.ID, skipped, mutantTitle(mutant), mutant.Diff)
 		}
 	}
 }

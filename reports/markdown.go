@@ -43,8 +43,8 @@ func Markdown(w io.Writer, r *gate.Result) error {
 	m.notes(r)
 	m.skips(skipLists(r.Skipped))
 	m.injections(r.Injections)
-	if r.Mutation != nil {
-		m.mutation(r.Mutation)
+	for _, s := range samples(r.Mutation) {
+		m.mutation(s.Title, s.Mutation)
 	}
 	if r.Release != nil {
 		m.release(r.Release)
@@ -168,8 +168,8 @@ func (m *markdown) injections(injections []gate.Injection) {
 	})
 }
 
-func (m *markdown) mutation(mutation *gate.Mutation) {
-	m.paragraph("### Mutants\n\n%s. The score is %s.", mutantCounts(mutation), score(mutation))
+func (m *markdown) mutation(title string, mutation *gate.Mutation) {
+	m.paragraph("### %s\n\n%s. The score is %s.", title, mutantCounts(mutation), score(mutation))
 	mutants := survivors(mutation)
 	m.list(mediumList, "", len(mutants), func(i int) string {
 		return fmt.Sprintf("#### %s\n\n%s\n", prose(mutantTitle(mutants[i])), fenced("diff", excerpt(mutants[i].Diff, maxDiffLines, nil)))

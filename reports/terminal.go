@@ -170,21 +170,29 @@ func (t terminal) injections(r *gate.Result) {
 }
 
 func (t terminal) mutation(r *gate.Result) {
-	for _, m := range survivors(r.Mutation) {
+	for _, s := range samples(r.Mutation) {
+		t.survivors(s.Mutation)
+	}
+	if r.Seed != nil {
+		t.line(plain, "seed: %d", *r.Seed)
+	}
+	for _, s := range samples(r.Mutation) {
+		t.line(plain, "%smutants: %s", s.Prefix, mutantCounts(s.Mutation))
+		t.line(plain, "%sscore: %s", s.Prefix, score(s.Mutation))
+	}
+}
+
+func (t terminal) survivors(mutation *gate.Mutation) {
+	for _, m := range survivors(mutation) {
 		t.line(bold, "%s", mutantTitle(m))
 		for line := range strings.SplitSeq(excerpt(m.Diff, maxDiffLines, nil), "\n") {
 			t.line(map[change]style{removed: red, added: green}[changeOf(line)], "  %s", line)
 		}
 		fmt.Fprintln(t)
 	}
-	for _, file := range survivorsByFile(r.Mutation) {
+	for _, file := range survivorsByFile(mutation) {
 		t.line(plain, "%s: %s", file.Name, file.Tally())
 	}
-	if r.Seed != nil {
-		t.line(plain, "seed: %d", *r.Seed)
-	}
-	t.line(plain, "mutants: %s", mutantCounts(r.Mutation))
-	t.line(plain, "score: %s", score(r.Mutation))
 }
 
 // A change is what a line of a diff does.

@@ -39,6 +39,12 @@ func filled(text string, n int) *gate.Result {
 			*p = gate.Flaky
 		case *gate.Fate:
 			*p = gate.Survived
+		case *gate.Mutation: // whose Sizes has none of its own
+			p.Sizes = new(gate.Mutation)
+			for _, m := range []*gate.Mutation{p, p.Sizes} {
+				m.Population, m.Least = 2, 2
+				fill(reflect.ValueOf(&m.Mutants).Elem(), inStep)
+			}
 		}
 		if !v.IsZero() || inStep && v.Type() == reflect.TypeFor[*gate.Release]() {
 			return

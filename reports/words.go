@@ -85,8 +85,10 @@ func verdictReason(r *gate.Result) string {
 	if n := missed(r.Injections); n > 0 {
 		parts = append(parts, count(n, "fault")+" not caught")
 	}
-	if m := r.Mutation; m != nil && r.Verdict == gate.Red && m.Score() < m.Least {
-		parts = append(parts, fmt.Sprintf("the score is below %g%%", m.Least))
+	for _, s := range samples(r.Mutation) {
+		if r.Verdict == gate.Red && s.Score() < s.Least {
+			parts = append(parts, fmt.Sprintf("the %sscore is below %g%%", s.Prefix, s.Least))
+		}
 	}
 	return joined("; ", append(parts, whyIncomplete(r))...)
 }

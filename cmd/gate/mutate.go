@@ -31,6 +31,9 @@ Each is built in a scratch copy of the project and judged on its cases. Those th
 do not build are left out of the score. "gate fuzz --mutant ID" looks for a case
 that catches a survivor.
 
+Size mutants narrow an integer, cap a length or a loop, or skip a statement, from a
+size of 256, 4096 or 65536 on. They are drawn and scored apart from the others.
+
 The mutants of the built-in pair are of reference and fastrt. Those need Go, and
 must be run inside a Lockstep checkout.
 
@@ -38,6 +41,7 @@ Examples:
   gate mutate --sample 300 --seed 7 --json mutants.json
   gate mutate --since origin/main --html mutants.html
   gate mutate --sample 20 src/vm
+  gate mutate --sample 0 --size-sample 50
   gate mutate --id 3f2a9c01b7de,90be11c4a2f0`,
 		Setup: setUpMutate,
 	}
@@ -48,10 +52,12 @@ func setUpMutate(flags *pflag.FlagSet) cli.Action {
 	var opts mutation.Options
 	var reporting reporting
 	flags.IntVar(&opts.Sample, "sample", 100, "judge `N` mutants")
+	flags.IntVar(&opts.SizeSample, "size-sample", 0, "also judge `N` mutants of Go that show only past a size")
 	flags.Uint64Var(&opts.Seed, "seed", 1, "choose them by the seed `N`")
 	flags.StringSliceVar(&opts.IDs, "id", nil, "judge the mutants with these `IDS` instead")
 	flags.StringVar(&opts.Since, "since", "", "mutate only the lines that have changed since the git `REF`")
 	flags.Float64Var(&opts.Least, "least", 90, "be red if the score is under `PERCENT`")
+	flags.Float64Var(&opts.SizeLeast, "size-least", 85, "be red if the score of the size mutants is under `PERCENT`")
 	flags.BoolVar(&opts.EveryCase, "every-case", false, "put to a mutant even the cases that never run the changed code")
 	flags.IntVar(&sides.jobs, "jobs", 0, "judge `N` mutants at once (default one for each CPU)")
 	sides.declareProject(flags)
@@ -59,12 +65,18 @@ func setUpMutate(flags *pflag.FlagSet) cli.Action {
 	reporting.declare(flags)
 	return reporting.afresh(func(ctx context.Context, std cli.Streams, paths []string) (int, error) {
 		switch {
-		case opts.Sample < 1:
-			return 0, errors.New("--sample must be at least 1")
+		case opts.SizeSample < 0:
+			return 0, errors.New("--size-sample must be at least 0")
+		case opts.Sample < 0 || opts.Sample == 0 && opts.SizeSample == 0:
+			return 0, errors.New("--sample must be at least 1, or 0 beside a --size-sample")
+		case flags.Changed("id") && flags.Changed("size-sample"):
+			return 0, errors.New("--id does not go with --size-sample; it takes the ids of size mutants too")
 		case flags.Changed("id") && (len(opts.IDs) == 0 || flags.Changed("sample") || flags.Changed("seed")):
 			return 0, errors.New("--id needs at least one id, and goes with neither --sample nor --seed")
 		case !(opts.Least >= 0 && opts.Least <= 100):
 			return 0, errors.New("--least must be from 0 to 100")
+		case !(opts.SizeLeast >= 0 && opts.SizeLeast <= 100):
+			return 0, errors.New("--size-least must be from 0 to 100")
 		case flags.Changed("since") && opts.Since == "":
 			return 0, errors.New("--since needs a branch, a tag or a commit")
 		}
@@ -117,6 +129,7 @@ func mutateRuntimes(ctx context.Context, p *project.Project, paths []string, o m
 	}
 	return mutate.Run(ctx, mutate.Options{
 		Checkout: root, Paths: paths, Since: o.Since, Sample: o.Sample, Seed: o.Seed, IDs: o.IDs, Shard: o.Shard, Least: o.Least,
+		SizeSample: o.SizeSample, SizeLeast: o.SizeLeast,
 		EveryCase: o.EveryCase, Jobs: o.Jobs, Timeout: p.Timeout, Surveyed: o.Checked, Judged: o.Judged,
 	}), nil
 }

@@ -12,6 +12,7 @@ import (
 	"lockstep/gate"
 	"lockstep/injections/internal/builtin"
 	"lockstep/internal/sys/printable"
+	"lockstep/internal/workbench/mutation"
 	"lockstep/internal/workbench/mutator"
 	"lockstep/internal/workbench/worktree"
 )
@@ -66,9 +67,9 @@ func (t *trial) search(ctx context.Context, reaches []bool) error {
 	}
 	defer pair.Close()
 
-	t.Fate, t.Detail = gate.Survived, "no case runs this code"
+	t.Fate, t.Detail = gate.Survived, "no case runs "+mutation.Code(t.Mutant)
 	var likely, rest []*corpus.Case
-	for i := range t.Cases {
+	for _, i := range t.searchOrder(t.Mutant) {
 		if reaches[i] {
 			likely = append(likely, &t.Cases[i])
 		} else if t.EveryCase {
@@ -76,7 +77,7 @@ func (t *trial) search(ctx context.Context, reaches []bool) error {
 		}
 	}
 	if len(likely) > 0 {
-		t.Detail = fmt.Sprintf("%d of %d cases run this code, such as %s", len(likely), len(t.Cases), likely[0].ID)
+		t.Detail = fmt.Sprintf("%d of %d cases run %s, such as %s", len(likely), len(t.Cases), mutation.Code(t.Mutant), likely[0].ID)
 	}
 	for _, c := range append(likely, rest...) {
 		if err := t.put(ctx, pair, c); err != nil || t.Fate == gate.Caught || t.Fate == gate.TimedOut {

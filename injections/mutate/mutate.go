@@ -41,6 +41,10 @@ type Options struct {
 	Shard  gate.Shard
 	// Least is the score, in per cent, below which the verdict is red.
 	Least float64
+	// SizeSample and SizeLeast are as Sample and Least, for the mutants that show only
+	// past a size.
+	SizeSample int
+	SizeLeast  float64
 
 	// Cases are the corpus; nil means the built-in one.
 	Cases []corpus.Case
@@ -63,7 +67,10 @@ func Run(ctx context.Context, opts Options) *gate.Result {
 	opts.Jobs = cmp.Or(opts.Jobs, runtime.GOMAXPROCS(0))
 	opts.Timeout = cmp.Or(opts.Timeout, gate.DefaultTimeout)
 	r := &run{Options: opts}
-	plan := mutation.Plan{Paths: opts.Paths, Since: opts.Since, Sample: opts.Sample, Seed: opts.Seed, IDs: opts.IDs, Shard: opts.Shard, Least: opts.Least}
+	plan := mutation.Plan{
+		Paths: opts.Paths, Since: opts.Since, Seed: opts.Seed, IDs: opts.IDs, Shard: opts.Shard,
+		Sample: opts.Sample, Least: opts.Least, SizeSample: opts.SizeSample, SizeLeast: opts.SizeLeast,
+	}
 	return plan.Carry(ctx, func(result *gate.Result) error { return r.fill(ctx, plan, result) })
 }
 
@@ -97,14 +104,14 @@ func (r *run) fill(ctx context.Context, plan mutation.Plan, result *gate.Result)
 			return err
 		}
 	}
-	r.Cases = interleaved(r.Cases)
+	r.Cases = made(r.Cases)
 	if r.bench, err = checkout.Bench(ctx, r.Jobs); err != nil {
 		return err
 	}
 	defer r.bench.Remove()
-	var places []builtin.Place
+	var places []mutator.Place
 	for _, m := range mutants {
-		places = append(places, builtin.Place{File: m.File, Offset: m.From})
+		places = append(places, m.Place())
 	}
 	p := pairs.Of(settings.Default(r.Checkout))
 	p.Timeout = r.Timeout
@@ -118,13 +125,30 @@ func (r *run) fill(ctx context.Context, plan mutation.Plan, result *gate.Result)
 	return err
 }
 
-// interleaved returns the cases in the order to search them. All are made in full,
-// since they will be searched many times.
-func interleaved(cases []corpus.Case) (ordered []corpus.Case) {
-	for _, i := range worktree.Interleave(project.NewSuite(kind.Sabline{}, cases).IDs()) {
-		ordered = append(ordered, cases[i].Made())
+// made returns the cases in full, since they will be searched many times.
+func made(cases []corpus.Case) []corpus.Case {
+	full := make([]corpus.Case, len(cases))
+	for i, c := range cases {
+		full[i] = c.Made()
 	}
-	return ordered
+	return full
+}
+
+// searchOrder returns the indexes of the cases, in the order to put them to a mutant.
+// The large cases cost most, so they go last, unless it is a size mutant.
+func (r *run) searchOrder(m gate.Mutant) []int {
+	var small, large []int
+	for _, i := range worktree.Interleave(project.NewSuite(kind.Sabline{}, r.Cases).IDs()) {
+		if strings.HasPrefix(r.Cases[i].ID, "scale/") {
+			large = append(large, i)
+		} else {
+			small = append(small, i)
+		}
+	}
+	if mutator.IsSizeKind(m.Kind) {
+		return append(large, small...)
+	}
+	return append(small, large...)
 }
 
 // judge returns the mutants that were given a fate, in their order.

@@ -10,6 +10,7 @@ import (
 	"testing/fstest"
 
 	"lockstep/internal/testing/testenv"
+	"lockstep/internal/workbench/mutator"
 	"lockstep/internal/workbench/worktree"
 )
 
@@ -23,7 +24,7 @@ func TestAProbeRunsWheneverItsPlaceWould(t *testing.T) {
 		`func f() { L: for a ^!= b {} }`:  `func f() {@ L: for a != b {} }`,
 	} {
 		before, after, _ := strings.Cut("package p\n"+source, "^")
-		patch, watched, err := probes(worktree.Patch{"p.go": []byte(before + after)}, []Place{{"p.go", len(before)}})
+		patch, watched, err := probes(worktree.Patch{"p.go": []byte(before + after)}, []mutator.Place{{File: "p.go", Offset: len(before)}})
 		if err != nil {
 			t.Fatal(err)
 		}

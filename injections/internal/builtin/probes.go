@@ -10,12 +10,6 @@ import (
 	"lockstep/internal/workbench/worktree"
 )
 
-// A Place is a byte of the source where something is to be changed.
-type Place struct {
-	File   string
-	Offset int
-}
-
 //go:embed probe.go.txt
 var probeSource string
 
@@ -35,23 +29,23 @@ func main() { os.Exit(server.Main(probe.Serve(runtime.Serve))) }
 // probes returns the patch by which both runtimes log the index of each place
 // that they are about to run, and change nothing else. A place that is in no Go
 // function gets no probe, and is not among those watched.
-func probes(files worktree.Patch, places []Place) (patch worktree.Patch, watched []bool, err error) {
-	offsets := map[string]map[int]int{} // by file, then by index
+func probes(files worktree.Patch, places []mutator.Place) (patch worktree.Patch, watched []bool, err error) {
+	inFile := map[string]map[int]mutator.Place{} // by file, then by index
 	for i, place := range places {
 		if !strings.HasSuffix(place.File, ".go") || strings.HasPrefix(place.File, "cmd/") {
 			continue
 		}
-		if offsets[place.File] == nil {
-			offsets[place.File] = map[int]int{}
+		if inFile[place.File] == nil {
+			inFile[place.File] = map[int]mutator.Place{}
 		}
-		offsets[place.File][i] = place.Offset
+		inFile[place.File][i] = place
 	}
 	patch = worktree.Patch{}
 	watched = make([]bool, len(places))
 	reach := func(i int) string { return fmt.Sprintf("lockstepProbe.Reach(%d)", i) }
-	for name := range offsets {
+	for name := range inFile {
 		var placed []int
-		patch[name], placed, err = mutator.InsertProbes(name, files[name], offsets[name], `lockstepProbe "lockstep/internal/probe"`, reach)
+		patch[name], placed, err = mutator.InsertProbes(name, files[name], inFile[name], `lockstepProbe "lockstep/internal/probe"`, reach)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"lockstep/gate"
+	"lockstep/internal/workbench/mutator"
 	"lockstep/internal/workbench/project"
 	"lockstep/internal/workbench/worktree"
 )
@@ -25,9 +26,11 @@ type Survey struct {
 	Reaches  [][]bool // by place, then by case
 }
 
-// Survey checks every case, as p would but for its sides. It is an error for the
-// gate not to be green. o.Progress, if set, is called from one goroutine at a time.
-func (b *Bench) Survey(ctx context.Context, p *project.Project, cases project.Suite, places []Place, o project.Options) (*Survey, error) {
+// Survey checks every case, as p would but for its sides. The cases must be in the
+// order of a check, for the counts to be a check's: a program is counted by its first case.
+// It is an error for the gate not to be green.
+// o.Progress, if set, is called from one goroutine at a time.
+func (b *Bench) Survey(ctx context.Context, p *project.Project, cases project.Suite, places []mutator.Place, o project.Options) (*Survey, error) {
 	patch, watched, err := probes(b.Files, places)
 	if err != nil {
 		return nil, err

@@ -75,21 +75,21 @@ func watch(ctx context.Context, copied *worktree.Built, sources Sources, mutants
 }
 
 func (c *coverage) insertProbes(sources Sources, mutants []mutator.Mutant) (worktree.Patch, error) {
-	offsets := map[string]map[int]int{} // by file, then by mutant
+	places := map[string]map[int]mutator.Place{} // by file, then by mutant
 	for i, m := range mutants {
 		if path.Ext(m.File) != ".go" {
 			continue
 		}
-		if offsets[m.File] == nil {
-			offsets[m.File] = map[int]int{}
+		if places[m.File] == nil {
+			places[m.File] = map[int]mutator.Place{}
 		}
-		offsets[m.File][i] = m.From
+		places[m.File][i] = m.Place()
 	}
 	patch := worktree.Patch{}
-	for _, name := range slices.Sorted(maps.Keys(offsets)) {
+	for _, name := range slices.Sorted(maps.Keys(places)) {
 		own := len(mutants) + len(c.files)
 		reach := func(i int) string { return fmt.Sprintf("lockstepReach%d(%d)", own, i) }
-		probed, placed, err := mutator.InsertProbes(name, sources.Files[name], offsets[name], probeImports, reach)
+		probed, placed, err := mutator.InsertProbes(name, sources.Files[name], places[name], probeImports, reach)
 		if err != nil {
 			return nil, err
 		}

@@ -9,6 +9,7 @@ import (
 
 	"lockstep/gate"
 	"lockstep/internal/sys/printable"
+	"lockstep/internal/workbench/mutator"
 	"lockstep/internal/workbench/worktree"
 )
 
@@ -80,13 +81,21 @@ func (t *trial) chooseCases(mutant int) []int {
 	t.Fate = gate.Survived
 	switch len(likely) {
 	case 0:
-		t.Detail = "no case runs this code"
+		t.Detail = "no case runs " + Code(t.Mutant)
 	case len(t.ids):
 		t.Detail = "no case notices"
 	default:
-		t.Detail = fmt.Sprintf("%d of %d cases may run this code, such as %s", len(likely), len(t.ids), t.ids[likely[0]])
+		t.Detail = fmt.Sprintf("%d of %d cases may run %s, such as %s", len(likely), len(t.ids), Code(t.Mutant), t.ids[likely[0]])
 	}
 	return append(likely, rest...)
+}
+
+// Code names what a case must run to notice m, in the detail of a survivor.
+func Code(m gate.Mutant) string {
+	if mutator.IsSizeKind(m.Kind) {
+		return "this code at this size"
+	}
+	return "this code"
 }
 
 // limit is the [project.Options.TimeLimit] of the mutant.

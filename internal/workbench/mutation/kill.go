@@ -18,7 +18,7 @@ import (
 // The result has that one mutant, and is green if it is caught. Nothing else in the
 // project is written.
 func Kill(ctx context.Context, p *project.Project, id string, o project.FuzzOptions) *gate.Result {
-	result := Plan{IDs: []string{id}, Least: 100}.Carry(ctx, func(result *gate.Result) error {
+	result := Plan{IDs: []string{id}, Least: 100, SizeLeast: 100}.Carry(ctx, func(result *gate.Result) error {
 		return kill(ctx, p, id, o, result)
 	})
 	result.Seed = &o.Plan.Seed

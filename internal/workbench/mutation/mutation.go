@@ -81,7 +81,7 @@ func (r *run) fill(ctx context.Context, result *gate.Result) error {
 		return err
 	}
 	result.Mutation.Mutants, err = worktree.Gather(ctx, len(r.copies), len(r.mutants), r.Judged, r.judge)
-	if m := result.Mutation; m.Count(gate.Survived) >= suspiciouslyMany && m.Score() == 0 {
+	if m := result.Mutation; r.Sample > 0 && m.Count(gate.Survived) >= suspiciouslyMany && m.Score() == 0 {
 		result.Remarks = append(result.Remarks, gate.Remark{
 			Text: "no mutant was caught; a side runs its mutants only if its command names, by a relative path, what is built from mutate.sources",
 		})

@@ -95,6 +95,50 @@ func TestGoMutantsOfAVendoredProject(t *testing.T) {
 	}
 }
 
+// measure prints how long its file is, by a call that has size mutants of each kind.
+const measure = `package main
+
+import (
+	"fmt"
+	"os"
+)
+
+func main() {
+	text, _ := os.ReadFile(os.Args[1])
+	fmt.Println(len(text))
+}
+`
+
+func TestSizeMutantsAreScoredApart(t *testing.T) {
+	testenv.Program(t, "go")
+	testenv.Program(t, "sh")
+	p := projectOf(t, map[string]string{
+		"gate.toml": `schema = "lockstep.gate/1"
+			cases = ["cases"]
+			left.command = "sh -c 'echo $(wc -c <$0)' {}"
+			right = { command = "./measure {}", build = "go build -ldflags=-s -o measure ." }
+			mutate.sources = ["*.go"]`,
+		"go.mod":      "module measure\ngo 1.12\n",
+		"main.go":     measure,
+		"cases/short": "a",
+		"cases/long":  strings.Repeat("a", 300),
+	})
+	result := Run(t.Context(), p, Options{Plan: Plan{Sample: 1, Least: 100, SizeSample: 4, SizeLeast: 100, Seed: 1}, Jobs: 1})
+	m := result.Mutation
+	if result.Verdict != gate.Red || m.Score() != 100 || len(m.Mutants) != 1 || m.Sizes.Population != 9 || len(m.Sizes.Mutants) != 4 || m.Sizes.Score() == 0 {
+		t.Fatalf("got %s (%s) of %+v and %+v, want red by the sizes alone", result.Verdict, result.Reason, m, m.Sizes)
+	}
+	for _, mutant := range m.Sizes.Mutants {
+		want := "survived: no case runs this code at this size"
+		if strings.Contains(mutant.Diff, " 256") {
+			want = "caught: the sides differ"
+		}
+		if got := fmt.Sprintf("%s: %s", mutant.Fate, mutant.Detail); got != want {
+			t.Errorf("got %q, want %q, for\n%s", got, want, mutant.Diff)
+		}
+	}
+}
+
 // A puppet is a side that takes some time over each case, and then answers.
 type puppet struct {
 	takes  func() time.Duration

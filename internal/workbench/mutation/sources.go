@@ -87,15 +87,14 @@ func isMutated(name, glob string) bool {
 
 // mutants returns every mutant of the files, or of those under paths.
 func (s Sources) mutants(paths []string) (all []mutator.Mutant, err error) {
-	holds := func(dir, name string) bool { return dir == "." || strings.HasPrefix(name+"/", dir+"/") }
 	names := slices.Sorted(maps.Keys(s.Files))
 	for _, dir := range paths {
-		if !slices.ContainsFunc(names, func(name string) bool { return holds(dir, name) }) {
+		if !slices.ContainsFunc(names, func(name string) bool { return isUnder(name, dir) }) {
 			return nil, fmt.Errorf("%s holds none of %s", dir, s.Name)
 		}
 	}
 	for _, name := range names {
-		if len(paths) > 0 && !slices.ContainsFunc(paths, func(dir string) bool { return holds(dir, name) }) {
+		if !isUnder(name, paths...) {
 			continue
 		}
 		mutants, err := mutator.Of(name, s.Files[name])
@@ -105,4 +104,16 @@ func (s Sources) mutants(paths []string) (all []mutator.Mutant, err error) {
 		all = append(all, mutants...)
 	}
 	return all, nil
+}
+
+// sizeMutants is like mutants, for size mutants.
+func (s Sources) sizeMutants(paths []string) ([]mutator.Mutant, error) {
+	all, err := mutator.SizesOf(s.Files)
+	return slices.DeleteFunc(all, func(m mutator.Mutant) bool { return !isUnder(m.File, paths...) }), err
+}
+
+// isUnder reports whether a file is one of some paths, or inside one. No paths means all.
+func isUnder(name string, paths ...string) bool {
+	holds := func(dir string) bool { return dir == "." || strings.HasPrefix(name+"/", dir+"/") }
+	return len(paths) == 0 || slices.ContainsFunc(paths, holds)
 }

@@ -1,8 +1,9 @@
 // Package mutator makes small mechanical mistakes in source code.
 //
 // [Of] gives every mutant of a file: from its syntax tree if it is Go, and token by
-// token if it is in one of the other [Languages]. [Sample] chooses among them, and
-// [InsertProbes] helps to find out which Go mutants a run could notice.
+// token if it is in one of the other [Languages]. [SizesOf] gives the size mutants of Go
+// packages, which show only once something has grown large. [Sample] chooses among
+// mutants, and [InsertProbes] helps to find out which Go mutants a run could notice.
 package mutator
 
 import (
@@ -42,16 +43,13 @@ type Mutant struct {
 
 	source []byte // the whole file, unchanged
 	text   string // what replaces those bytes
+	// watch, for a size mutant, is how its probe is put in.
+	watch []insertion
 }
 
 // Of returns every mutant of a file, whose name says what language it is in.
 func Of(name string, source []byte) ([]Mutant, error) {
-	f := &file{name: name, source: source, seen: map[[sha256.Size]byte]int64{}}
-	offset := 0
-	for line := range bytes.Lines(source) {
-		f.lineStarts = append(f.lineStarts, offset)
-		offset += len(line)
-	}
+	f := newFile(name, source)
 	if isGo(name) {
 		return f.goMutants()
 	}
@@ -88,6 +86,16 @@ type file struct {
 	lineStarts []int
 	seen       map[[sha256.Size]byte]int64 // how many mutants have had each digest of what makes an id
 	mutants    []Mutant
+}
+
+func newFile(name string, source []byte) *file {
+	f := &file{name: name, source: source, seen: map[[sha256.Size]byte]int64{}}
+	offset := 0
+	for line := range bytes.Lines(source) {
+		f.lineStarts = append(f.lineStarts, offset)
+		offset += len(line)
+	}
+	return f
 }
 
 // same stands, in the text of a change, for what was there.
