@@ -10,6 +10,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"lockstep/gate"
 	"lockstep/internal/sabline/client"
@@ -33,11 +35,9 @@ func (s Side) Start(ctx context.Context) (gate.Session[Request], error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, op := range stage.Ops() {
-		if !process.Offers(op) && !slices.Contains(s.Waived, op) {
-			process.Kill()
-			return nil, fmt.Errorf("it does not offer the op %q, so the %s cannot be compared", op, stage.OfOp(op))
-		}
+	if err := s.checkOps(process); err != nil {
+		process.Kill()
+		return nil, err
 	}
 	web, err := standin.StartWeb()
 	if err != nil {
@@ -45,6 +45,23 @@ func (s Side) Start(ctx context.Context) (gate.Session[Request], error) {
 		return nil, fmt.Errorf("starting its stand-in server: %w", err)
 	}
 	return &session{process: process, web: web, label: s.Label}, nil
+}
+
+// checkOps returns an error if process lacks an op that is not waived. It gives the
+// setting that waives all that are lacking.
+func (s Side) checkOps(process *client.Process) error {
+	lacking := slices.DeleteFunc(stage.Ops(), process.Offers)
+	var quoted []string
+	for _, op := range lacking {
+		quoted = append(quoted, strconv.Quote(string(op)))
+	}
+	for _, op := range lacking {
+		if !slices.Contains(s.Waived, op) {
+			return fmt.Errorf("it does not offer the op %q, so the %s cannot be compared; to compare the rest, give that side waive = [%s] in gate.toml",
+				op, stage.OfOp(op), strings.Join(quoted, ", "))
+		}
+	}
+	return nil
 }
 
 type session struct {
