@@ -9,7 +9,7 @@ import (
 	"lockstep/protocol"
 )
 
-// A bound is one of the limits on a program's shape in docs/sabline/spec/rulings.md. Its
+// A bound is one of the limits on a program's shape in docs/sabline/spec/syntax.md. Its
 // programs are too long to write out, so they are built.
 type bound struct {
 	name  string

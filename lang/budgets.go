@@ -32,7 +32,7 @@ func UnknownDenial(item string) string {
 }
 
 // A GrantFlaw is a way in which an item of a budget is wrong.
-// docs/sabline/spec/policy-rulings.md gives the order in which they are looked for.
+// docs/sabline/spec/budgets.md gives the order in which they are looked for.
 type GrantFlaw string
 
 // The flaws.
@@ -55,7 +55,7 @@ func BadGrant(item string, flaw GrantFlaw) string {
 }
 
 // An Excess is the first way in which one budget goes past another.
-// docs/sabline/spec/policy-rulings.md defines it.
+// docs/sabline/spec/budgets.md defines it.
 type Excess struct {
 	Effect string
 	Grant  string // as in canonical text, without a count

@@ -2,7 +2,7 @@ package lang
 
 import "fmt"
 
-// A JSONFlaw is a way in which a document is not JSON. docs/sabline/spec/rulings.md says
+// A JSONFlaw is a way in which a document is not JSON. docs/sabline/spec/builtins.md says
 // where each is reported.
 type JSONFlaw string
 

@@ -85,7 +85,7 @@ func TextTooLong(limit int) Message {
 		fix("write the output in pieces")
 }
 
-// RequiresBroken reports a false "requires". docs/sabline/spec/rulings.md defines the
+// RequiresBroken reports a false "requires". docs/sabline/spec/running.md defines the
 // clause's text and the values shown.
 func RequiresBroken(function, clause string, values []Binding) Message {
 	return say("E600", "%s requires %s%s", function, clip(clause), bindings(values)).

@@ -91,7 +91,7 @@ const intRange = "an Int runs from -9223372036854775808 to 9223372036854775807"
 // A Bound is one of the limits on the shape of a program.
 type Bound string
 
-// The bounds, which docs/sabline/spec/rulings.md defines.
+// The bounds, which the specification in docs/sabline/spec defines.
 const (
 	OperatorRun      Bound = "operators in a row"
 	NestedOperands   Bound = "nested expressions"

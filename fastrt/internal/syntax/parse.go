@@ -6,7 +6,7 @@ import (
 	"lockstep/lang"
 )
 
-// The limits on a program's shape, from docs/sabline/spec/rulings.md. Together they bound
+// The limits on a program's shape, from docs/sabline/spec/syntax.md. Together they bound
 // the depth of every recursive walk over a tree.
 const (
 	maxRun     = 1000 // operators, or field accesses, in a row

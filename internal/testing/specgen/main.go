@@ -16,6 +16,9 @@ const specDir = "docs/sabline/spec"
 
 // outputs gives, for each generated file, what makes its content from the module in root.
 var outputs = map[string]func(root string) ([]byte, error){
+	specDir + "/builtins.md":                     builtinsPage,
+	specDir + "/library.md":                      libraryPage,
+	"corpus/cases/spec.txtar":                    exampleCases,
 	specDir + "/messages.json":                   catalogueJSON,
 	"internal/testing/specgen/functions_test.go": functionTable,
 }
