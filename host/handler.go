@@ -37,7 +37,6 @@ func newHandler(ctx context.Context, dir string, opts *Options, idle func() bool
 // close ends all that was started for the run, and reports output that was lost.
 func (h *handler) close() error {
 	err := h.console.flush()
-	h.web.Close()
 	h.python.Close()
 	return err
 }

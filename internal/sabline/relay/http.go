@@ -13,11 +13,9 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"time"
-	"unicode"
 
 	"golang.org/x/net/http/httpguts"
 
@@ -39,6 +37,11 @@ type proxyKey struct{}
 // NewHTTP returns an HTTP that takes over transport. A zero one reaches the
 // real network.
 func NewHTTP(transport *http.Transport) *HTTP {
+	// One exchange is one request. net/http sends a request again if a connection that
+	// it has used before is dropped, or if an HTTP/2 server refuses the stream.
+	transport.DisableKeepAlives = true
+	transport.Protocols = new(http.Protocols)
+	transport.Protocols.SetHTTP1(true)
 	transport.DisableCompression = true // the program chooses the headers
 	transport.Proxy = func(req *http.Request) (*url.URL, error) {
 		proxy, _ := req.Context().Value(proxyKey{}).(*url.URL)
@@ -46,9 +49,6 @@ func NewHTTP(transport *http.Transport) *HTTP {
 	}
 	return &HTTP{transport: transport}
 }
-
-// Close drops the connections that were kept for later calls.
-func (h *HTTP) Close() { h.transport.CloseIdleConnections() }
 
 // Do makes one exchange.
 func (h *HTTP) Do(ctx context.Context, call *protocol.HTTPCall) protocol.Answer {
@@ -83,9 +83,7 @@ func (h *HTTP) exchange(ctx context.Context, call *protocol.HTTPCall) (answer pr
 			answer.Headers = append(answer.Headers, protocol.Header{Name: name, Value: value})
 		}
 	}
-	if location, err := resp.Location(); err == nil {
-		answer.Location = location.String()
-	}
+	answer.Location = resolve(resp.Header.Get("Location"), req.URL, call.Target)
 	if err != nil && ctx.Err() != nil {
 		err = ctx.Err()
 	}
@@ -93,18 +91,16 @@ func (h *HTTP) exchange(ctx context.Context, call *protocol.HTTPCall) (answer pr
 }
 
 func request(ctx context.Context, call *protocol.HTTPCall) (*http.Request, error) {
-	target, err := url.ParseRequestURI(escapeTarget(call.Target))
+	target, err := requestURL(call)
 	if err != nil {
-		return nil, errors.Unwrap(err) // without the URL, which the runtime's reason has
-	}
-	if err := place(target, call.Origin); err != nil {
 		return nil, err
 	}
 	if call.Proxy != nil {
-		proxy := &url.URL{User: credentials(call.Proxy.User)}
-		if err := place(proxy, call.Proxy.Origin); err != nil {
+		proxy, err := originURL(call.Proxy.Origin)
+		if err != nil {
 			return nil, err
 		}
+		proxy.User = credentials(call.Proxy.User)
 		ctx = context.WithValue(ctx, proxyKey{}, proxy)
 	}
 	req, err := http.NewRequestWithContext(ctx, call.Method, "", strings.NewReader(call.Body))
@@ -121,31 +117,6 @@ func request(ctx context.Context, call *protocol.HTTPCall) (*http.Request, error
 		req.Header.Set(header.Name, header.Value)
 	}
 	return req, nil
-}
-
-// place gives u an origin. net/http would map a host that is not ASCII to
-// another name than the one that was granted, so that is refused.
-func place(u *url.URL, origin protocol.Origin) error {
-	if strings.ContainsFunc(origin.Host, func(r rune) bool { return r > unicode.MaxASCII }) {
-		return errors.New("its host is not ASCII; write it in punycode")
-	}
-	usualPort := map[string]string{"http": ":80", "https": ":443"}[origin.Scheme]
-	u.Scheme = origin.Scheme
-	u.Host = strings.TrimSuffix(net.JoinHostPort(origin.Host, strconv.Itoa(origin.Port)), usualPort)
-	return nil
-}
-
-// escapeTarget escapes the bytes that may not stand in a request line.
-func escapeTarget(target string) string {
-	var escaped []byte
-	for _, c := range []byte(target) {
-		if c <= ' ' || c > '~' {
-			escaped = fmt.Appendf(escaped, "%%%02X", c)
-		} else {
-			escaped = append(escaped, c)
-		}
-	}
-	return string(escaped)
 }
 
 // credentials reads what stood before the "@" of a URL, if anything usable did.

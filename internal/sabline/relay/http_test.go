@@ -1,14 +1,18 @@
 package relay
 
 import (
+	"bufio"
+	"crypto/tls"
 	"fmt"
 	"io"
 	"log"
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/textproto"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"lockstep/protocol"
@@ -30,9 +34,7 @@ func serve(t *testing.T, scheme string, handler http.HandlerFunc) protocol.HTTPC
 }
 
 func do(t *testing.T, call protocol.HTTPCall) protocol.Answer {
-	h := NewHTTP(new(http.Transport))
-	defer h.Close()
-	return h.Do(t.Context(), &call)
+	return NewHTTP(new(http.Transport)).Do(t.Context(), &call)
 }
 
 func echo(w http.ResponseWriter, r *http.Request) {
@@ -44,7 +46,7 @@ func TestARequestIsSentAsGiven(t *testing.T) {
 	call := serve(t, "http", echo)
 	call.Method, call.Target, call.Body = "PUT", "//a b/../é?q=1 2\r\n", "body"
 	call.Headers = []protocol.Header{{Name: "x-one", Value: "1"}}
-	want := "PUT //a%20b/../%C3%A9?q=1%202%0D%0A map[Content-Length:[4] User-Agent:[sabline/" + protocol.Release + "] X-One:[1]] body"
+	want := "PUT //a%20b/../%C3%A9?q=1%202%0D%0A map[Connection:[close] Content-Length:[4] User-Agent:[sabline/" + protocol.Release + "] X-One:[1]] body"
 	if got := do(t, call); got.Status != 200 || got.Text != want {
 		t.Errorf("got %+v, want %s", got, want)
 	}
@@ -67,7 +69,7 @@ func TestOnlyTheProxyOfTheCallIsUsed(t *testing.T) {
 	call := serve(t, "http", echo)
 	call.Proxy = &protocol.Proxy{Origin: call.Origin, User: "me:p%40ss"}
 	call.Origin = protocol.Origin{Scheme: "http", Host: "far.test", Port: 80}
-	if got := do(t, call).Text; !strings.HasPrefix(got, "GET http://far.test/ map[Proxy-Authorization:[Basic bWU6cEBzcw==]") {
+	if got := do(t, call).Text; !strings.HasPrefix(got, "GET http://far.test/ map[Connection:[close] Proxy-Authorization:[Basic bWU6cEBzcw==]") {
 		t.Errorf("the proxy got %s", got)
 	}
 }
@@ -98,5 +100,97 @@ func TestFailuresNameTheirKind(t *testing.T) {
 		if got := do(t, call); !strings.Contains(got.Fail, want) {
 			t.Errorf("got %+v, want a failure that says %q", got, want)
 		}
+	}
+}
+
+// serveRaw starts a server that judges nothing. It replies with the request's
+// target, and with location as that header.
+func serveRaw(t *testing.T, location string) protocol.HTTPCall {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { listener.Close() })
+	go func() {
+		conn, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		defer conn.Close()
+		head := textproto.NewReader(bufio.NewReader(conn))
+		line, _ := head.ReadLine()
+		head.ReadMIMEHeader()
+		fmt.Fprintf(conn, "HTTP/1.1 302 Found\r\nLocation: %s\r\n\r\n%s", location, strings.Fields(line)[1])
+	}()
+	origin := protocol.Origin{Scheme: "http", Host: "127.0.0.1", Port: listener.Addr().(*net.TCPAddr).Port}
+	return protocol.HTTPCall{Method: "GET", Origin: origin, Timeout: 60}
+}
+
+func TestTheServerSeesTheTargetThatWasWritten(t *testing.T) {
+	for _, target := range []string{"/files/..%2F..%2Fadmin/^", "/a%2fb|c?d=%2F|^", `/{"%41"}\`, "/100%", "/%zz?", "/a/../b/./?", "//a%2Fb"} {
+		direct := serveRaw(t, "")
+		direct.Target = target
+		if got := do(t, direct); got.Text != target {
+			t.Errorf("%s arrived as %+v", target, got)
+		}
+		proxied := serveRaw(t, "")
+		proxied.Target, proxied.Proxy = target, &protocol.Proxy{Origin: proxied.Origin}
+		proxied.Origin = protocol.Origin{Scheme: "http", Host: "far.test", Port: 81}
+		if got := do(t, proxied); got.Text != "http://far.test:81"+target {
+			t.Errorf("%s arrived at a proxy as %+v", target, got)
+		}
+	}
+	call := serveRaw(t, "")
+	call.Target = "//a%2Fb/^"
+	if got, want := do(t, call), fmt.Sprintf("http://127.0.0.1:%d//a%%2Fb/^", call.Port); got.Text != want {
+		t.Errorf("got %+v, want %s", got, want)
+	}
+}
+
+func TestALocationKeepsItsEscapes(t *testing.T) {
+	for location, want := range map[string]string{
+		"/files/..%2F..%2Fadmin/^": "HERE/files/..%2F..%2Fadmin/^",
+		"c%2F|?q=%25&r=é":          "HERE/a%2F^/c%2F|?q=%25&r=%C3%A9",
+		"../%2E%2E/a b":            "HERE/%2E%2E/a%20b",
+		"?again":                   "HERE/a%2F^/b?again",
+		"//far.test/%2F^#top":      "http://far.test/%2F^#top",
+		"":                         "",
+		"http://[":                 "",
+	} {
+		call := serveRaw(t, location)
+		call.Target = "/a%2F^/b?first"
+		want = strings.Replace(want, "HERE", fmt.Sprint("http://127.0.0.1:", call.Port), 1)
+		if got := do(t, call); got.Status != 302 || got.Location != want {
+			t.Errorf("%q: got %+v, want the location %q", location, got, want)
+		}
+	}
+}
+
+func TestADroppedRequestIsNotSentAgain(t *testing.T) {
+	var requests atomic.Int32
+	call := serve(t, "http", func(http.ResponseWriter, *http.Request) {
+		if requests.Add(1) == 2 {
+			panic(http.ErrAbortHandler)
+		}
+	})
+	h := NewHTTP(new(http.Transport))
+	first, second := h.Do(t.Context(), &call), h.Do(t.Context(), &call)
+	if first.Status != 200 || second.Fail == "" || requests.Load() != 2 {
+		t.Errorf("two exchanges made %d requests, and gave %+v and %+v", requests.Load(), first, second)
+	}
+}
+
+// net/http's client for HTTP/2 sends a refused request again, even on a new connection.
+func TestHTTP2IsNeverSpoken(t *testing.T) {
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.Proto) }))
+	server.TLS = &tls.Config{NextProtos: []string{"h2", "http/1.1"}}
+	server.EnableHTTP2 = true
+	server.StartTLS()
+	defer server.Close()
+	origin := protocol.Origin{Scheme: "https", Host: "127.0.0.1", Port: server.Listener.Addr().(*net.TCPAddr).Port}
+	willing := server.Client().Transport.(*http.Transport)
+	got := NewHTTP(willing).Do(t.Context(), &protocol.HTTPCall{Method: "GET", Origin: origin, Target: "/", Timeout: 60})
+	if got.Text != "HTTP/1.1" {
+		t.Errorf("got %+v", got)
 	}
 }

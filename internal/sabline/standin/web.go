@@ -43,8 +43,7 @@ func StartWeb() (*Web, error) {
 		return new(net.Dialer).DialContext(ctx, "tcp", listener.Addr().String())
 	}
 	s := &Web{
-		// A few idle connections in all, however many hosts the cases name.
-		client: relay.NewHTTP(&http.Transport{DialContext: dial, DialTLSContext: dial, MaxIdleConns: 8}),
+		client: relay.NewHTTP(&http.Transport{DialContext: dial, DialTLSContext: dial}),
 		server: &http.Server{Handler: http.HandlerFunc(serve)},
 	}
 	go s.server.Serve(listener) // until Close
@@ -53,7 +52,6 @@ func StartWeb() (*Web, error) {
 
 // Close ends the server and every connection to it.
 func (s *Web) Close() {
-	s.client.Close()
 	s.server.Close()
 }
 
@@ -68,6 +66,9 @@ func serve(w http.ResponseWriter, r *http.Request) {
 	case route == "echo":
 		body = r.Method + " " + r.URL.RequestURI() + "\n"
 		r.Header.Del("User-Agent")
+		if r.Header.Get("Connection") == "close" { // the relay's, too
+			r.Header.Del("Connection")
+		}
 		for _, name := range slices.Sorted(maps.Keys(r.Header)) {
 			body += name + ": " + r.Header.Get(name) + "\n"
 		}
