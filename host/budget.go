@@ -2,10 +2,13 @@ package host
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"os"
 	"os/user"
 
 	"lockstep/internal/sys/userfile"
+	"lockstep/internal/vel/profile"
 	"lockstep/protocol"
 )
 
@@ -16,7 +19,8 @@ type Budget struct {
 	Allow *string
 	// Deny is the effects to take away.
 	Deny string
-	// Profile names a built-in profile, and ProfileFile holds another.
+	// Profile names a built-in profile, and ProfileFile holds another. That may not
+	// be named "eval", nor as a built-in one that does not cover the budget.
 	Profile     string
 	ProfileFile *protocol.File
 	// Manifest says which tools are offered, and bounds their use.
@@ -98,5 +102,30 @@ func (r *Runtime) settle(ctx context.Context, req *protocol.Request) (*protocol.
 	if reply.Canonical == nil || reply.Grants == nil {
 		return nil, &BudgetError{Reason: reply.Invalid}
 	}
+	if req.ProfileFile != nil && reply.Profile != nil && !profile.IsVouched(ctx) {
+		if err := r.checkProfileName(ctx, req, reply); err != nil {
+			return nil, err
+		}
+	}
 	return reply, nil
+}
+
+// checkProfileName refuses a profile's file whose name would mislead the reader
+// of a receipt.
+func (r *Runtime) checkProfileName(ctx context.Context, req *protocol.Request, settled *protocol.BudgetReply) error {
+	refuse := func(why string) error {
+		return &BudgetError{Reason: fmt.Sprintf("cannot use the profile %s: %s; give it another name", req.ProfileFile.Path, why)}
+	}
+	name := *settled.Profile
+	if name == profile.Eval {
+		return refuse("the name eval is reserved for 'vel eval'")
+	}
+	if !profile.IsBuiltIn(name) {
+		return nil
+	}
+	_, err := r.settle(ctx, &protocol.Request{Op: protocol.OpBudget, Dir: req.Dir, Home: req.Home, Profile: name, Allow: settled.Canonical})
+	if errors.As(err, new(*BudgetError)) {
+		return refuse(fmt.Sprintf("it grants more than the built-in profile %s", name))
+	}
+	return err
 }

@@ -17,9 +17,6 @@ import (
 	"lockstep/protocol"
 )
 
-// defaultMaxRead is the read limit of a run that is given none.
-const defaultMaxRead = 64 << 20
-
 // A recorder follows a run's audit stream. It adds what only the host knows to
 // the stream and the receipt, and writes their ends itself if the run is killed.
 type recorder struct {
@@ -64,7 +61,7 @@ func (r *recorder) addEvent(event []byte) (err error) {
 
 // given returns the parameters that the stream's first event has.
 func (r *recorder) given() receipt.Given {
-	g := receipt.Given{Seed: r.req.Seed, MaxReadBytes: *cmp.Or(r.req.MaxRead, new(int64(defaultMaxRead)))}
+	g := receipt.Given{Seed: r.req.Seed, MaxReadBytes: *cmp.Or(r.req.MaxRead, new(int64(receipt.DefaultMaxRead)))}
 	if t := r.opts.FreezeTime; t != nil {
 		g.FreezeTime = new(t.UTC().Format(time.RFC3339))
 	}
@@ -98,6 +95,11 @@ func (r *recorder) complete(result *Result, text []byte, stop *receipt.Stop) (er
 	text, err = r.withLimits(text, "predicate", "run_parameters")
 	if err == nil && stop != nil {
 		text, err = receipt.Set(text, stop, "predicate", "stop")
+	}
+	// With the executor's tools alone a runtime writes null, where Sabline's schema wants a digest.
+	manifestDigest := []string{"predicate", "tool_ceiling", "manifest_sha256"}
+	if err == nil && r.req.Executor && string(jsonspan.Value(text, manifestDigest...)) == "null" {
+		text, err = receipt.Set(text, digest(nil), manifestDigest...)
 	}
 	if err != nil {
 		return fmt.Errorf("the runtime's receipt: %w", err)

@@ -45,7 +45,11 @@ func setUpCeiling(flags *pflag.FlagSet) cli.Action {
 			_, err = fmt.Fprintf(s.Out, "no ceiling: there is no %s, and SABLINE_CEILING is not set\n", host.SystemCeiling())
 		default:
 			for _, c := range ceilings {
-				_, err = fmt.Fprintln(s.Out, printable.Line(describeCeiling(c)))
+				text := printable.Line(describeCeiling(c))
+				if c.SHA256 != nil {
+					text += "\n  sha256: " + *c.SHA256
+				}
+				_, err = fmt.Fprintln(s.Out, text)
 			}
 		}
 		if slices.ContainsFunc(ceilings, func(c protocol.Ceiling) bool { return c.Allow == nil }) {

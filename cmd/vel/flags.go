@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"lockstep/host"
+	"lockstep/internal/sys/printable"
 	"lockstep/protocol"
 )
 
@@ -38,10 +39,34 @@ func loadFlags(flags *pflag.FlagSet, name, usage string) loader {
 
 // grantFlags declares the flags that spell a budget out.
 func grantFlags(flags *pflag.FlagSet, budget *host.Budget) {
-	flags.Func("allow", "the `BUDGET`: grants parted by commas, or all (default io)", parseInto(&budget.Allow, parseText))
+	flags.Var(&allowFlag{budget: &budget.Allow}, "allow", "the `BUDGET`: grants parted by commas, or all (default io)")
 	flags.Func("deny", "`EFFECTS` to take away from the budget", func(effects string) error {
 		budget.Deny += "," + effects // a second --deny must not undo the first
 		return nil
+	})
+}
+
+// An allowFlag is --allow. The last one counts, which whoever repeats it may not expect.
+type allowFlag struct {
+	budget   **string
+	repeated bool
+}
+
+func (f *allowFlag) String() string { return "" }
+func (f *allowFlag) Type() string   { return "budget" }
+
+func (f *allowFlag) Set(text string) error {
+	f.repeated = *f.budget != nil
+	*f.budget = &text
+	return nil
+}
+
+// noteRepeatedAllow says which --allow counts, if there were several.
+func noteRepeatedAllow(w io.Writer, flags *pflag.FlagSet) {
+	flags.Visit(func(flag *pflag.Flag) {
+		if allow, ok := flag.Value.(*allowFlag); ok && allow.repeated {
+			fmt.Fprintf(w, "vel: note: only the last --allow counts, which is '%s'; to grant more, part the grants by commas\n", printable.Line(**allow.budget))
+		}
 	})
 }
 
@@ -88,13 +113,19 @@ func stopFlags(flags *pflag.FlagSet, opts *host.Options) {
 func runFlags(flags *pflag.FlagSet, opts *host.Options) {
 	budgetFlags(flags, &opts.Budget)
 	repeatFlags(flags, opts)
+	flags.StringSliceVar(&opts.Without, "without", nil, "to track down a fault, turn off these `OPTIMISATIONS` of the runtime, or all")
+	guardFlags(flags, opts)
+}
+
+// guardFlags declares all that a run is held to beside its budget: its limits, how
+// it is stopped, and its confinement.
+func guardFlags(flags *pflag.FlagSet, opts *host.Options) {
 	flags.Func("max-read", "the largest file that may be read, in `MiB` (default 64)", parseInto(&opts.MaxRead, parseMiB))
 	flags.Func("max-steps", "stop after `N` calls and loop turns", parseInto(&opts.MaxSteps, parseCount))
 	flags.Func("max-size", "stop once the values made add up to more than `N`", parseInto(&opts.MaxSize, parseCount))
-	flags.StringSliceVar(&opts.Without, "without", nil, "to track down a fault, turn off these `OPTIMISATIONS` of the runtime, or all")
 	limitFlags(flags, &opts.Limits)
 	stopFlags(flags, opts)
-	noConfineFlag(flags, &opts.NoConfine)
+	flags.BoolVar(&opts.NoConfine, "no-confine", false, "do not have the kernel hold the budget too")
 	requireFlag(flags, &opts.RequireConfinement)
 	flags.Func("confine", "`strict`, which confinement always is", func(mode string) error {
 		if mode != "strict" {
@@ -112,10 +143,6 @@ func requireFlag(flags *pflag.FlagSet, level *protocol.Level) {
 		}
 		return nil
 	})
-}
-
-func noConfineFlag(flags *pflag.FlagSet, off *bool) {
-	flags.BoolVar(off, "no-confine", false, "do not have the kernel hold the budget too")
 }
 
 // noteConfinement says so if confinement is off, unless another flag wants it on.

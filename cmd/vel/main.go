@@ -51,6 +51,7 @@ func runtimeFlag(flags *pflag.FlagSet) func() ([]string, error) {
 func withRuntime(flags *pflag.FlagSet, action func(ctx context.Context, s session, operands []string) (int, error)) cli.Action {
 	chosen := runtimeFlag(flags)
 	return func(ctx context.Context, std cli.Streams, operands []string) (int, error) {
+		noteRepeatedAllow(std.Err, flags)
 		command, err := chosen()
 		if err != nil {
 			return 0, err

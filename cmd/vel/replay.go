@@ -19,8 +19,9 @@ func replayCommand() cli.Command {
 		Name: "replay", Operands: "RECEIPT [-- ARGS]",
 		Summary: "Run again what a receipt records, and compare",
 		Help: `The sources must have the receipt's digests. A receipt holds no arguments or input,
-so give them again. The exit status is 0 if the run is the same, 1 if it differs,
-and 2 if it is refused.
+and no step or size limit, so give them again. Of a limit that it does hold, the
+tighter counts. The exit status is 0 if the run is the same, 1 if it differs, and 2
+if it is refused.
 
 Example:
   vel replay receipt.json --max-allow io,fs:read:data --expect-output out.txt -- 2027 march`,
@@ -35,7 +36,7 @@ func setUpReplay(flags *pflag.FlagSet) cli.Action {
 	flags.StringVar(&req.Stdin, "stdin", "", "give the run `FILE` as its input")
 	flags.StringVar(&req.ExpectOutput, "expect-output", "", "also compare its output with `FILE`")
 	flags.StringVar(&req.Responses, "responses", "", "answer Python calls from `FILE`, as --record-responses wrote it")
-	noConfineFlag(flags, &req.NoConfine)
+	guardFlags(flags, &req.Options)
 	asJSON := flags.Bool("json", false, "write the outcome as sabline.replay/1")
 	return withRuntime(flags, func(ctx context.Context, s session, operands []string) (int, error) {
 		if len(operands) == 0 {

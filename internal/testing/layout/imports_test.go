@@ -36,7 +36,7 @@ var parts = map[string]part{
 	"wire":      {"internal/sabline/client internal/sabline/relay internal/sabline/server", "shared protocol sys json"},
 	"runtimes":  {"runtimes", "reference fastrt wire"},
 	"generator": {"internal/sabline/gen fuzz/gen", ""},
-	"host-work": {"internal/vel/python internal/vel/receipt", "shared protocol sys json"},
+	"host-work": {"internal/vel/profile internal/vel/python internal/vel/receipt", "shared protocol sys json"},
 	"host":      {"host", "host-work wire shared protocol sys json"},
 	"vel":       {"internal/vel", "host host-work shared protocol sys json"},
 

@@ -16,6 +16,7 @@ import (
 
 	"lockstep/host"
 	"lockstep/internal/sys/atomicfile"
+	"lockstep/internal/vel/profile"
 	"lockstep/internal/vel/receipt"
 	"lockstep/protocol"
 )
@@ -47,7 +48,7 @@ var ErrUndelivered = errors.New("the receipt was not delivered")
 // Run runs req if it fits the profile. It returns as [host.Runtime.Run] does, so
 // an error with no Result means that nothing ran and that there is no receipt.
 func Run(ctx context.Context, runtime *host.Runtime, req Request) (*host.Result, error) {
-	if err := cmp.Or(req.checkLimits(), req.checkDestination()); err != nil {
+	if err := cmp.Or(CheckLimits(&req.Options), req.checkDestination()); err != nil {
 		return nil, err
 	}
 	if err := req.bind(ctx, runtime); err != nil {
@@ -59,7 +60,7 @@ func Run(ctx context.Context, runtime *host.Runtime, req Request) (*host.Result,
 		defer post.close()
 		req.Event = post.event
 	}
-	result, err := runtime.Run(ctx, req.Program, req.Options)
+	result, err := runtime.Run(profile.Vouch(ctx), req.Program, req.Options)
 	if result == nil {
 		return nil, err
 	}
@@ -76,14 +77,29 @@ func Run(ctx context.Context, runtime *host.Runtime, req Request) (*host.Result,
 	return result, err
 }
 
-func (req *Request) checkLimits() error {
+// CheckLimits demands that a run has limits, and none past the profile's.
+func CheckLimits(opts *host.Options) error {
 	switch {
-	case req.Timeout <= 0 || req.Timeout > maxTimeout:
+	case opts.Timeout <= 0 || opts.Timeout > maxTimeout:
 		return fmt.Errorf("--timeout may be at most %g seconds", maxTimeout.Seconds())
-	case req.MaxMemoryMB <= 0 || req.MaxMemoryMB > maxMemoryMB:
+	case opts.MaxMemoryMB <= 0 || opts.MaxMemoryMB > maxMemoryMB:
 		return fmt.Errorf("--max-memory-mb may be at most %d", maxMemoryMB)
-	case req.Grace > maxGrace:
+	case opts.Grace > maxGrace:
 		return fmt.Errorf("--grace may be at most %g seconds", maxGrace.Seconds())
+	}
+	return nil
+}
+
+// CheckGrants demands that a budget is one that the profile allows.
+func CheckGrants(grants *protocol.Grants) error {
+	for _, effect := range []string{"env", "ffi", "net"} {
+		if slices.Contains(grants.Effects, effect) {
+			return fmt.Errorf("eval never grants %s", effect)
+		}
+	}
+	hasNoPath := func(g protocol.PathGrant) bool { return g.Path == nil }
+	if fs := grants.FS; fs != nil && (len(*fs) == 0 || slices.ContainsFunc(*fs, hasNoPath)) {
+		return errors.New("under eval every fs grant needs a path")
 	}
 	return nil
 }
@@ -109,22 +125,19 @@ func (req *Request) bind(ctx context.Context, runtime *host.Runtime) error {
 	if err != nil {
 		return err
 	}
-	grants := settled.Grants
-	for _, effect := range []string{"env", "ffi", "net"} {
-		if slices.Contains(grants.Effects, effect) {
-			return fmt.Errorf("eval never grants %s", effect)
-		}
+	if err := CheckGrants(settled.Grants); err != nil {
+		return err
 	}
-	if grants.FS != nil {
-		if err := req.checkPaths(ctx, runtime, *grants.FS); err != nil {
+	if fs := settled.Grants.FS; fs != nil && req.ReceiptFile != "" {
+		if err := req.checkReceiptPath(ctx, runtime, *fs); err != nil {
 			return err
 		}
 	}
-	profile, err := receipt.Profile("eval", *settled.Canonical)
+	file, err := profile.File(profile.Eval, *settled.Canonical)
 	if err != nil {
 		return err
 	}
-	req.Budget = host.Budget{ProfileFile: profile}
+	req.Budget = host.Budget{ProfileFile: file}
 	req.Env, req.MaxRead = nil, nil
 	req.NoConfine, req.RequireConfinement = false, protocol.LevelPartial
 	req.NoReceipt = false
@@ -145,14 +158,8 @@ func (req *Request) bind(ctx context.Context, runtime *host.Runtime) error {
 // escapes spell a path as a budget needs it.
 var escapes = []string{"%", "%25", ",", "%2C", "@", "%40", "[", "%5B", "]", "%5D"}
 
-// checkPaths demands that each fs grant has a path, and that none holds the receipt.
-func (req *Request) checkPaths(ctx context.Context, runtime *host.Runtime, grants []protocol.PathGrant) error {
-	if len(grants) == 0 || slices.ContainsFunc(grants, func(g protocol.PathGrant) bool { return g.Path == nil }) {
-		return errors.New("under eval every fs grant needs a path")
-	}
-	if req.ReceiptFile == "" {
-		return nil
-	}
+// checkReceiptPath demands that no grant, each of which has a path, holds the receipt.
+func (req *Request) checkReceiptPath(ctx context.Context, runtime *host.Runtime, grants []protocol.PathGrant) error {
 	// The runtime is asked, so that links are followed just as they are for a program.
 	grant := func(path string) *string { return new("fs:read:" + strings.NewReplacer(escapes...).Replace(path)) }
 	for _, g := range grants {

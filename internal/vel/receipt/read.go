@@ -14,13 +14,12 @@ import (
 // maxFile is the length in bytes of the longest receipt that is read.
 const maxFile = 64 << 20
 
-// formats are the predicate types that a receipt may have, each with its schema.
-// The later ones are from before Sabline had its name.
-var formats = [][2]string{
-	{PredicateType, Schema},
-	{"https://velaris-lang.dev/receipt/v1", "velaris.receipt/1"},
-	{"https://gowrishankar-infra.github.io/velaris-lang/receipt/v1", "velaris.receipt/1"},
-}
+// The predicate types and the schemas that a receipt may have. The later ones are
+// from when Sabline was called Velaris, and either goes with either.
+var (
+	predicateTypes = []string{PredicateType, "https://velaris-lang.dev/receipt/v1", "https://gowrishankar-infra.github.io/velaris-lang/receipt/v1"}
+	schemas        = []string{Schema, "velaris.receipt/1"}
+)
 
 // Read reads the receipt in a file. One from before receipts had an OS policy is
 // left with no level of confinement.
@@ -38,10 +37,11 @@ func Read(path string) (*Statement, error) {
 
 func parse(text []byte) (*Statement, error) {
 	s := new(Statement)
+	s.Predicate.Parameters.MaxReadBytes = DefaultMaxRead // unless it says
 	if err := json.Unmarshal(text, s); err != nil {
 		return nil, fmt.Errorf("it is not a receipt in UTF-8 JSON: %w", err)
 	}
-	if s.Type != StatementType || !slices.Contains(formats, [2]string{s.PredicateType, s.Predicate.Schema}) {
+	if s.Type != StatementType || !slices.Contains(predicateTypes, s.PredicateType) || !slices.Contains(schemas, s.Predicate.Schema) {
 		return nil, fmt.Errorf("it is not an in-toto Statement of a %s", Schema)
 	}
 	if len(s.Subject) == 0 || jsonspan.Value(text, "predicate", "budget") == nil {

@@ -23,6 +23,9 @@ const (
 	Specification = "sabline-spec 0.13.0"
 )
 
+// DefaultMaxRead is the read limit of a run that is given none.
+const DefaultMaxRead = 64 << 20
+
 // A Statement is a receipt.
 type Statement struct {
 	Type          string    `json:"_type"`

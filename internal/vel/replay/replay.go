@@ -3,14 +3,12 @@
 package replay
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -19,6 +17,7 @@ import (
 	"lockstep/internal/sys/capped"
 	"lockstep/internal/sys/scratch"
 	"lockstep/internal/sys/userfile"
+	"lockstep/internal/vel/profile"
 	"lockstep/internal/vel/receipt"
 	"lockstep/internal/vel/responses"
 	"lockstep/protocol"
@@ -36,8 +35,9 @@ type Request struct {
 	MaxAllow string
 	// The files, if any, of the input, the output wanted, and Python's responses.
 	Stdin, ExpectOutput, Responses string
-	Args, Env                      []string
-	NoConfine                      bool
+	// Options are the new run's, but for what the receipt records. Of a limit that
+	// both have, the tighter holds.
+	host.Options
 }
 
 // A Report is sabline.replay/1.
@@ -81,6 +81,10 @@ func (req *Request) run(ctx context.Context, runtime *host.Runtime, report *Repo
 	if err != nil {
 		return err
 	}
+	if err := holdToProfile(ctx, runtime, root, &recorded.Predicate, &opts); err != nil {
+		return fmt.Errorf("the receipt names the profile %s, and its run would not fit that: %w", *recorded.Predicate.Parameters.Profile, err)
+	}
+	ctx = profile.Vouch(ctx)
 	if err := req.admit(ctx, runtime, root, opts.Budget); err != nil {
 		return err
 	}
@@ -100,7 +104,7 @@ func (req *Request) run(ctx context.Context, runtime *host.Runtime, report *Repo
 	}
 	player := new(responses.Player)
 	if req.Responses != "" {
-		if opts.Limits != (host.Limits{}) {
+		if given := recorded.Predicate.Parameters; given.Timeout != nil || given.MaxMemoryMB != nil {
 			return errors.New("--responses does not go with a receipt that has a timeout or a memory cap")
 		}
 		if player, err = responses.Load(req.Responses); err != nil {
@@ -135,6 +139,7 @@ func (req *Request) run(ctx context.Context, runtime *host.Runtime, report *Repo
 		p.File = strings.TrimPrefix(p.File, private.Path+string(filepath.Separator))
 		report.Problems = append(report.Problems, p)
 	}
+	req.forgetOwnLimits(recorded.Predicate.Parameters.Given, &replayed.Predicate.Parameters.Given)
 	report.compareReceipts(recorded, &replayed)
 	report.compare("responses_left", 0, player.Left())
 	if req.ExpectOutput != "" {
@@ -165,29 +170,4 @@ func (req *Request) admit(ctx context.Context, runtime *host.Runtime, root strin
 		return fmt.Errorf("%s: %s", settled.Refusal.Code, settled.Refusal.Message)
 	}
 	return nil
-}
-
-// options returns what the recorded run was given.
-func (req *Request) options(recorded *receipt.Predicate) (opts host.Options, err error) {
-	given := recorded.Parameters
-	opts = host.Options{Args: req.Args, Env: req.Env, NoConfine: req.NoConfine, Seed: given.Seed, MaxRead: &given.MaxReadBytes}
-	if given.FreezeTime != nil {
-		frozen, err := time.Parse(time.RFC3339, *given.FreezeTime)
-		if err != nil {
-			return opts, fmt.Errorf("the receipt's freeze_time: %w", err)
-		}
-		opts.FreezeTime = &frozen
-	}
-	if given.Timeout != nil {
-		if opts.Timeout, err = time.ParseDuration(fmt.Sprintf("%.9fs", *given.Timeout)); err != nil {
-			return opts, fmt.Errorf("the receipt's timeout of %g seconds is out of range", *given.Timeout)
-		}
-	}
-	opts.MaxMemoryMB = *cmp.Or(given.MaxMemoryMB, new(0))
-	if given.Profile == nil {
-		opts.Budget.Allow = &recorded.Budget
-	} else {
-		opts.Budget.ProfileFile, err = receipt.Profile(*given.Profile, recorded.Budget)
-	}
-	return opts, err
 }
