@@ -55,7 +55,7 @@ func Outline(stages []gate.Stage) ([]Case, error) {
 	for _, w := range slices.Concat(small, benchmarks, boundCases()) {
 		cases = append(cases, Case{ID: w.ID, Make: w.Whole})
 	}
-	cases = slices.Concat(cases, ceilingCases(), relayCases(), budgetCases(seeded.New("budgets")), lawCases(seeded.New("laws"), 200), alphabetCases())
+	cases = slices.Concat(cases, ceilingCases(), relayCases(), budgetCases(seeded.New("budgets")), lawCases(seeded.New("laws"), 200), alphabetCases(), scaleCases())
 	cases = append(cases, derive(slices.Concat(small, benchmarks))...)
 	for i := range uint64(generatedCases) {
 		id := fmt.Sprint("generated/", i)

@@ -62,9 +62,9 @@ type ofProgram struct {
 	Tests       *int           `toml:"tests"`
 	Messages    *[]string      `toml:"messages"`
 
-	Stdout, Receipt     []byte `toml:"-"`
-	stderr, tree, audit []byte
-	wrote               []gate.File
+	Stdout, Stderr, Receipt []byte      `toml:"-"`
+	Wrote                   []gate.File `toml:"-"`
+	tree, audit             []byte
 }
 
 // New returns a case that has the default settings and expects a silent success.
@@ -92,19 +92,15 @@ func (w *Written) Whole() side.Case {
 	}
 	isBuilt := w.Sources != nil
 	w = w.OffDisk()
-	parse, check := laws.ParseTrial(&w.Input), laws.CheckTrial(&w.Input)
+	parse := laws.ParseTrial(&w.Input)
 	if w.tree != nil {
 		parse.Laws = append(parse.Laws, replyLaw(stage.Parsers, "the tree is as the case expects", w.expectTree))
-	}
-	check.Laws = append(check.Laws, replyLaw(stage.Checks, "the check finds what the case expects", w.expectCheck))
-	if w.audit != nil {
-		check.Laws = append(check.Laws, gate.Law{Stage: stage.Expectations, Name: "the audit is as the case expects", Check: w.expectAudit})
 	}
 	run := w.runTrials()
 	if !isBuilt { // those are too large to rewrite
 		run[0] = laws.WithRewrites(&w.Input, run[0], seeded.Pick(seeded.New(w.ID), gen.Rewrites()))
 	}
-	return w.Case(w.ID, append([]side.Trial{parse, check}, run...)...)
+	return w.Case(w.ID, append([]side.Trial{parse, w.ExpectedCheck()}, run...)...)
 }
 
 // RunOnly is [Written.Whole] for a program that other cases have too, so it is only run.
@@ -121,10 +117,25 @@ func (w *Written) OffDisk() *Written {
 	return &moved
 }
 
+// ExpectedCheck returns the check of w's file, with what w expects of it.
+func (w *Written) ExpectedCheck() side.Trial {
+	check := laws.CheckTrial(&w.Input)
+	check.Laws = append(check.Laws, replyLaw(stage.Checks, "the check finds what the case expects", w.expectCheck))
+	if w.audit != nil {
+		check.Laws = append(check.Laws, gate.Law{Stage: stage.Expectations, Name: "the audit is as the case expects", Check: w.expectAudit})
+	}
+	return check
+}
+
+// RunLaw returns the law that a run goes as w expects.
+func (w *Written) RunLaw() gate.Law {
+	return laws.OfRun(stage.Expectations, "the run goes as the case expects", w.expectRun)
+}
+
 // runTrials are the trials that w's program shares with no other case.
 func (w *Written) runTrials() []side.Trial {
 	run := laws.WithReruns(laws.RunTrial(&w.Input))
-	run.Laws = append(run.Laws, laws.OfRun(stage.Expectations, "the run goes as the case expects", w.expectRun))
+	run.Laws = append(run.Laws, w.RunLaw())
 	budget := laws.BudgetTrials(&w.Input)
 	if w.policy != nil || w.ProfileName != nil {
 		budget = []side.Trial{w.expectedBudgetTrial()}

@@ -100,11 +100,11 @@ func (w *Written) expectRun(r *observed.Run, seen gate.Observation) *gate.Breach
 	return cmp.Or(
 		laws.Differ("the ending", w.summary(), r.Summary()),
 		laws.DifferText("standard output", w.Stdout, r.Output(observed.Position)),
-		laws.DifferText("standard error", w.stderr, r.Stderr),
+		laws.DifferText("standard error", w.Stderr, r.Stderr),
 		differIfSet("the message", w.Message, problem.Message),
 		differIfSet("the advice", w.Fixes, problem.Fixes),
 		laws.Differ("the calls", strings.Join(w.Calls, "; "), strings.Join(r.Calls, "; ")),
-		laws.DifferText("the files", stage.Listing(slices.Concat(w.Files, w.wrote)), seen[stage.Files]),
+		laws.DifferText("the files", stage.Listing(slices.Concat(w.Files, w.Wrote)), seen[stage.Files]),
 		differIfSet("steps_used", w.StepsUsed, *cmp.Or(r.StepsUsed, new(int64(-1)))),
 		differIfSet("size_used", w.SizeUsed, *cmp.Or(r.SizeUsed, new(int64(-1)))),
 		w.expectReceipt(cmp.Or(r.Recorded, &observed.Receipt{}), seen[stage.Receipts]),

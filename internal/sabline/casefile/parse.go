@@ -118,7 +118,7 @@ func (w *Written) readSection(section txtar.File) error {
 	case "stdout":
 		w.Stdout = data
 	case "stderr":
-		w.stderr = data
+		w.Stderr = data
 	case "tree":
 		w.tree = data
 	case "receipt":
@@ -166,7 +166,7 @@ func (w *Written) addFile(name string, data []byte) error {
 	list := &w.Files
 	if path, ok := strings.CutSuffix(name, writtenSuffix); ok {
 		f.Name = path
-		list = &w.wrote
+		list = &w.Wrote
 	} else if path, ok := strings.CutSuffix(name, linkSuffix); ok {
 		f = gate.File{Name: path, Data: bytes.TrimSpace(data), Type: fs.ModeSymlink}
 	} else if path, ok := strings.CutSuffix(name, dirSuffix); ok {

@@ -27,6 +27,21 @@ func WithReruns(t side.Trial) side.Trial {
 	return t
 }
 
+// WithFewReruns is [WithReruns] for a long run. It goes on only to those that a
+// compiler makes other code for: with the limits off, and without optimisations.
+func WithFewReruns(t side.Trial) side.Trial {
+	t.Then = func(seen gate.Observation) []side.Trial {
+		first, err := observed.DecodeRun(seen)
+		if err != nil {
+			return nil
+		}
+		trials := reruns(t, first)
+		limitsOff := trials[:min(1, len(trials))]
+		return append(limitsOff, unoptimisedTrials(t, first)...)
+	}
+	return t
+}
+
 // WithStop makes a run go on to one with a stop file.
 func WithStop(t side.Trial) side.Trial {
 	t.Then = func(seen gate.Observation) []side.Trial { return stopTrials(t, seen) }

@@ -22,10 +22,17 @@ type Request struct {
 	protocol.Request
 	// Answers are what the host gives to tool and Python calls, in order.
 	Answers []protocol.Answer
+	// Lighter, if set, is sent in place of this request to a side whose greeting
+	// does not list [InPlace]. Two replies may then differ, so only laws can judge them.
+	Lighter *Request
 
 	origin   *Input // in a case's first trial
 	prepared *prepared
 }
+
+// InPlace is the optimisation by which a runtime says that an update need not
+// copy the list, map or text that it changes.
+const InPlace = "in-place"
 
 // A prepared request is one for a certain directory.
 type prepared struct {

@@ -87,6 +87,9 @@ func (s *session) Observe(ctx context.Context, dir string, request Request) (gat
 	if !s.process.Offers(request.Op) {
 		return nil, gate.ErrWaived
 	}
+	if request.Lighter != nil && !slices.Contains(s.process.Hello.Optimisations, InPlace) {
+		request = *request.Lighter
+	}
 	if s.process.Hello.CanGoWithout(request.Without...) != nil { // it runs as it always does
 		request.Without = nil
 		request.prepared = nil
