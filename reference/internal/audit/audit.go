@@ -105,7 +105,7 @@ func scopedGrants(a *protocol.Audit, effect string) (items []string) {
 	case effect == "ffi":
 		for i, module := range a.FFIModules {
 			if i == 0 || budget.IsEffect(module) { // which, bare, would grant that effect
-				module = budget.ModuleGrant(module)
+				module = budget.Module(module).String()
 			}
 			items = append(items, module)
 		}
@@ -124,10 +124,10 @@ func scopedGrants(a *protocol.Audit, effect string) (items []string) {
 
 func pathGrants(direction budget.Direction, paths []string, computed bool) (items []string) {
 	if computed {
-		return []string{budget.Path{Direction: direction}.String()}
+		return []string{budget.Path(direction, "").String()}
 	}
 	for _, path := range paths {
-		items = append(items, budget.Path{Direction: direction, Path: path}.String())
+		items = append(items, budget.Path(direction, path).String())
 	}
 	return items
 }

@@ -130,7 +130,7 @@ func hostOf(e syntax.Expr) (host string, ok bool) {
 		}
 	}
 	u, usable := address.Parse(url)
-	grant := budget.Host{Name: u.Host}
+	grant := budget.Host(u.Host, 0)
 	if u.HasPort {
 		grant.Port = u.Port
 	}

@@ -1,171 +1,169 @@
 // Package budget says what a run may do: which effects it may have, on what,
 // and how often. Call [Parse].
 //
-// A budget never changes. [Budget.Excess] compares two, and [Meet] makes the
-// widest that is within both.
+// A budget is a list of grants and a list of counts, and every question about
+// it is a loop over one of them. Nothing is indexed, so that each rule of the
+// specification can be read here as it is worded. The price is that to compare
+// two budgets, or to meet them, takes the product of their lengths.
 package budget
 
 import (
-	"maps"
+	"cmp"
+	"errors"
 	"math/big"
 	"slices"
 	"strings"
 
-	"lockstep/protocol"
+	"lockstep/lang"
+	"lockstep/reference/internal/lexical"
+	"lockstep/reference/internal/realpath"
 )
 
-// effects is every effect, sorted.
-var effects = [...]string{"clock", "declassify", "env", "ffi", "fs", "io", "net", "rand", "tool"}
+// effects holds every effect, sorted.
+var effects = []string{"clock", "declassify", "env", "ffi", "fs", "io", "net", "rand", "tool"}
 
 // IsEffect reports whether name is an effect.
-func IsEffect(name string) bool { return slices.Contains(effects[:], name) }
+func IsEffect(name string) bool { return slices.Contains(effects, name) }
 
-// A Budget is a set of effects, with their scopes and counts. The scope of an
-// effect is nil if the effect is unscoped, or is not granted.
+// A Budget is what a run may do. It never changes.
 type Budget struct {
-	granted map[string]bool
-	modules []string // sorted
-	paths   *pathScope
-	hosts   *hostScope
-	tools   map[string]Holds
-	counts  map[string]*big.Int // by "fs", "net", "tool" or a [ToolGrant]
+	grants []Grant // in the order of the canonical text
+	counts []count // as written, so there may be several of one thing
 }
 
-func newBudget() *Budget {
-	return &Budget{granted: map[string]bool{}, counts: map[string]*big.Int{}}
+// A count limits the operations of fs, net or tool, or the calls of one tool.
+type count struct {
+	of    Grant // a [Plain] or a [Tool] grant
+	limit *big.Int
 }
 
-// removeScope takes the scope off an effect of a budget that is being made.
-func (b *Budget) removeScope(effect string) {
-	switch effect {
-	case "ffi":
-		b.modules = nil
-	case "fs":
-		b.paths = nil
-	case "net":
-		b.hosts = nil
-	case "tool":
-		b.tools = nil
-	}
-}
-
-// drop takes an effect out of a budget that is being made.
-func (b *Budget) drop(effect string) {
-	delete(b.granted, effect)
-	b.removeScope(effect)
-	maps.DeleteFunc(b.counts, func(counted string, _ *big.Int) bool { return effectOf(counted) == effect })
-}
-
-// limit lowers a count of a budget that is being made to n, unless that is nil.
-func (b *Budget) limit(counted string, n *big.Int) {
-	if n != nil && exceeds(b.counts[counted], n) {
-		b.counts[counted] = n
-	}
-}
-
-// exceeds reports whether a count is above limit. Nil is no count, which is above any.
-func exceeds(count, limit *big.Int) bool {
-	return limit != nil && (count == nil || count.Cmp(limit) > 0)
-}
-
-func effectOf(grant string) string {
-	effect, _, _ := strings.Cut(grant, ":")
-	return effect
-}
-
-// Grants reports whether b grants effect.
-func (b *Budget) Grants(effect string) bool { return b.granted[effect] }
-
-// Exhausted reports whether operation number n is past the count of "fs",
-// "net", "tool" or a [ToolGrant], and if so what that count is.
-func (b *Budget) Exhausted(counted string, n int64) (limit int64, exhausted bool) {
-	if count := b.counts[counted]; exceeds(big.NewInt(n), count) {
-		return count.Int64(), true
-	}
-	return 0, false
-}
-
-// Modules returns the modules to which ffi is scoped, sorted.
-func (b *Budget) Modules() []string { return b.modules }
-
-// GrantsModule reports whether b grants a top-level module.
-func (b *Budget) GrantsModule(module string) bool {
-	_, listed := slices.BinarySearch(b.modules, module)
-	return listed || b.granted["ffi"] && b.modules == nil
-}
-
-// String returns the canonical text of b.
-func (b *Budget) String() string {
-	var items []string
+// newBudget returns the budget that some grants and counts add up to.
+func newBudget(grants []Grant, counts []count) *Budget {
+	given := &Budget{grants: grants}
+	b := new(Budget)
 	for _, effect := range effects {
-		switch {
-		case !b.granted[effect]:
-		case effect == "tool":
-			items = append(items, b.toolItems()...)
-		default:
-			count := b.countSuffix(effect)
-			for _, grant := range b.grantsOf(effect) {
-				items = append(items, grant+count)
-			}
+		b.grants = append(b.grants, given.addUp(effect)...)
+	}
+	for _, c := range counts {
+		granted := b.Grants(c.of.Effect) && (c.of.isPlain() || b.GrantsTool(c.of.Tool))
+		if granted {
+			b.counts = append(b.counts, c)
 		}
 	}
-	return strings.Join(items, ",")
+	return b
 }
 
-// countSuffix returns "@N", or "" if there is no such count.
-func (b *Budget) countSuffix(counted string) string {
-	if n := b.counts[counted]; n != nil {
-		return "@" + n.String()
+// addUp returns the grants of an effect that no wider one absorbs, in canonical order.
+func (b *Budget) addUp(effect string) []Grant {
+	if b.has(Plain(effect)) {
+		return []Grant{Plain(effect)}
 	}
-	return ""
+	grants := b.grantsOf(effect)
+	if effect == "fs" || effect == "net" {
+		return grants // which keep their order and their repeats
+	}
+	grants = slices.DeleteFunc(grants, func(g Grant) bool { return g.Argument != "" && b.has(Tool(g.Tool)) })
+	slices.SortFunc(grants, func(g, h Grant) int {
+		return cmp.Or(
+			cmp.Compare(g.Module, h.Module),
+			cmp.Compare(g.Tool, h.Tool),
+			cmp.Compare(g.Argument, h.Argument),
+			cmp.Compare(g.Pattern, h.Pattern),
+		)
+	})
+	return slices.Compact(grants)
 }
 
-// grantsOf spells each module, path, host or tool of an effect, in canonical
-// order. An effect with no scope stands for itself.
-func (b *Budget) grantsOf(effect string) []string {
-	switch {
-	case effect == "ffi" && b.modules != nil:
-		return each(b.modules, ModuleGrant)
-	case effect == "fs" && b.paths != nil:
-		return each(b.paths.grants, Path.String)
-	case effect == "net" && b.hosts != nil:
-		return each(b.hosts.grants, Host.String)
-	case effect == "tool" && b.tools != nil:
-		return each(sortedKeys(b.tools), ToolGrant)
+// has reports whether exactly g is one of the grants of b.
+func (b *Budget) has(g Grant) bool { return slices.Contains(b.grants, g) }
+
+// grantsOf returns the grants of one effect, in order.
+func (b *Budget) grantsOf(effect string) (grants []Grant) {
+	for _, g := range b.grants {
+		if g.Effect == effect {
+			grants = append(grants, g)
+		}
 	}
-	return []string{effect}
+	return grants
 }
 
-// ModuleGrant spells the grant of one module.
-func ModuleGrant(module string) string { return "ffi:" + module }
-
-// Parts returns b taken apart.
-func (b *Budget) Parts() *protocol.Grants {
-	parts := &protocol.Grants{Effects: sortedKeys(b.granted), Counts: b.counts}
-	if b.granted["ffi"] {
-		parts.FFI = new(protocol.Scope[string](b.modules))
-	}
-	if b.granted["fs"] {
-		parts.FS = new(protocol.Scope[protocol.PathGrant](each(b.Paths(), Path.onWire)))
-	}
-	if b.granted["net"] {
-		parts.Net = new(protocol.Scope[protocol.HostGrant](each(b.hosts.all(), Host.onWire)))
-	}
-	if b.granted["tool"] {
-		parts.Tool = new(protocol.Scope[protocol.ToolGrant](each(sortedKeys(b.tools), b.toolOnWire)))
-	}
-	return parts
+// Grants reports whether b grants effect, with a scope or without.
+func (b *Budget) Grants(effect string) bool {
+	return slices.ContainsFunc(b.grants, func(g Grant) bool { return g.Effect == effect })
 }
 
-func each[T, U any](items []T, convert func(T) U) (converted []U) {
-	for _, item := range items {
-		converted = append(converted, convert(item))
+// scope returns the grants of an effect, or nil if it has no scope.
+func (b *Budget) scope(effect string) []Grant {
+	if b.has(Plain(effect)) {
+		return nil
 	}
-	return converted
+	return b.grantsOf(effect)
 }
 
-func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
+// Paths returns the grants to which fs is scoped, in order.
+func (b *Budget) Paths() []Grant { return b.scope("fs") }
 
-func sortedSet(items []string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(items)))
+// Modules returns the modules to which ffi is scoped, sorted.
+func (b *Budget) Modules() (modules []string) {
+	for _, g := range b.scope("ffi") {
+		modules = append(modules, g.Module)
+	}
+	return modules
+}
+
+// Permit returns the first grant of b that covers one of the modules, paths or
+// hosts that are wanted, if any does.
+func (b *Budget) Permit(wanted ...Grant) (grant Grant, ok bool) {
+	for _, g := range b.grants {
+		if slices.ContainsFunc(wanted, g.covers) {
+			return g, true
+		}
+	}
+	return Grant{}, false
+}
+
+// Names reports whether one of the wanted paths is covered by a grant whose own
+// path is at or under root.
+func (b *Budget) Names(root string, wanted ...Grant) bool {
+	for _, g := range b.grants {
+		if slices.ContainsFunc(wanted, g.covers) && g.Path != "" && realpath.Under(g.Path, root) {
+			return true
+		}
+	}
+	return false
+}
+
+// limit returns the smallest count of a [Plain] or a [Tool] grant, or nil if it has none.
+func (b *Budget) limit(of Grant) (smallest *big.Int) {
+	for _, c := range b.counts {
+		if c.of == of && (smallest == nil || c.limit.Cmp(smallest) < 0) {
+			smallest = c.limit
+		}
+	}
+	return smallest
+}
+
+// Exhausted reports whether operation number n is past the count of a [Plain]
+// or a [Tool] grant, and if so what that count is.
+func (b *Budget) Exhausted(of Grant, n int64) (limit int64, exhausted bool) {
+	smallest := b.limit(of)
+	if smallest == nil || big.NewInt(n).Cmp(smallest) <= 0 {
+		return 0, false
+	}
+	return smallest.Int64(), true
+}
+
+// Deny returns b without the effects that text lists. The error words the
+// first item that is no effect.
+func (b *Budget) Deny(text string) (*Budget, error) {
+	left := &Budget{slices.Clone(b.grants), slices.Clone(b.counts)}
+	for item := range strings.SplitSeq(text, ",") {
+		effect := lexical.Trim(item)
+		if effect != "" && !IsEffect(effect) {
+			return nil, errors.New(lang.UnknownDenial(effect))
+		}
+		left.grants = slices.DeleteFunc(left.grants, func(g Grant) bool { return g.Effect == effect })
+		left.counts = slices.DeleteFunc(left.counts, func(c count) bool { return c.of.Effect == effect })
+	}
+	return left, nil
 }

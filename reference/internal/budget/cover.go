@@ -9,94 +9,87 @@ import (
 
 // Excess returns the first way in which b goes past c, or nil if c covers it.
 func (b *Budget) Excess(c *Budget) *lang.Excess {
-	for _, effect := range effects {
-		if b.granted[effect] && !c.granted[effect] {
-			return uncovered(b.grantsOf(effect)[0])
-		}
-	}
-	for _, effect := range effects {
-		if excess := b.excessOf(effect, c); excess != nil {
-			return excess
+	return cmp.Or(
+		b.extraEffect(c),
+		b.widerScope(c, "ffi"),
+		b.largerCount(c, Plain("fs")),
+		b.widerScope(c, "fs"),
+		b.largerCount(c, Plain("net")),
+		b.widerScope(c, "net"),
+		b.everyTool(c),
+		b.largerCount(c, Plain("tool")),
+		b.widerTool(c),
+	)
+}
+
+// uncovered blames a grant.
+func uncovered(g Grant) *lang.Excess { return &lang.Excess{Effect: g.Effect, Grant: g.String()} }
+
+// extraEffect finds the first grant of an effect that c lacks.
+func (b *Budget) extraEffect(c *Budget) *lang.Excess {
+	for _, g := range b.grants {
+		if !c.Grants(g.Effect) {
+			g.Argument, g.Pattern = "", "" // a tool is blamed as a whole
+			return uncovered(g)
 		}
 	}
 	return nil
 }
 
-func (b *Budget) excessOf(effect string, c *Budget) *lang.Excess {
-	switch {
-	case !b.granted[effect]:
-	case effect == "ffi":
-		return b.moduleExcess(c)
-	case effect == "fs":
-		return cmp.Or(b.countExcess(effect, c), uncovered(firstUncovered(effect, b.paths, c.paths)))
-	case effect == "net":
-		return cmp.Or(b.countExcess(effect, c), uncovered(firstUncovered(effect, b.hosts, c.hosts)))
-	case effect == "tool":
-		return b.toolExcess(c)
+// widerScope finds the first grant of ffi, fs or net that no grant of c covers.
+func (b *Budget) widerScope(c *Budget, effect string) *lang.Excess {
+	for _, g := range b.grantsOf(effect) {
+		if _, ok := c.Permit(g); !ok {
+			return uncovered(g)
+		}
 	}
 	return nil
 }
 
-// uncovered returns the excess of a grant that is too wide, or nil for "".
-func uncovered(grant string) *lang.Excess {
-	if grant == "" {
+// largerCount finds a count of c that b lacks or passes, if b grants the effect.
+func (b *Budget) largerCount(c *Budget, of Grant) *lang.Excess {
+	asked, allowed := b.limit(of), c.limit(of)
+	if !b.Grants(of.Effect) || allowed == nil || asked != nil && asked.Cmp(allowed) <= 0 {
 		return nil
 	}
-	return &lang.Excess{Effect: effectOf(grant), Grant: grant}
+	return &lang.Excess{Effect: of.Effect, Grant: of.String(), Limit: allowed.String()}
 }
 
-func (b *Budget) countExcess(counted string, c *Budget) *lang.Excess {
-	if limit := c.counts[counted]; exceeds(b.counts[counted], limit) {
-		return &lang.Excess{Effect: effectOf(counted), Grant: counted, Limit: limit.String()}
+// everyTool finds that b grants every tool, and c does not.
+func (b *Budget) everyTool(c *Budget) *lang.Excess {
+	if b.has(Plain("tool")) && !c.has(Plain("tool")) {
+		return uncovered(Plain("tool"))
 	}
 	return nil
 }
 
-func (b *Budget) moduleExcess(c *Budget) *lang.Excess {
-	if b.modules == nil && c.modules != nil {
-		return uncovered("ffi")
-	}
-	for _, module := range b.modules {
-		if !c.GrantsModule(module) {
-			return uncovered(ModuleGrant(module))
-		}
-	}
-	return nil
-}
-
-func (b *Budget) toolExcess(c *Budget) *lang.Excess {
-	if b.tools == nil && c.tools != nil {
-		return uncovered("tool")
-	}
-	if excess := b.countExcess("tool", c); excess != nil {
-		return excess
-	}
-	for _, name := range sortedSet(slices.Concat(b.toolNames(), c.toolNames())) {
-		holds, granted := b.Tool(name)
-		if !granted {
+// widerTool finds the first tool of which b grants more than c does.
+func (b *Budget) widerTool(c *Budget) *lang.Excess {
+	for _, tool := range namedTools(b, c) {
+		if !b.GrantsTool(tool) {
 			continue
 		}
-		bounds, granted := c.Tool(name)
-		if !granted {
-			return uncovered(ToolGrant(name))
+		if !c.GrantsTool(tool) {
+			return uncovered(Tool(tool))
 		}
-		if excess := cmp.Or(holdExcess(name, holds, bounds), b.countExcess(ToolGrant(name), c)); excess != nil {
+		if excess := cmp.Or(b.looserHold(c, tool), b.largerCount(c, Tool(tool))); excess != nil {
 			return excess
 		}
 	}
 	return nil
 }
 
-// holdExcess returns the first way in which holds lets more through than bounds does.
-func holdExcess(tool string, holds, bounds Holds) *lang.Excess {
-	for _, argument := range bounds.Arguments() {
-		patterns, held := holds[argument]
-		if !held {
-			return uncovered(ToolGrant(tool))
+// looserHold finds the first argument of a tool that c holds, and that b leaves
+// free or holds to some other pattern.
+func (b *Budget) looserHold(c *Budget, tool string) *lang.Excess {
+	for _, argument := range c.HeldArguments(tool) {
+		asked, allowed := b.Patterns(tool, argument), c.Patterns(tool, argument)
+		if asked == nil {
+			return uncovered(Tool(tool))
 		}
-		for _, pattern := range patterns.All {
-			if !bounds[argument].has(pattern) {
-				return uncovered(HoldGrant(tool, argument, escapePattern(pattern)))
+		for _, pattern := range asked {
+			if !slices.Contains(allowed, pattern) {
+				return uncovered(Hold(tool, argument, pattern))
 			}
 		}
 	}

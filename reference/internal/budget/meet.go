@@ -1,80 +1,86 @@
 package budget
 
-import (
-	"maps"
-	"slices"
-)
+import "slices"
 
 // Meet returns the widest budget that both a and b cover. Its paths and hosts
 // are in the order of a's.
 func Meet(a, b *Budget) *Budget {
-	m := newBudget()
-	modules, someModule := meetModules(a, b)
-	paths, somePath := meetScopes(a.paths, b.paths)
-	hosts, someHost := meetScopes(a.hosts, b.hosts)
-	tools, someTool := meetTools(a, b)
-	m.modules, m.paths, m.hosts, m.tools = modules, newPathScope(paths), newHostScope(hosts), tools
-	for _, side := range []*Budget{a, b} {
-		for counted, n := range side.counts {
-			m.limit(counted, n)
-		}
-	}
-
-	emptied := map[string]bool{"ffi": !someModule, "fs": !somePath, "net": !someHost, "tool": !someTool}
+	var grants []Grant
 	for _, effect := range effects {
-		if a.granted[effect] && b.granted[effect] && !emptied[effect] {
-			m.granted[effect] = true
-		} else {
-			m.drop(effect)
+		switch {
+		case a.has(Plain(effect)):
+			grants = append(grants, b.grantsOf(effect)...)
+		case b.has(Plain(effect)):
+			grants = append(grants, a.grantsOf(effect)...)
+		case effect == "tool":
+			for _, tool := range namedTools(a, b) {
+				grants = append(grants, meetTool(a, b, tool)...)
+			}
+		default:
+			grants = append(grants, overlaps(a.grantsOf(effect), b.grantsOf(effect))...)
 		}
 	}
-	for _, name := range m.toolNames() {
-		if _, granted := m.Tool(name); !granted {
-			delete(m.counts, ToolGrant(name))
-		}
-	}
-	return m
+	return newBudget(grants, slices.Concat(a.counts, b.counts))
 }
 
-// meetModules returns the scope of the modules that both grant, and whether there are any.
-func meetModules(a, b *Budget) (modules []string, ok bool) {
-	for _, module := range sortedSet(slices.Concat(a.modules, b.modules)) {
-		if a.GrantsModule(module) && b.GrantsModule(module) {
-			modules = append(modules, module)
+// overlaps pairs each of some modules, paths or hosts with each of some others,
+// and returns what the pairs have in common, without repeats.
+func overlaps(some, others []Grant) (common []Grant) {
+	for _, g := range some {
+		for _, h := range others {
+			both := narrowed(g, h)
+			if g.covers(both) && h.covers(both) && !slices.Contains(common, both) {
+				common = append(common, both)
+			}
 		}
 	}
-	return modules, modules != nil || a.modules == nil && b.modules == nil
+	return common
 }
 
-// meetTools returns the scope of the tools that both grant, and whether there are any.
-func meetTools(a, b *Budget) (tools map[string]Holds, ok bool) {
-	if a.tools == nil && b.tools == nil {
-		return nil, true
+// narrowed returns g with the path, the host and the port of h, wherever h's is
+// the narrower.
+func narrowed(g, h Grant) Grant {
+	if pathCovers(g.Path, h.Path) {
+		g.Path = h.Path
 	}
-	tools = map[string]Holds{}
-	for _, name := range sortedSet(slices.Concat(a.toolNames(), b.toolNames())) {
-		holdsA, inA := a.Tool(name)
-		holdsB, inB := b.Tool(name)
-		if holds, ok := meetHolds(holdsA, holdsB); ok && inA && inB {
-			tools[name] = holds
-		}
+	if hostCovers(g.Host, h.Host) {
+		g.Host = h.Host
 	}
-	return tools, len(tools) > 0
+	if portCovers(g.Port, h.Port) {
+		g.Port = h.Port
+	}
+	return g
 }
 
-// meetHolds holds each argument that either holds, to the common patterns where
-// both do. It reports false if some argument is left with none.
-func meetHolds(a, b Holds) (holds Holds, ok bool) {
-	holds = Holds{}
-	maps.Copy(holds, a)
-	for argument, patterns := range b {
-		if others, both := a[argument]; both {
-			patterns = newPatterns(slices.DeleteFunc(slices.Clone(patterns.All), func(p string) bool { return !others.has(p) }))
-		}
-		if len(patterns.All) == 0 {
-			return nil, false
-		}
-		holds[argument] = patterns
+// meetTool returns the grants of one tool in the meet, or nil if it is dropped.
+func meetTool(a, b *Budget, tool string) (grants []Grant) {
+	if !a.GrantsTool(tool) || !b.GrantsTool(tool) {
+		return nil
 	}
-	return holds, true
+	held := slices.Concat(a.HeldArguments(tool), b.HeldArguments(tool))
+	if len(held) == 0 {
+		return []Grant{Tool(tool)}
+	}
+	for _, argument := range held {
+		patterns := meetPatterns(a.Patterns(tool, argument), b.Patterns(tool, argument))
+		if len(patterns) == 0 {
+			return nil
+		}
+		for _, pattern := range patterns {
+			grants = append(grants, Hold(tool, argument, pattern))
+		}
+	}
+	return grants
+}
+
+// meetPatterns returns the patterns that two holds of an argument share, where
+// nil leaves the argument free.
+func meetPatterns(some, others []string) []string {
+	switch {
+	case some == nil:
+		return others
+	case others == nil:
+		return some
+	}
+	return slices.DeleteFunc(some, func(pattern string) bool { return !slices.Contains(others, pattern) })
 }

@@ -1,147 +1,96 @@
 package budget
 
 import (
-	"regexp"
+	"slices"
 	"strings"
-
-	"lockstep/lang"
-	"lockstep/protocol"
-	"lockstep/reference/internal/lexical"
+	"unicode"
+	"unicode/utf8"
 )
 
-// Holds gives the patterns to which each held argument of a tool is held.
-type Holds map[string]Patterns
+// maxValue is the length, in code points, of the longest value that can match.
+const maxValue = 4096
 
-// Arguments returns the held arguments, sorted.
-func (h Holds) Arguments() []string { return sortedKeys(h) }
-
-// ToolGrant spells the grant of one tool, which is also the name of its count.
-func ToolGrant(tool string) string { return "tool:" + tool }
-
-// HoldGrant spells the grant that holds an argument to a pattern, which it does not escape.
-func HoldGrant(tool, argument, pattern string) string {
-	return ToolGrant(tool) + ":" + argument + "=" + pattern
+// GrantsTool reports whether b grants a tool, whether or not it holds its arguments.
+func (b *Budget) GrantsTool(tool string) bool {
+	return slices.ContainsFunc(b.grants, func(g Grant) bool {
+		return g.Effect == "tool" && (g.Tool == "" || g.Tool == tool)
+	})
 }
 
-var word = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_.-]*$`)
-
-// IsWord reports whether a grant can name a tool or an argument of this name.
-func IsWord(name string) bool { return word.MatchString(name) }
-
-// cutCount takes a final "@" and digits off text.
-func cutCount(text string) (before, digits string, found bool) {
-	if at := strings.LastIndex(text, "@"); at >= 0 && lexical.IsDigits(text[at+1:]) {
-		return text[:at], text[at+1:], true
-	}
-	return text, "", false
-}
-
-// tool reads what follows "tool": "@" count | ":" name [ "@" count | ":" argument "=" pattern ]
-func (p *parser) tool(rest string) lang.GrantFlaw {
-	if digits, isTotal := strings.CutPrefix(rest, "@"); isTotal {
-		if !p.count("tool", digits) {
-			return lang.BadCount
-		}
-		return ""
-	}
-	rest, digits, hasCount := cutCount(strings.TrimPrefix(rest, ":"))
-	name, hold, hasHold := strings.Cut(rest, ":")
-	argument, pattern, _ := strings.Cut(hold, "=")
-	switch {
-	case hasCount && !p.count(ToolGrant(name), digits):
-		return lang.BadCount
-	case !IsWord(name):
-		return lang.BadToolName
-	case hasHold && hasCount:
-		return lang.CountedHold
-	case hasHold && (!IsWord(argument) || pattern == "" || strings.Contains(pattern, "**")):
-		return lang.BadHold
-	}
-	if p.held[name] == nil {
-		p.held[name] = map[string][]string{}
-	}
-	if hasHold {
-		p.held[name][argument] = append(p.held[name][argument], unescapes.Replace(pattern))
-	} else if !hasCount {
-		p.plain[ToolGrant(name)] = true
-	}
-	return ""
-}
-
-// namedTools returns the tools that the items name, or nil if they name none.
-func (p *parser) namedTools() map[string]Holds {
-	if len(p.held) == 0 {
-		return nil
-	}
-	tools := map[string]Holds{}
-	for name, held := range p.held {
-		tools[name] = Holds{}
-		if p.plain[ToolGrant(name)] {
-			continue
-		}
-		for argument, patterns := range held {
-			tools[name][argument] = newPatterns(patterns)
+// HeldArguments returns the arguments of a tool that b holds, sorted.
+func (b *Budget) HeldArguments(tool string) (arguments []string) {
+	for _, g := range b.grants {
+		if g.Tool == tool && g.Argument != "" {
+			arguments = append(arguments, g.Argument)
 		}
 	}
-	return tools
+	return slices.Compact(arguments)
 }
 
-// Tool reports whether b grants a tool, and to what it holds the arguments.
-func (b *Budget) Tool(name string) (holds Holds, granted bool) {
-	holds, named := b.tools[name]
-	return holds, named || b.granted["tool"] && b.tools == nil
-}
-
-// toolNames returns the tools that b names, in a grant or in a count, sorted.
-func (b *Budget) toolNames() []string {
-	names := sortedKeys(b.tools)
-	for counted := range b.counts {
-		if name, ok := strings.CutPrefix(counted, ToolGrant("")); ok {
-			names = append(names, name)
+// Patterns returns the alternatives to which b holds an argument of a tool,
+// sorted, or nil if it does not hold it.
+func (b *Budget) Patterns(tool, argument string) (patterns []string) {
+	for _, g := range b.grants {
+		if g.Tool == tool && g.Argument == argument {
+			patterns = append(patterns, g.Pattern)
 		}
 	}
-	return sortedSet(names)
+	return patterns
 }
 
-// toolItems returns the items of the tool effect in the canonical text.
-func (b *Budget) toolItems() (items []string) {
-	names, total := b.toolNames(), b.countSuffix("tool")
-	// A total grants every tool by itself, unless some item names one.
-	if b.tools == nil && (total == "" || len(names) > 0) {
-		items = append(items, "tool")
-	}
-	if total != "" {
-		items = append(items, "tool"+total)
-	}
-	for _, name := range names {
-		holds := b.tools[name]
-		for _, argument := range holds.Arguments() {
-			for _, pattern := range holds[argument].All {
-				items = append(items, HoldGrant(name, argument, escapePattern(pattern)))
+// namedTools returns the tools that the budgets name in a grant or a count, sorted.
+func namedTools(budgets ...*Budget) (tools []string) {
+	for _, b := range budgets {
+		for _, g := range b.scope("tool") {
+			tools = append(tools, g.Tool)
+		}
+		for _, c := range b.counts {
+			if !c.of.isPlain() {
+				tools = append(tools, c.of.Tool)
 			}
 		}
-		if count := b.countSuffix(ToolGrant(name)); count != "" || len(holds) == 0 {
-			items = append(items, ToolGrant(name)+count)
+	}
+	slices.Sort(tools)
+	return slices.Compact(tools)
+}
+
+// Matches reports whether a pattern matches the whole of value.
+//
+// A star never takes the character that follows it in the pattern, so it must
+// take all that it can, and there is nothing to go back and try again.
+func Matches(pattern, value string) bool {
+	if utf8.RuneCountInString(value) > maxValue {
+		return false
+	}
+	if strings.Contains(value, "..") && !strings.Contains(pattern, "..") {
+		return false
+	}
+	literals := strings.Split(pattern, "*")
+	rest, ok := strings.CutPrefix(value, literals[0])
+	if !ok {
+		return false
+	}
+	for _, literal := range literals[1:] {
+		afterStar := strings.TrimLeftFunc(rest, func(r rune) bool { return starTakes(r, literal) })
+		if afterStar == rest {
+			return false
+		}
+		rest, ok = strings.CutPrefix(afterStar, literal)
+		if !ok {
+			return false
 		}
 	}
-	return items
+	return rest == ""
 }
 
-var patternEscapes = strings.NewReplacer("%", "%25", ",", "%2C")
-
-// escapePattern escapes an "@" only where it would start a count.
-func escapePattern(pattern string) string {
-	pattern = patternEscapes.Replace(pattern)
-	if before, digits, found := cutCount(pattern); found {
-		return before + escapes.Replace("@") + digits
+// starTakes reports whether a star that stands before literal may take r.
+func starTakes(r rune, literal string) bool {
+	switch {
+	case strings.HasPrefix(literal, string(r)):
+		return false
+	case strings.ContainsRune(`,;<>"'\`, r):
+		return false
+	default: // all but white space, controls and what is unassigned
+		return unicode.In(r, unicode.Letter, unicode.Mark, unicode.Number, unicode.Punct, unicode.Symbol)
 	}
-	return pattern
-}
-
-func (b *Budget) toolOnWire(name string) protocol.ToolGrant {
-	grant := protocol.ToolGrant{Name: name, Held: map[string][]string{}}
-	for argument, patterns := range b.tools[name] {
-		grant.Held[argument] = patterns.All
-	}
-	return grant
 }

@@ -1,11 +1,8 @@
 package guard
 
 import (
-	"slices"
-
 	"lockstep/lang"
 	"lockstep/reference/internal/budget"
-	"lockstep/reference/internal/policy"
 	"lockstep/reference/internal/realpath"
 )
 
@@ -20,31 +17,47 @@ const (
 	Write
 )
 
-// directions gives the directions of the grants that permit each access.
-var directions = map[Access][]budget.Direction{
-	Read:       {budget.Read},
-	ReadSecret: {budget.Read},
-	Probe:      {budget.Read, budget.Write},
-	Write:      {budget.Write},
+// needs returns the narrowest grants of which any one permits the access.
+func (a Access) needs(resolved string) []budget.Grant {
+	reading, writing := budget.Path(budget.Read, resolved), budget.Path(budget.Write, resolved)
+	switch a {
+	case Probe:
+		return []budget.Grant{reading, writing}
+	case Write:
+		return []budget.Grant{writing}
+	default:
+		return []budget.Grant{reading}
+	}
 }
 
-// File permits and counts an access to a path that holds no NUL. It returns
-// the resolved path, which is the one to use.
+// File permits and counts an access to a path that holds no NUL. It returns the
+// resolved path, which is the one to use.
 func (g *Guard) File(at Site, access Access, path string) (resolved string, err error) {
 	resolved = realpath.Resolve(g.req.Dir, path)
-	if root, guarded := g.policy.Credentials.Root(resolved); guarded && access != Write {
-		if access == Read || !g.budget.NamesPath(resolved, root, directions[access]...) {
-			return "", g.refuse(at, lang.CredentialsGuarded(at.Builtin, path, resolved))
-		}
+	if g.exposesCredentials(access, resolved) {
+		return "", g.refuse(at, lang.CredentialsGuarded(at.Builtin, path, resolved))
 	}
-	grant, ok := g.budget.PermitsPath(resolved, directions[access]...)
+	grant, ok := g.budget.Permit(access.needs(resolved)...)
 	if !ok {
 		return "", g.refuse(at, lang.PathNotGranted(at.Builtin, path, resolved))
 	}
-	if err := g.recorder.Grant(grant); err != nil {
+	if err := g.recorder.Grant(grant.String()); err != nil {
 		return "", err
 	}
-	return resolved, g.count(at)
+	return resolved, g.spend(at)
+}
+
+// exposesCredentials reports whether the rule on credential locations forbids an access.
+func (g *Guard) exposesCredentials(access Access, resolved string) bool {
+	root, guarded := g.policy.Credentials.Root(resolved)
+	switch {
+	case !guarded || access == Write:
+		return false
+	case access == Read:
+		return true
+	default:
+		return !g.budget.Names(root, access.needs(resolved)...)
+	}
 }
 
 // MaxRead returns the size of the largest file that may be read.
@@ -60,7 +73,10 @@ func (g *Guard) FileSize(at Site, path string, size int64) error {
 
 // IsCeiling reports whether a resolved path is that of one of the run's ceilings.
 func (g *Guard) IsCeiling(resolved string) bool {
-	return slices.ContainsFunc(g.policy.Ceilings, func(c policy.Ceiling) bool {
-		return realpath.Resolve(g.req.Dir, c.Path) == resolved
-	})
+	for _, ceiling := range g.policy.Ceilings {
+		if realpath.Resolve(g.req.Dir, ceiling.Path) == resolved {
+			return true
+		}
+	}
+	return false
 }

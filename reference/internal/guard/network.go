@@ -4,6 +4,7 @@ import (
 	"lockstep/lang"
 	"lockstep/protocol"
 	"lockstep/reference/internal/address"
+	"lockstep/reference/internal/budget"
 )
 
 // A Route is a URL that may be reached, and the way to it.
@@ -13,46 +14,46 @@ type Route struct {
 }
 
 // URL permits and counts a request.
-func (g *Guard) URL(at Site, url string) (*Route, error) {
-	u, usable := address.Parse(url)
+func (g *Guard) URL(at Site, text string) (*Route, error) {
+	url, usable := address.Parse(text)
 	if !usable {
-		return nil, g.refuse(at, lang.NoUsableHost(at.Builtin, url))
+		return nil, g.refuse(at, lang.NoUsableHost(at.Builtin, text))
 	}
-	grant, ok := g.budget.PermitsHost(u.Origin)
+	grant, ok := g.budget.Permit(budget.Host(url.Host, url.Port))
 	if !ok {
-		return nil, g.refuse(at, lang.HostNotGranted(at.Builtin, u.Host, u.Port))
+		return nil, g.refuse(at, lang.HostNotGranted(at.Builtin, url.Host, url.Port))
 	}
-	if err := g.recorder.Grant(grant); err != nil {
+	if err := g.recorder.Grant(grant.String()); err != nil {
 		return nil, err
 	}
-	route, err := g.route(at, u)
+	route, err := g.route(at, url)
 	if err != nil {
 		return nil, err
 	}
-	return route, g.count(at)
+	return route, g.spend(at)
 }
 
 // Redirect returns the route to the target of a redirect, which spends no
 // count. If the target is not permitted there is no route, but the run goes on.
 func (g *Guard) Redirect(at Site, target string) (*Route, error) {
-	u, usable := address.Parse(target)
-	if _, ok := g.budget.PermitsHost(u.Origin); !ok || !usable || !address.HasScheme(target) {
+	url, usable := address.Parse(target)
+	if !address.HasScheme(target) || !usable || !g.permits(budget.Host(url.Host, url.Port)) {
 		return nil, g.recorder.Refusal("", at.Effect, at.Line)
 	}
-	return g.route(at, u)
+	return g.route(at, url)
 }
 
-// route permits the proxy for u, if the environment names one.
-func (g *Guard) route(at Site, u address.URL) (*Route, error) {
-	variable, proxy := address.ProxyFor(u.Origin, g.req.Env)
-	if variable == "" {
-		return &Route{URL: u}, nil
-	}
-	if proxy == nil {
+// route permits the proxy that the environment names for url, if it names one.
+func (g *Guard) route(at Site, url address.URL) (*Route, error) {
+	variable, proxy := address.ProxyFor(url.Origin, g.req.Env)
+	switch {
+	case variable == "":
+		return &Route{URL: url}, nil
+	case proxy == nil:
 		return nil, g.refuse(at, lang.ProxyUnusable(variable))
-	}
-	if _, ok := g.budget.PermitsHost(proxy.Origin); !ok {
+	case !g.permits(budget.Host(proxy.Host, proxy.Port)):
 		return nil, g.refuse(at, lang.ProxyNotGranted(variable, proxy.Host, proxy.Port))
+	default:
+		return &Route{URL: url, Proxy: proxy}, nil
 	}
-	return &Route{u, proxy}, nil
 }

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"strconv"
@@ -14,14 +15,23 @@ import (
 	"lockstep/reference/internal/value"
 )
 
-// maxArguments is the length in bytes of the longest arguments of a tool.
+// maxArguments is the length, in bytes, of the longest arguments of a tool call.
 const maxArguments = 1 << 20
+
+// taintedBudget is the most that a run keeps after an untrusted answer.
+const taintedBudget = "io,clock,rand,fs:read,tool:" + protocol.ReadTool + ",tool:" + protocol.OpenTool
 
 // A ToolCall is a call of a tool that a program asks for.
 type ToolCall struct {
 	Site
 	Name, Arguments string
 	TakesSecret     bool // the builtin can give a secret
+}
+
+// A ToolReply is what a reply says of its call, apart from the result.
+type ToolReply struct {
+	Cost              *float64 // nil for the manifest's
+	Secret, Untrusted bool
 }
 
 // Tool permits, counts and records a call, and returns what to send.
@@ -41,139 +51,76 @@ func (g *Guard) Tool(call ToolCall) (*protocol.ToolCall, error) {
 	if tool.Secret && !call.TakesSecret {
 		return nil, g.refuse(call.Site, lang.SecretTool(call.Name))
 	}
-	heldTo, err := g.permitTool(call, arguments)
-	if err != nil {
-		return nil, err
+
+	byBudget := grantor{lang.TheBudget, g.budget}
+	byManifest := grantor{lang.TheManifest, manifest.Allow}
+	this, all := budget.Tool(call.Name), budget.Plain("tool")
+	objection := cmp.Or(
+		byBudget.toolMissing(call.Name),
+		byBudget.argumentUnmatched(call.Name, arguments),
+		byManifest.toolMissing(call.Name),
+		byManifest.argumentUnmatched(call.Name, arguments),
+		byBudget.countSpent(call.Name, g.spent[this]+1),
+		byManifest.countSpent(call.Name, g.spent[this]+1),
+		byBudget.totalSpent(call.Name, g.spent[all]+1),
+		byManifest.totalSpent(call.Name, g.spent[all]+1),
+		callsPastCeiling(manifest, call.Name, g.spent[all]+1),
+		costPastCeiling(manifest, call.Name, addCosts(g.cost, tool.Cost)),
+	)
+	if objection != nil {
+		return nil, g.refuse(call.Site, *objection)
 	}
-	if err := g.countTool(call, tool); err != nil {
-		return nil, err
-	}
-	sent := &protocol.ToolCall{ID: int(g.spent["tool"]), Name: call.Name, Arguments: jsondoc.Write(arguments.Map)}
-	return sent, g.recorder.Tool(call.Name, call.Line, tool.Secret, heldTo)
+
+	g.spent[this]++
+	g.spent[all]++
+	err = g.recorder.Tool(call.Name, call.Line, tool.Secret, heldTo(call.Name, arguments, byBudget, byManifest))
+	return &protocol.ToolCall{ID: int(g.spent[all]), Name: call.Name, Arguments: jsondoc.Write(arguments.Map)}, err
 }
 
-// readArguments returns the object in text, which must fit the tool's schema.
-func readArguments(text string, tool policy.Tool) (arguments jsondoc.Object, err error) {
-	switch {
-	case len(text) > maxArguments:
-		return arguments, errors.New(lang.PolicyTooLarge(maxArguments))
-	case lexical.IsBlank(text):
+// readArguments returns the object in text, if it fits the tool's schema.
+func readArguments(text string, tool policy.Tool) (jsondoc.Object, error) {
+	if len(text) > maxArguments {
+		return jsondoc.Object{}, errors.New(lang.PolicyTooLarge(maxArguments))
+	}
+	if lexical.IsBlank(text) {
 		text = "{}"
 	}
-	if arguments, err = jsondoc.ReadObject(text, jsondoc.Strict); err != nil {
-		return arguments, err
+	arguments, err := jsondoc.ReadObject(text, jsondoc.Strict)
+	if err != nil {
+		return jsondoc.Object{}, err
 	}
 	return arguments, tool.Arguments.Check(jsondoc.Write(arguments.Map))
 }
 
-// A grantor is one of the two budgets that must allow a tool call.
-type grantor struct {
-	*budget.Budget
-	name lang.Grantor
-}
-
-func (g *Guard) grantors() []grantor {
-	return []grantor{{g.budget, lang.TheBudget}, {g.policy.Manifest.Allow, lang.TheManifest}}
-}
-
-// permitTool permits a tool and its arguments. It returns the grants whose patterns
-// they matched, without repeats.
-func (g *Guard) permitTool(call ToolCall, arguments jsondoc.Object) (heldTo []string, err error) {
-	listed := map[string]bool{}
-	for _, by := range g.grantors() {
-		holds, granted := by.Tool(call.Name)
-		if !granted {
-			return nil, g.refuse(call.Site, lang.ToolNotGranted(call.Name, by.name))
-		}
-		for _, argument := range holds.Arguments() {
-			matched := match(holds[argument], arguments.Field(argument))
-			if matched == nil {
-				return nil, g.refuse(call.Site, lang.ArgumentNotHeld(call.Name, argument, holds[argument].All, by.name))
-			}
-			for _, pattern := range matched {
-				if grant := budget.HoldGrant(call.Name, argument, pattern); !listed[grant] {
-					heldTo = append(heldTo, grant)
-					listed[grant] = true
-				}
-			}
-		}
-	}
-	return heldTo, nil
-}
-
-// match returns the patterns that a scalar, or the items of a list, match
-// first. It returns nil unless there are some and all match.
-func match(patterns budget.Patterns, v value.Value) (matched []string) {
-	scalars := []value.Value{v}
-	if list, ok := v.(*value.List); ok {
-		scalars = list.Items
-	}
-	for _, scalar := range scalars {
-		switch scalar.(type) {
-		case nil, value.Null, *value.List, *value.Map:
-			return nil
-		}
-		pattern, ok := patterns.Match(jsondoc.Content(scalar))
-		if !ok {
-			return nil
-		}
-		matched = append(matched, pattern)
-	}
-	return matched
-}
-
-// countTool spends one call of a tool, if every count and the cost allow it.
-func (g *Guard) countTool(call ToolCall, tool policy.Tool) error {
-	counts := []struct {
-		name  string
-		spent func(tool string, number, limit int64, by lang.Grantor) lang.Message
-	}{
-		{budget.ToolGrant(call.Name), lang.ToolCountSpent},
-		{"tool", lang.ToolTotalSpent},
-	}
-	for _, count := range counts {
-		number := g.spent[count.name] + 1
-		for _, by := range g.grantors() {
-			if limit, exhausted := by.Exhausted(count.name, number); exhausted {
-				return g.refuse(call.Site, count.spent(call.Name, number, limit, by.name))
-			}
-		}
-	}
-	m := g.policy.Manifest
-	if number := g.spent["tool"] + 1; m.MaxCalls != nil && number > *m.MaxCalls {
-		return g.refuse(call.Site, lang.ToolTotalSpent(call.Name, number, *m.MaxCalls, lang.TheManifest))
-	}
-	if total := addCosts(g.cost, tool.Cost); m.MaxCost != nil && total > *m.MaxCost {
-		return g.refuse(call.Site, lang.ToolCostSpent(call.Name, value.Float(total).String(), value.Float(*m.MaxCost).String(), m.Unit))
-	}
-	for _, count := range counts {
-		g.spent[count.name]++
+// callsPastCeiling objects to a call whose number is past the manifest's ceiling.
+func callsPastCeiling(m *policy.Manifest, tool string, number int64) *lang.Message {
+	if m.MaxCalls != nil && number > *m.MaxCalls {
+		return new(lang.ToolTotalSpent(tool, number, *m.MaxCalls, lang.TheManifest))
 	}
 	return nil
 }
 
-// addCosts returns a sum to six decimals, so that three times 0.1 is 0.3.
-func addCosts(a, b float64) float64 {
-	sum, _ := strconv.ParseFloat(strconv.FormatFloat(min(a+b, math.MaxFloat64), 'f', 6, 64), 64)
-	return sum
+// costPastCeiling objects to a call that would bring the cost past the manifest's ceiling.
+func costPastCeiling(m *policy.Manifest, tool string, total float64) *lang.Message {
+	if m.MaxCost != nil && total > *m.MaxCost {
+		return new(lang.ToolCostSpent(tool, value.Float(total).String(), value.Float(*m.MaxCost).String(), m.Unit))
+	}
+	return nil
 }
 
-// A ToolReply is what a reply says of its call, apart from the result.
-type ToolReply struct {
-	Cost              *float64 // nil for the manifest's
-	Secret, Untrusted bool
+// addCosts returns a sum that is finite and has at most six decimals.
+func addCosts(a, b float64) float64 {
+	decimals := strconv.FormatFloat(min(a+b, math.MaxFloat64), 'f', 6, 64)
+	sum, _ := strconv.ParseFloat(decimals, 64) // a finite Float reads back
+	return sum
 }
 
 // Replied charges for a call, and permits the program to see its reply.
 func (g *Guard) Replied(call ToolCall, reply ToolReply) error {
 	tool := g.policy.Manifest.Tools[call.Name]
-	cost := tool.Cost
-	if reply.Cost != nil {
-		cost = *reply.Cost
-	}
-	g.cost = addCosts(g.cost, cost)
+	g.cost = addCosts(g.cost, *cmp.Or(reply.Cost, &tool.Cost))
 	g.recorder.Cost(g.cost)
-	if (reply.Untrusted || tool.Untrusted) && g.taintedAt == 0 {
+	if reply.Untrusted || tool.Untrusted {
 		if err := g.taint(call.Line); err != nil {
 			return err
 		}
@@ -184,12 +131,13 @@ func (g *Guard) Replied(call ToolCall, reply ToolReply) error {
 	return nil
 }
 
-// afterTaint is the most that a run may do once it has had an untrusted answer.
-const afterTaint = "io,clock,rand,fs:read,tool:files.read,tool:files.open"
-
+// taint narrows the budget for an untrusted answer, if it is the first.
 func (g *Guard) taint(line int) error {
-	bound, _ := budget.Parse(afterTaint, g.req.Dir) // it has no path, so it parses anywhere
-	g.budget = budget.Meet(g.budget, bound)
-	g.taintedAt = line
+	if g.taintLine != 0 {
+		return nil
+	}
+	most, _ := budget.Parse(taintedBudget, "/") // a constant, which parses
+	g.budget = budget.Meet(g.budget, most)
+	g.taintLine = line
 	return g.recorder.Taint(line, g.budget)
 }

@@ -89,7 +89,7 @@ func systemGrant(b *budget.Budget) string {
 	}
 	for _, module := range b.Modules() {
 		if slices.Contains(systemModules, module) || strings.HasPrefix(module, "_") {
-			return budget.ModuleGrant(module)
+			return budget.Module(module).String()
 		}
 	}
 	return ""
@@ -102,7 +102,7 @@ func (p *profile) narrow(override *budget.Budget, credentials realpath.Credentia
 		return nil, errors.New(lang.LoosensProfile(p.name, p.budget.String(), *excess))
 	}
 	for _, grant := range override.Paths() {
-		if root, guarded := credentials.Root(grant.Path); guarded && !p.budget.NamesPath(grant.Path, root, grant.Direction) {
+		if root, guarded := credentials.Root(grant.Path); guarded && !p.budget.Names(root, grant) {
 			return nil, errors.New(lang.OverrideNamesCredentials(p.name, grant.String()))
 		}
 	}

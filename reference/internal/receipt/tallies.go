@@ -88,7 +88,7 @@ func (r *Recorder) Tool(tool string, line int, secret bool, heldTo []string) err
 		r.grants[grant]++
 	}
 	if len(heldTo) == 0 {
-		r.grants[budget.ToolGrant(tool)]++
+		r.grants[budget.Tool(tool).String()]++
 	}
 	call := toolCall{tool, line, secret, heldTo}
 	spelling := fmt.Sprintf("%#v", call)
