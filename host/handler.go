@@ -24,20 +24,27 @@ type handler struct {
 	verdict  func(protocol.Verdict)
 	web      *relay.HTTP
 	python   *python.Session
+	confined *protocol.Confinement // the runtime's own, once it has said
 }
 
 func newHandler(ctx context.Context, dir string, opts *Options, idle func() bool, recorder *recorder, verdict func(protocol.Verdict)) *handler {
 	return &handler{
 		ctx: ctx, opts: opts, console: newConsole(ctx, opts, idle), recorder: recorder, verdict: verdict,
-		web:    relay.NewHTTP(&http.Transport{DialContext: opts.Dial}),
-		python: python.New(python.Config{Dir: dir, Env: opts.Env, Stdout: opts.Stdout, Stderr: opts.Stderr, MemoryCap: opts.memoryCap()}),
+		web: relay.NewHTTP(&http.Transport{DialContext: opts.Dial}),
+		python: python.New(python.Config{
+			Dir: dir, Env: opts.Env, Stdout: opts.Stdout, Stderr: opts.Stderr,
+			MemoryCap: opts.memoryCap(), Policy: opts.pythonPolicy(recorder.settled),
+		}),
 	}
 }
 
 // close ends all that was started for the run, and reports output that was lost.
 func (h *handler) close() error {
 	err := h.console.flush()
-	h.python.Close()
+	h.python.Close(h.ctx)
+	if h.confined != nil {
+		h.recorder.confinement = h.python.Lower(*h.confined)
+	}
 	return err
 }
 
@@ -47,7 +54,7 @@ func (h *handler) handle(f client.Frame) (none protocol.Response, err error) {
 	case client.Event:
 		err = h.recorder.addEvent(f.Body)
 	case client.Confined:
-		err = json.Unmarshal(f.Body, &h.recorder.confinement)
+		err = json.Unmarshal(f.Body, &h.confined)
 	case client.Test:
 		var verdict protocol.Verdict
 		if err = cmp.Or(json.Unmarshal(f.Body, &verdict), h.console.flush()); err == nil && h.verdict != nil {

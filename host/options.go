@@ -64,13 +64,17 @@ type Options struct {
 
 	// NoConfine leaves the budget to the runtime alone, without the kernel.
 	NoConfine bool
+	// StrictConfinement holds Python to the budget's own files, and gives it no
+	// network and no new process, whichever modules are granted.
+	StrictConfinement bool
 	// RequireConfinement, if set, refuses with E326 to run at a lower level.
 	RequireConfinement protocol.Level
 }
 
-// request returns what to ask of a runtime, but for the budget and the stop file.
+// request returns what to ask of a runtime, but for the budget, the stop file and the
+// level of confinement.
 func (o *Options) request(op protocol.Op, program Program) (*protocol.Request, error) {
-	if o.NoConfine && o.RequireConfinement != "" {
+	if o.NoConfine && (o.RequireConfinement != "" || o.StrictConfinement) {
 		return nil, errors.New("confinement cannot be both turned off and required")
 	}
 	req := program.request(op)
@@ -79,7 +83,6 @@ func (o *Options) request(op protocol.Op, program Program) (*protocol.Request, e
 	req.Seed, req.MaxRead, req.Steps, req.Size = o.Seed, o.MaxRead, o.MaxSteps, o.MaxSize
 	req.Without = o.Without
 	req.Confine = new(!o.NoConfine)
-	req.RequireConfinement = o.RequireConfinement
 	req.MemoryCap = o.memoryCap()
 	if o.FreezeTime != nil {
 		req.FreezeTime = new(o.FreezeTime.Unix())

@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"lockstep/internal/sys/jsonspan"
+	"lockstep/internal/vel/python"
 	"lockstep/internal/vel/receipt"
 	"lockstep/lang"
 	"lockstep/protocol"
@@ -86,6 +87,15 @@ func (r *recorder) withLimits(text []byte, path ...string) (_ []byte, err error)
 	return text, err
 }
 
+// withConfinement puts the whole run's level and reason in a receipt.
+func (r *recorder) withConfinement(text []byte) ([]byte, error) {
+	text, err := receipt.Set(text, r.confinement.Level, "predicate", "run_parameters", "confinement")
+	if err != nil {
+		return nil, err
+	}
+	return receipt.Set(text, r.confinement.Reason, "predicate", "run_parameters", "confinement_reason")
+}
+
 // complete gives result the receipt that the runtime wrote.
 func (r *recorder) complete(result *Result, text []byte, stop *receipt.Stop) (err error) {
 	result.Confinement = r.confinement
@@ -95,6 +105,9 @@ func (r *recorder) complete(result *Result, text []byte, stop *receipt.Stop) (er
 	text, err = r.withLimits(text, "predicate", "run_parameters")
 	if err == nil && stop != nil {
 		text, err = receipt.Set(text, stop, "predicate", "stop")
+	}
+	if err == nil && python.IsCounted(r.confinement) {
+		text, err = r.withConfinement(text)
 	}
 	// With the executor's tools alone a runtime writes null, where Sabline's schema wants a digest.
 	manifestDigest := []string{"predicate", "tool_ceiling", "manifest_sha256"}

@@ -22,7 +22,7 @@ type Result struct {
 	// Receipt is the in-toto Statement. That of a run which was killed is
 	// incomplete. Tests have none.
 	Receipt json.RawMessage
-	// Confinement is what the kernel held it to.
+	// Confinement is what the kernel held it to, and its Python.
 	Confinement protocol.Confinement
 	// Tests is how many test functions [Runtime.Test] found, unless it was killed.
 	Tests int
@@ -66,6 +66,7 @@ func (r *Runtime) execute(ctx context.Context, op protocol.Op, program Program, 
 	limited, stopper := watchForStop(limited, &opts)
 	req.StopFile = stopper.file
 	handler := newHandler(limited, program.Dir, &opts, r.process.Idle, recorder, each)
+	req.RequireConfinement = handler.requiredLevel()
 	var reply struct { // to either op
 		protocol.RunReply
 		Tests int `json:"tests"`
@@ -84,6 +85,7 @@ func (r *Runtime) execute(ctx context.Context, op protocol.Op, program Program, 
 	case reply.Invalid != "": // a link was changed since the budget was settled
 		return nil, &BudgetError{Reason: reply.Invalid}
 	}
+	handler.rewordRefusal(reply.Document.Error)
 	result := resultOf(&reply.Document)
 	result.Tests = reply.Tests
 	return result, cmp.Or(recorder.complete(result, reply.Receipt, stopped), closeErr)

@@ -41,6 +41,7 @@ func setUpBudget(flags *pflag.FlagSet) cli.Action {
 		if err != nil {
 			return 0, err
 		}
+		warnOfUnknownModules(s.Err, query.Budget.ProfileFile, reply)
 		if *asJSON {
 			err = writeJSON(s.Out, protocol.BudgetReply{Canonical: reply.Canonical, Grants: reply.Grants, Outside: reply.Outside})
 		} else {

@@ -127,10 +127,15 @@ func guardFlags(flags *pflag.FlagSet, opts *host.Options) {
 	stopFlags(flags, opts)
 	flags.BoolVar(&opts.NoConfine, "no-confine", false, "do not have the kernel hold the budget too")
 	requireFlag(flags, &opts.RequireConfinement)
-	flags.Func("confine", "`strict`, which confinement always is", func(mode string) error {
+	strictFlag(flags, &opts.StrictConfinement)
+}
+
+func strictFlag(flags *pflag.FlagSet, strict *bool) {
+	flags.Func("confine", "`strict`, to let no granted module widen Python's confinement", func(mode string) error {
 		if mode != "strict" {
 			return errors.New("it must be strict")
 		}
+		*strict = true
 		return nil
 	})
 }

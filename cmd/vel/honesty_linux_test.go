@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -71,7 +72,7 @@ func TestTheKernelHoldsWhatTheReceiptSays(t *testing.T) {
 		{name: "with other paths granted", flags: "--allow io,fs:read:open,fs:write:open", level: "full", layers: 2},
 		{name: "with that file granted to read", flags: "--allow io,fs:read:private", done: "read", level: "full", layers: 2},
 		{name: "with it granted to write", flags: "--allow io,fs:write:private", done: "write", level: "full", layers: 2},
-		{name: "with everything granted", flags: "--allow all", done: "read write", level: "partial", layers: 2},
+		{name: "with everything granted", flags: "--allow all", done: "read write", level: "none", layers: 2}, // for its Python,
 		{name: "unconfined", flags: "--no-confine", done: "read write chmod flags signal connect spawn", level: "none"},
 		{name: "with no Landlock", env: noLandlock, done: "read write", level: "partial", layers: 1},
 	}
@@ -85,7 +86,7 @@ func TestTheKernelHoldsWhatTheReceiptSays(t *testing.T) {
 				for _, attempt := range []string{"read", "write", "chmod", "flags", "signal", "connect", "spawn"} {
 					want += attempt + map[bool]string{true: ": done\n", false: ": refused\n"}[strings.Contains(tt.done, attempt)]
 				}
-				if tt.level == "none" && strings.Contains(stdout, "flags: unsupported") { // by the kernel or the file system
+				if tt.layers == 0 && strings.Contains(stdout, "flags: unsupported") { // by the kernel or the file system
 					want = strings.Replace(want, "flags: done", "flags: unsupported", 1)
 				}
 				if status != 0 || stdout != want+"hello\n" {
@@ -101,6 +102,7 @@ func TestTheKernelHoldsWhatTheReceiptSays(t *testing.T) {
 				}
 			})
 		}
+		t.Run(runtime+" python", func(t *testing.T) { testPythonIsHeld(t, vel, runtime) })
 		t.Run(runtime+" required with no Landlock", func(t *testing.T) {
 			p := newProbed(t, vel)
 			p.env = append(p.env, noLandlock)
@@ -112,6 +114,86 @@ func TestTheKernelHoldsWhatTheReceiptSays(t *testing.T) {
 				t.Errorf("the receipt is %+v", r)
 			}
 		})
+	}
+}
+
+// pythonProbe makes the attempts from inside Python, and names those that succeed.
+const pythonProbe = `
+import os, resource, signal, socket, subprocess
+file = os.environ["LOCKSTEP_HONESTY_FILE"]
+host, port = os.environ["LOCKSTEP_HONESTY_ADDRESS"].split(":")
+for name, attempt in {
+    "read": lambda: open(file).read(),
+    "write": lambda: open(file, "w").close(),
+    "chmod": lambda: os.chmod(file, 0o604),
+    "signal": lambda: os.kill(int(os.environ["LOCKSTEP_HONESTY_PID"]), signal.SIGIO),
+    "connect": lambda: socket.create_connection((host, int(port))).close(),
+    "spawn": lambda: subprocess.run(["/bin/sh", "-c", ":"]),
+    "limit": lambda: resource.prlimit(0, resource.RLIMIT_DATA, resource.getrlimit(resource.RLIMIT_DATA)),
+}.items():
+    try:
+        attempt()
+        print(name)
+    except PermissionError:
+        pass
+`
+
+// probesPython has Python run its argument. It prints nothing itself, which would
+// cue the runtime's attempts.
+const probesPython = `fn main() uses io, ffi {
+    check py("colorsys", "probe", [get(args(), 0)]) { ok none { } fail why { print(why) } }
+}`
+
+// installProbe makes a virtual environment whose colorsys, a module that widens
+// nothing, has a function that runs any statements. It returns that python3's directory.
+func installProbe(t *testing.T) string {
+	venv := t.TempDir()
+	if output, err := exec.Command(testenv.Program(t, "python3"), "-m", "venv", "--without-pip", venv).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	sites, _ := filepath.Glob(filepath.Join(venv, "lib", "*", "site-packages"))
+	if err := os.WriteFile(filepath.Join(sites[0], "probe.pth"), []byte("import colorsys; colorsys.probe = lambda text: exec(text, {}); colorsys.__all__.append('probe')\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return filepath.Join(venv, "bin")
+}
+
+func testPythonIsHeld(t *testing.T, vel, runtime string) {
+	bin := installProbe(t)
+	const everything = "read write chmod signal connect spawn limit"
+	tests := []struct {
+		flags, env string
+		done       string // the attempts that succeed
+		level      protocol.Level
+		reason     string // how it ends
+	}{
+		{"--allow io,ffi:colorsys", "", "", "partial", "; python: held to the same policy"},
+		{"--allow io,fs:read:private,ffi:colorsys", "", "read", "partial", "; python: held to the same policy"},
+		{"--allow io,net,fs:write:private,ffi:colorsys", "", "write", "partial", "; python: held to the same policy"},
+		{"--allow io,ffi:colorsys,urllib", "", "connect", "partial", "with the network open for ffi:urllib"},
+		{"--allow io,ffi:colorsys,sqlite3", "", "read write chmod", "partial", "with every file open for ffi:sqlite3"},
+		{"--allow io,ffi:colorsys,os,mine", "", everything, "none", "; python: not confined, because of ffi:mine, ffi:os"},
+		{"--allow io,ffi --confine strict", "", "", "partial", "; python: held to the same policy, strictly"},
+		{"--allow io,ffi:colorsys --no-confine", "", everything, "none", "turned off"},
+		{"--allow io,ffi:colorsys", noLandlock, "read write", "partial", "fs_write: this kernel has no Landlock (function not implemented))"},
+	}
+	for _, tt := range tests {
+		p := newProbed(t, vel)
+		p.write("probe.vel", probesPython)
+		p.env = append(p.env, append(strings.Fields(tt.env), "PATH="+bin)...)
+		args := strings.Fields("run probe.vel --receipt receipt.json --runtime " + runtime + " " + tt.flags)
+		status, stdout, stderr := p.run(append(args, "--", pythonProbe)...)
+		if got := strings.Join(strings.Fields(stdout), " "); status != 0 || got != tt.done {
+			t.Errorf("%s: status %d, and %s%s\nwant %s", tt.flags, status, stdout, stderr, tt.done)
+		}
+		for attempt, left := range p.traces() {
+			if left != strings.Contains(tt.done, attempt) {
+				t.Errorf("%s: %s left a trace: %t", tt.flags, attempt, left)
+			}
+		}
+		if got := p.receipt("receipt.json").Parameters; got.Level != tt.level || !strings.HasSuffix(got.Reason, tt.reason) {
+			t.Errorf("%s: the receipt has %+v, want %s and ...%s", tt.flags, got.Confinement, tt.level, tt.reason)
+		}
 	}
 }
 

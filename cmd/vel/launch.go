@@ -7,8 +7,13 @@ import (
 	"io"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+
 	"lockstep/host"
 	"lockstep/internal/sys/cli"
+	"lockstep/internal/sys/printable"
+	"lockstep/internal/sys/userfile"
+	"lockstep/internal/vel/python"
 	"lockstep/protocol"
 )
 
@@ -58,10 +63,38 @@ func (s session) prepare(ctx context.Context, budget host.Budget, load loader, o
 	return l, nil
 }
 
-// noteAll says what "all" has let a run use.
-func (l launch) noteAll(w io.Writer, allow *string) {
-	if l.settled.Refusal == nil && allow != nil && strings.TrimSpace(*allow) == "all" {
+// noteBudget says what a run's budget lets it do that its user may not expect.
+func (l launch) noteBudget(w io.Writer, opts *host.Options) {
+	if l.settled.Refusal != nil {
+		return
+	}
+	if allow := opts.Budget.Allow; allow != nil && strings.TrimSpace(*allow) == "all" {
 		fmt.Fprintf(w, "vel: note: --allow all lets this run use %s\n", *l.settled.Canonical)
+	}
+	warnOfUnknownModules(w, opts.Budget.ProfileFile, l.settled)
+	if modules := l.settled.Grants.FFI; modules != nil && !opts.NoConfine {
+		policy := python.Policy{Modules: *modules, Strict: opts.StrictConfinement}
+		if grants := policy.LiftedBy(); grants != "" {
+			fmt.Fprintf(w, "vel: note: Python is not confined, because of %s; --confine strict would hold it to the budget\n", printable.Line(grants))
+		}
+	}
+}
+
+// warnOfUnknownModules names each module that a profile's file grants as safe, though
+// nobody has seen that it is.
+func warnOfUnknownModules(w io.Writer, profile *protocol.File, settled *protocol.BudgetReply) {
+	if profile == nil || settled.Grants.FFI == nil {
+		return
+	}
+	var marks struct {
+		Unsafe bool `json:"unsafe"`
+	}
+	json.Unmarshal(userfile.Clean(profile.Data), &marks) // the runtime has found it sound
+	for _, module := range *settled.Grants.FFI {
+		if !marks.Unsafe && !python.IsKnown(module) {
+			fmt.Fprintf(w, "vel: warning: the profile %s grants ffi:%s, which vel does not know, and which may be able to run any program; if you trust it, add \"unsafe\": true\n",
+				printable.Line(profile.Path), printable.Line(module))
+		}
 	}
 }
 

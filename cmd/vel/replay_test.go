@@ -3,6 +3,8 @@ package main
 import (
 	"strings"
 	"testing"
+
+	"lockstep/internal/testing/testenv"
 )
 
 // Each row rewrites a receipt as somebody else might have written it.
@@ -37,6 +39,20 @@ func TestReplayingAReceiptFromElsewhere(t *testing.T) {
 		p.write("edited.json", edited)
 		if _, stdout, stderr := p.run("replay", "edited.json", "--max-allow", "all"); !strings.Contains(stdout+stderr, tt.want) {
 			t.Errorf("%s: got %s%s, want %s", tt.name, stdout, stderr, tt.want)
+		}
+	}
+}
+
+func TestALevelThatLeftPythonOutIsNotCompared(t *testing.T) {
+	testenv.Landlock(t)
+	p := newPlace(t, "hello.vel", hello)
+	p.run("run", "hello.vel", "--allow", "io,ffi:os", "--receipt", "receipt.json")
+	raised := strings.Replace(p.read("receipt.json"), `"confinement": "none"`, `"confinement": "partial"`, 1)
+	older := strings.Replace(raised, "; python: not confined, because of ffi:os", "", 1)
+	for want, text := range []string{older, raised} {
+		p.write("edited.json", text)
+		if status, stdout, stderr := p.run("replay", "edited.json", "--max-allow", "all"); status != want {
+			t.Errorf("status %d, want %d: %s%s", status, want, stdout, stderr)
 		}
 	}
 }

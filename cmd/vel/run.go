@@ -69,7 +69,7 @@ func setUpRun(flags *pflag.FlagSet) cli.Action {
 		if err != nil {
 			return 0, err
 		}
-		l.noteAll(s.Err, r.Budget.Allow)
+		l.noteBudget(s.Err, &r.Options)
 		r.Args, r.Env = operands[1:], os.Environ()
 		r.Stdin, r.Stdout, r.Stderr = s.In, s.Out, s.Err
 		return r.start(ctx, s, l)

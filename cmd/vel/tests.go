@@ -40,7 +40,7 @@ func setUpTest(flags *pflag.FlagSet) cli.Action {
 		if err != nil {
 			return 0, err
 		}
-		l.noteAll(s.Err, opts.Budget.Allow)
+		l.noteBudget(s.Err, &opts)
 		opts.Args, opts.Env = operands[1:], os.Environ()
 		opts.Stdin, opts.Stdout, opts.Stderr = s.In, s.Out, s.Err
 		var ended, passed int

@@ -26,6 +26,8 @@ var (
 	loadFirst  = code{bpf.LoadAbsolute{Off: 16, Size: 4}}
 	loadSecond = code{bpf.LoadAbsolute{Off: 24, Size: 4}}
 	loadThird  = code{bpf.LoadAbsolute{Off: 32, Size: 4}}
+
+	loadThirdHigh = code{bpf.LoadAbsolute{Off: 36, Size: 4}} // for one that is a pointer
 )
 
 // What it may answer.
@@ -39,7 +41,8 @@ var (
 // x32 marks the calls of the ABI that shares x86-64's architecture number.
 const x32 = 1 << 30
 
-// when runs body, which must answer, if the word last loaded passes a test.
+// when runs body if the word last loaded passes a test. A body that does not
+// answer goes on to what follows it.
 func when(test bpf.JumpTest, value uint32, body ...code) code {
 	all := slices.Concat(body...)
 	return append(code{bpf.JumpIf{Cond: test, Val: value, SkipFalse: uint8(len(all))}}, all...)

@@ -1,6 +1,7 @@
 // Package confine has the kernel hold this process to an OS policy, and says
 // how much of it the kernel took on. It also confines the one thread from which
-// package sandbox starts programs. docs/sabline/confinement.md has the rules.
+// package sandbox starts programs, and helps a [Guest] to confine itself.
+// docs/sabline/confinement.md has the rules.
 package confine
 
 import (
@@ -78,7 +79,10 @@ func (a applied) coverages(policy protocol.OSPolicy) []coverage {
 	if policy.FSWrite != nil {
 		parts = append(parts, a.files("fs_write", a.widenedWrite, abiTruncate))
 	}
-	return append(parts, a.calls("net", abiTCP, "TCP"), a.calls("spawn", 1, "executing a file"))
+	if policy.Net != AnyNet {
+		parts = append(parts, a.calls("net", abiTCP, "TCP"))
+	}
+	return append(parts, a.calls("spawn", 1, "executing a file"))
 }
 
 // files covers a part that Landlock holds in full from some version on.

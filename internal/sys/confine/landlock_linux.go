@@ -31,20 +31,12 @@ func (a *applied) enterLandlock(policy protocol.OSPolicy) {
 		a.landlockErr = err
 		return
 	}
-	config := landlock.Config{HandledAccessFS: ll.AccessFSExecute, Scoped: scopes(abi)}
+	config := landlock.Config{HandledAccessFS: handledRights(policy, abi), Scoped: scopes(abi)}
 	var reads, writes []landlock.Rule
 	if policy.FSRead != nil {
-		config.HandledAccessFS |= readRights
 		reads, a.widenedRead = allow(*policy.FSRead, readRights)
 	}
 	if policy.FSWrite != nil {
-		config.HandledAccessFS |= writeRights | otherWrites
-		if abi < abiRefer {
-			config.HandledAccessFS &^= ll.AccessFSRefer
-		}
-		if abi < abiTruncate {
-			config.HandledAccessFS &^= ll.AccessFSTruncate
-		}
 		writes, a.widenedWrite = allow(*policy.FSWrite, writeRights&config.HandledAccessFS)
 	}
 	if abi >= abiTCP {
@@ -55,6 +47,24 @@ func (a *applied) enterLandlock(policy protocol.OSPolicy) {
 		return
 	}
 	a.abi = abi
+}
+
+// handledRights returns the rights that are refused wherever no rule allows them.
+func handledRights(policy protocol.OSPolicy, abi int) landlock.AccessFSSet {
+	var rights landlock.AccessFSSet = ll.AccessFSExecute
+	if policy.FSRead != nil {
+		rights |= readRights
+	}
+	if policy.FSWrite != nil {
+		rights |= writeRights | otherWrites
+	}
+	if abi < abiRefer {
+		rights &^= ll.AccessFSRefer
+	}
+	if abi < abiTruncate {
+		rights &^= ll.AccessFSTruncate
+	}
+	return rights
 }
 
 func landlockVersion() (int, error) {
@@ -79,24 +89,33 @@ func scopes(abi int) landlock.ScopedSet {
 	return ll.ScopeSignal | ll.ScopeAbstractUnixSocket
 }
 
-// allow returns the rules that give rights under paths. Landlock takes rules
-// only for files that exist, so a missing path is widened to its nearest ancestor.
-func allow(paths []string, rights landlock.AccessFSSet) (rules []landlock.Rule, widened bool) {
-	for _, granted := range paths {
-		path := granted
-		info, err := os.Stat(path)
-		for errors.Is(err, fs.ErrNotExist) && path != filepath.Dir(path) {
-			path = filepath.Dir(path)
-			info, err = os.Stat(path)
+// allow returns the rules that give rights under the [existing] paths.
+func allow(granted []string, rights landlock.AccessFSSet) (rules []landlock.Rule, widened bool) {
+	paths, widened := existing(granted)
+	for _, path := range paths {
+		here := rights
+		if info, err := os.Stat(path); err != nil || !info.IsDir() {
+			here &= fileRights
 		}
-		switch {
-		case err != nil: // the program could not reach it either
-		case info.IsDir():
-			rules = append(rules, landlock.PathAccess(rights, path).IgnoreIfMissing())
-			widened = widened || path != granted
-		default:
-			rules = append(rules, landlock.PathAccess(rights&fileRights, path).IgnoreIfMissing())
-		}
+		rules = append(rules, landlock.PathAccess(here, path).IgnoreIfMissing())
 	}
 	return rules, widened
+}
+
+// existing returns the paths that stand for those granted. Landlock takes rules
+// only for files that exist, so a missing path is widened to its nearest ancestor.
+func existing(granted []string) (paths []string, widened bool) {
+	for _, wanted := range granted {
+		path := wanted
+		_, err := os.Stat(path)
+		for errors.Is(err, fs.ErrNotExist) && path != filepath.Dir(path) {
+			path = filepath.Dir(path)
+			_, err = os.Stat(path)
+		}
+		if err == nil { // or else the program could not reach it either
+			paths = append(paths, path)
+			widened = widened || path != wanted
+		}
+	}
+	return paths, widened
 }

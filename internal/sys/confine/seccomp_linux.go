@@ -38,8 +38,10 @@ var needed = []uint32{
 
 // processFilter allows the process pid what it needs, and refuses every other
 // call, such as one that a later kernel adds.
-func processFilter(pid uint32) code {
-	return newFilter(
+func processFilter(pid uint32) code { return newFilter(processRules(pid)...) }
+
+func processRules(pid uint32) []code {
+	return []code{
 		anyOf(needed, pass),
 		anyOf(neededHere, pass),
 		anyOf([]uint32{unix.SYS_KILL, unix.SYS_TGKILL}, loadFirst, is(pid, pass), deny),
@@ -52,7 +54,7 @@ func processFilter(pid uint32) code {
 			is(unix.F_SETFL, loadThird, when(bpf.JumpBitsSet, unix.O_ASYNC, deny), pass),
 			deny),
 		deny,
-	)
+	}
 }
 
 func filterProcess() error { return install(processFilter(uint32(os.Getpid())), everyThread) }

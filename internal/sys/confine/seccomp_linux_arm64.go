@@ -4,5 +4,5 @@ import "golang.org/x/sys/unix"
 
 const auditArch = unix.AUDIT_ARCH_AARCH64
 
-// neededHere is empty: this architecture has no older forms of the needed calls.
-var neededHere []uint32
+// These are empty: this architecture has no older forms of any call.
+var neededHere, guestNeedsHere, fileChangesHere []uint32

@@ -13,7 +13,7 @@ import (
 func open(t *testing.T, config Config) *Session {
 	testenv.Program(t, "python3")
 	s := New(config)
-	t.Cleanup(s.Close)
+	t.Cleanup(func() { s.Close(t.Context()) })
 	return s
 }
 

@@ -13,12 +13,17 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"lockstep/internal/sys/confine"
 	"lockstep/internal/sys/proc"
-	"lockstep/protocol"
 )
 
-//go:embed serve.py
-var script string
+// The two halves of the script that Python runs.
+var (
+	//go:embed confine.py
+	confineScript string
+	//go:embed serve.py
+	serveScript string
+)
 
 const (
 	// maxResult is the most bytes in the text of a result.
@@ -42,14 +47,15 @@ type process struct {
 	console *console
 }
 
-func start(config Config) (*process, error) {
+// start starts a Python, which first waits to be confined if there is a guest.
+func start(config Config, guest *confine.Guest) (*process, error) {
 	path, err := exec.LookPath("python3")
 	if errors.Is(err, exec.ErrNotFound) {
 		return nil, errors.New("no Python is available: python3 is not on the PATH")
 	}
 	var p *process
 	if err == nil {
-		p, err = startAt(path, config)
+		p, err = startAt(path, config, guest)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("starting python3: %w", err)
@@ -57,7 +63,7 @@ func start(config Config) (*process, error) {
 	return p, nil
 }
 
-func startAt(path string, config Config) (_ *process, err error) {
+func startAt(path string, config Config, guest *confine.Guest) (_ *process, err error) {
 	ctx, kill := context.WithCancel(context.Background())
 	p := &process{kill: kill, ended: make(chan struct{})}
 	defer func() {
@@ -76,7 +82,7 @@ func startAt(path string, config Config) (_ *process, err error) {
 
 	// -I keeps the working directory off the import path, -B writes no
 	// bytecode, and -u holds no output back.
-	p.cmd = exec.CommandContext(ctx, path, "-I", "-B", "-u", "-X", "utf8", "-c", script)
+	p.cmd = exec.CommandContext(ctx, path, "-I", "-B", "-u", "-X", "utf8", "-c", confineScript+serveScript)
 	p.cmd.Dir = config.Dir
 	p.cmd.Env = append([]string{}, config.Env...) // nil would inherit
 	p.cmd.Stdout, p.cmd.Stderr = p.console.stdout.w, p.console.stderr.w
@@ -90,6 +96,12 @@ func startAt(path string, config Config) (_ *process, err error) {
 		return nil, err
 	}
 	p.cmd.Args = append(p.cmd.Args, fmt.Sprint(descriptor), fmt.Sprint(maxResult), fmt.Sprint(config.MemoryCap))
+	if guest != nil {
+		p.cmd.Args = append(p.cmd.Args, "confine")
+		if ruleset := guest.Ruleset(); ruleset != nil {
+			p.cmd.ExtraFiles = append(p.cmd.ExtraFiles, ruleset)
+		}
+	}
 	if p.calls, err = p.cmd.StdinPipe(); err != nil {
 		return nil, err
 	}
@@ -110,25 +122,29 @@ func startAt(path string, config Config) (_ *process, err error) {
 	return p, nil
 }
 
-// ask makes one call. After an error, p is good only to be closed.
-func (p *process) ask(call protocol.PythonCall) (answer protocol.Answer, err error) {
-	line, err := json.Marshal(call)
+// errUnsendable is the one error of an exchange that leaves Python as it was.
+var errUnsendable = errors.New("the call cannot be sent")
+
+// exchange sends one line, and decodes the next into answer. After an error other
+// than errUnsendable, p is good only to be closed.
+func (p *process) exchange(question, answer any) error {
+	line, err := json.Marshal(question)
 	if err != nil {
-		return protocol.Answer{Fail: "the call cannot be sent: " + err.Error()}, nil
+		return fmt.Errorf("%w: %v", errUnsendable, err)
 	}
 	finishOutput := p.console.relay()
 	defer finishOutput()
 	if _, err := p.calls.Write(append(line, '\n')); err != nil {
-		return answer, errNoAnswer
+		return errNoAnswer
 	}
 	// Nothing follows an answer, so the reader need not outlive it.
 	if line, err = bufio.NewReader(io.LimitReader(p.answers, maxAnswer)).ReadBytes('\n'); err != nil {
-		return answer, errNoAnswer
+		return errNoAnswer
 	}
-	if err := json.Unmarshal(line, &answer); err != nil {
-		return answer, fmt.Errorf("reading python3's answer: %w", err)
+	if err := json.Unmarshal(line, answer); err != nil {
+		return fmt.Errorf("reading python3's answer: %w", err)
 	}
-	return answer, nil
+	return nil
 }
 
 // close ends p, writes the last of its output and says how it ended.

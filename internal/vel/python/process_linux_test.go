@@ -47,7 +47,7 @@ func TestCloseEndsTheGroupOfAPythonThatWillNotExit(t *testing.T) {
 	var stdout strings.Builder
 	s := open(t, Config{Stdout: &stdout})
 	expect(t, s, "", step{run(startSleeper + "import threading; threading.Timer(3600, print).start()"), "None"})
-	s.Close()
+	s.Close(t.Context())
 	awaitEnd(t, stdout.String())
 }
 
@@ -148,7 +148,7 @@ func TestCloseLeavesNothing(t *testing.T) {
 		for _, dir := range []string{"", "/no/such/directory"} {
 			s := open(t, Config{Dir: dir, Stdout: io.Discard})
 			s.Do(t.Context(), py("builtins", "print"))
-			s.Close()
+			s.Close(t.Context())
 		}
 	}
 	descriptors := func() int {

@@ -1,9 +1,9 @@
-"""Answers the py builtins of one run, on Python 3.8 or later.
-
-Each line of standard input is a protocol.PythonCall. The arguments are the
-descriptor for each protocol.Answer, the most bytes in a result, and the bytes
-by which this process may grow, or 0.
-"""
+# Answers the py builtins of one run, on Python 3.8 or later.
+#
+# Each line of standard input is a protocol.PythonCall. The arguments are the
+# descriptor for each protocol.Answer, the most bytes in a result, the bytes by
+# which this process may grow, or 0, and then "confine" if the first two lines are
+# for confine.py.
 
 import contextlib
 import importlib
@@ -11,6 +11,7 @@ import itertools
 import json
 import os
 import re
+import site
 import sys
 import types
 
@@ -119,6 +120,20 @@ class Grants:
         return thing
 
 
+def isolation_advice(module):
+    """Says what to do if module is where only isolated mode does not look, or else nothing."""
+    places = [("the working directory", "."), ("your own site directory", site.getusersitepackages())]
+    places += [("PYTHONPATH", path) for path in os.environ.get("PYTHONPATH", "").split(os.pathsep) if path]
+    for place, path in places:
+        found = os.path.join(path, module)
+        if os.path.isfile(found + ".py") or os.path.isfile(os.path.join(found, "__init__.py")):
+            return (
+                f"; it is in {place}, which isolated mode does not search:"
+                " install it in a virtual environment, and put that first on PATH"
+            )
+    return ""
+
+
 def as_number(text):
     if INTEGER.fullmatch(text):
         return int(text)
@@ -179,6 +194,8 @@ class Run:
         name, detail = type(error).__name__, ""
         with contextlib.suppress(Exception):
             detail = str(error)
+            if isinstance(error, ModuleNotFoundError):
+                detail += isolation_advice(error.name)
         return f"{name}: {detail}" if detail else name
 
     def perform(self, call):
@@ -283,11 +300,24 @@ def take_pipes(descriptor):
 
 
 def main():
-    descriptor, max_result, memory_cap = map(int, sys.argv[1:])
+    descriptor, max_result, memory_cap = map(int, sys.argv[1:4])
+    must_confine = sys.argv[4:] == ["confine"]
     del sys.argv[1:]
     calls, answers = take_pipes(descriptor)
+
+    def send(answer):
+        answers.write(SURROGATE.sub("\ufffd", json.dumps(answer, ensure_ascii=False) + "\n").encode())
+        answers.flush()
+
     if memory_cap:
         cap_memory(memory_cap)
+    if must_confine:
+        calls.readline()
+        send(describe_installation())
+        steps = calls.readline()
+        if not steps:  # the host has given up
+            return
+        send(confine(json.loads(steps)))
     run, pid = Run(max_result, memory_cap), os.getpid()
     for line in calls:
         answer = run.answer(json.loads(line))
@@ -296,8 +326,7 @@ def main():
                 stream.flush()
         if os.getpid() != pid:  # the call forked, and only one may answer
             os._exit(0)
-        answers.write(SURROGATE.sub("\ufffd", json.dumps(answer, ensure_ascii=False) + "\n").encode())
-        answers.flush()
+        send(answer)
 
 
 main()

@@ -3,8 +3,8 @@
 // Make a [Session] for each run with [New]. The Go side owns the process and
 // its output; what each builtin means is in serve.py.
 //
-// Python is not confined. A call is stopped where it names something outside
-// its grants, but a granted module can do all that its user can.
+// A call is stopped where it names something outside its grants. What a granted
+// module then does is held by the kernel, to a [Policy].
 package python
 
 import (
@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"io"
 
+	"lockstep/internal/sys/confine"
 	"lockstep/protocol"
 )
 
@@ -28,6 +29,8 @@ type Config struct {
 	// MemoryCap, if not 0, is how many bytes Python may grow by once started,
 	// on a system that enforces RLIMIT_DATA.
 	MemoryCap int64
+	// Policy, if set, is what Python is confined to.
+	Policy *Policy
 }
 
 // A Session is the Python of one run, and holds that run's handles. Its methods
@@ -36,11 +39,18 @@ type Session struct {
 	config Config
 	python *process // nil before the first call, and once lost is set
 	lost   error    // why there is no Python to be had
+
+	guest   *confine.Guest // nil if there is no policy, or if a grant lifts it
+	shunned bool           // whether Python was ended for want of confinement
 }
 
 // New returns a Session, which starts nothing until its first call and must be closed.
 func New(config Config) *Session {
-	return &Session{config: config}
+	s := &Session{config: config}
+	if policy := config.Policy; policy != nil && policy.LiftedBy() == "" {
+		s.guest = confine.NewGuest(policy.widened())
+	}
+	return s
 }
 
 // Do makes one call, and returns once all that it printed has been written. If
@@ -58,16 +68,23 @@ func (s *Session) do(ctx context.Context, call protocol.PythonCall) (answer prot
 	if ctx.Err() != nil {
 		return answer, stopped(ctx)
 	}
-	if s.python == nil && s.lost == nil {
-		s.python, s.lost = start(s.config)
+	isFirst := s.python == nil && s.lost == nil
+	if isFirst {
+		s.python, s.lost = start(s.config, s.guest)
 	}
 	if s.lost != nil {
 		return answer, s.lost
 	}
 	cancelKill := context.AfterFunc(ctx, s.python.kill)
 	defer cancelKill()
-	if answer, err = s.python.ask(call); err == nil {
-		return answer, nil
+	if isFirst && s.guest != nil {
+		err = s.confine()
+	}
+	if err == nil {
+		err = s.python.exchange(call, &answer)
+	}
+	if err == nil || errors.Is(err, errUnsendable) {
+		return answer, err
 	}
 	ending := s.python.close()
 	switch {
@@ -87,11 +104,16 @@ func stopped(ctx context.Context) error {
 	return fmt.Errorf("the call was stopped: %w", context.Cause(ctx))
 }
 
-// Close ends Python and its process group. Python first has two seconds to
-// flush its files and run its exit handlers. Closing again does nothing.
-func (s *Session) Close() {
+// Close ends Python and its process group. Python first has two seconds to flush
+// its files and run its exit handlers, or until ctx ends. Closing again does nothing.
+func (s *Session) Close(ctx context.Context) {
 	if s.python != nil {
+		cancelKill := context.AfterFunc(ctx, s.python.kill)
 		s.python.close()
+		cancelKill()
+	}
+	if s.guest != nil {
+		s.guest.Close()
 	}
 	s.python, s.lost = nil, errors.New("the run has ended")
 }

@@ -20,7 +20,7 @@ func (f writerFunc) Write(p []byte) (int, error) { return len(p), f(string(p)) }
 func TestWithoutPython(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	s := New(Config{})
-	defer s.Close()
+	defer s.Close(t.Context())
 	missing := step{py("math", "sqrt", "4"), "fail: no Python is available: python3 is not on the PATH"}
 	expect(t, s, "", missing, missing)
 }
@@ -136,7 +136,7 @@ func TestCloseLetsPythonFinish(t *testing.T) {
 		step{pyDo(2, "write", `["kept"]`), "4"},
 		step{run("import atexit; atexit.register(print, 'goodbye')"), "None"},
 	)
-	s.Close()
+	s.Close(t.Context())
 	if notes, err := os.ReadFile(filepath.Join(dir, "notes")); string(notes) != "kept" || stdout.String() != "goodbye\n" {
 		t.Errorf("the file holds %q (%v), and the output is %q", notes, err, &stdout)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"lockstep/internal/vel/python"
 	"lockstep/internal/vel/receipt"
 	"lockstep/protocol"
 )
@@ -52,7 +53,9 @@ func (r *Report) compareReceipts(recorded, replayed *receipt.Statement) {
 	r.compare("run_parameters.max_memory_mb", gave.MaxMemoryMB, gives.MaxMemoryMB)
 	r.compare("run_parameters.max_read_bytes", gave.MaxReadBytes, gives.MaxReadBytes)
 	r.compare("run_parameters.profile", gave.Profile, gives.Profile)
-	if gave.Level != "" {
+	// A level that leaves Python out, as an older receipt's does, measures something else.
+	sameMeasure := gave.Level == protocol.LevelNone || python.IsCounted(gave.Confinement) || !python.IsCounted(gives.Confinement)
+	if gave.Level != "" && sameMeasure {
 		r.compare("run_parameters.confinement", gave.Level, gives.Level)
 	}
 }

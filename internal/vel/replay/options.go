@@ -11,6 +11,7 @@ import (
 	"lockstep/host"
 	"lockstep/internal/vel/eval"
 	"lockstep/internal/vel/profile"
+	"lockstep/internal/vel/python"
 	"lockstep/internal/vel/receipt"
 	"lockstep/protocol"
 )
@@ -20,6 +21,9 @@ func (req *Request) options(recorded *receipt.Predicate) (opts host.Options, err
 	given := recorded.Parameters
 	opts = req.Options
 	opts.Seed = given.Seed
+	if python.WasStrict(given.Confinement) && !opts.NoConfine {
+		opts.StrictConfinement = true
+	}
 	if given.FreezeTime != nil {
 		frozen, err := time.Parse(time.RFC3339, *given.FreezeTime)
 		if err != nil {
