@@ -131,11 +131,14 @@ func (f *function) fuseIncrement(test vm.Instr) bool {
 	if !ok || f.pc() == f.Entry || f.pc() == f.labelled {
 		return false
 	}
-	latest := &f.out.Code[f.pc()-1]
-	if *latest != (vm.Instr{Op: vm.OpAddK, A: test.A, B: test.A, K: 1}) {
+	latest := f.pc() - 1
+	if f.out.Code[latest] != (vm.Instr{Op: vm.OpAddK, A: test.A, B: test.A, K: 1}) {
 		return false
 	}
-	*latest = test
-	latest.Op = fused
+	site := f.out.Sites[latest]
+	f.out.Code, f.out.Sites = f.out.Code[:latest], f.out.Sites[:latest]
+	test.Op = fused
+	f.emit(test)
+	f.out.Sites[latest] = site
 	return true
 }

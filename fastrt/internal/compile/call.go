@@ -9,41 +9,57 @@ import (
 	"lockstep/fastrt/internal/vm"
 )
 
-// A loan is an argument that is a variable holding an object.
-type loan struct {
-	pc    int // of its move
+// An argument is an object that is passed in a call.
+type argument struct {
 	param int
-	from  reg
+	// from is its variable, if it is one, and otherwise the register in which it is passed.
+	from reg
+	move int32 // the position of the move from its variable, or noMark
 }
 
 // arguments evaluates args into the registers from base on. It tags each for
-// which tagged is true. The objects of variables are moved without being marked
-// as shared, so the caller must account for each of those loans.
-func (f *function) arguments(args []ir.Expr, tagged func(i int) bool) (base reg, loans []loan) {
+// which tagged is true. The caller must note each of the objects at the call.
+func (f *function) arguments(args []ir.Expr, tagged func(i int) bool) (base reg, objects []argument) {
 	base = f.temps(max(reg(len(args)), 1))
 	for i, arg := range args {
 		r := base + reg(i)
 		f.release(r + 1)
-		if read, ok := arg.(*ir.Read); ok && !isScalar(arg.Type()) {
-			from := f.operand(read)
-			loans = append(loans, loan{f.pc(), i, from})
-			f.emit(vm.Instr{Op: vm.OpMove, A: r, B: from})
-			continue
-		}
-		f.into(r, arg)
-		if tagged(i) {
-			f.tag(r, arg.Type())
+		variable, isVariable := arg.(*ir.Read)
+		switch {
+		case isScalar(arg.Type()):
+			f.into(r, arg)
+			if tagged(i) {
+				f.tag(r, arg.Type())
+			}
+		case isVariable:
+			from := f.operand(variable)
+			objects = append(objects, argument{i, from, f.offset()})
+			f.append(vm.Instr{Op: vm.OpMove, A: r, B: from})
+		default:
+			f.into(r, arg)
+			objects = append(objects, argument{i, r, noMark})
 		}
 	}
-	return base, loans
+	return base, objects
+}
+
+// pass notes that the next instruction, a call, uses an argument in manner m.
+func (f *function) pass(arg argument, m manner) *access {
+	a := f.note(arg.from, m)
+	a.mark = arg.move
+	return a
 }
 
 func (f *function) call(dst reg, e *ir.Call) {
 	callee := f.function(e.Func)
-	base, loans := f.arguments(e.Args, func(i int) bool { return kindOf(e.Func.Type.Args[i]) == vm.KindAny })
+	base, objects := f.arguments(e.Args, func(i int) bool { return kindOf(e.Func.Type.Args[i]) == vm.KindAny })
 	f.step(e.Line())
-	for _, l := range loans {
-		f.handovers = append(f.handovers, handover{pc: l.pc, to: &callee.owns[l.param], until: f.pc()})
+	borrowing := retain
+	if kind := kindOf(e.Type()); kind.Scalar() || kind == vm.KindText { // which has no parts
+		borrowing = read
+	}
+	for _, arg := range objects {
+		f.pass(arg, borrowing).to = &callee.owns[arg.param]
 	}
 	f.calls = append(f.calls, callSite{f.pc(), callee})
 	f.emit(vm.Instr{Op: vm.OpCall, A: dst, B: base})
@@ -51,13 +67,12 @@ func (f *function) call(dst reg, e *ir.Call) {
 
 // apply calls a function value. It is never generic, and may own any argument.
 func (f *function) apply(dst reg, e *ir.Apply) {
-	base := f.temps(max(reg(len(e.Args)), 1))
-	for i, arg := range e.Args {
-		f.release(base + reg(i) + 1)
-		f.into(base+reg(i), arg)
-	}
+	base, objects := f.arguments(e.Args, func(int) bool { return false })
 	callee := f.operand(e.Callee)
 	f.step(e.Line())
+	for _, arg := range objects {
+		f.pass(arg, hand)
+	}
 	f.emit(vm.Instr{Op: vm.OpApply, A: dst, B: base, C: callee})
 }
 
@@ -74,9 +89,9 @@ func (f *function) builtin(dst reg, e *ir.Builtin) {
 
 func (f *function) nativeCall(dst reg, e *ir.Builtin) {
 	b := e.Builtin
-	base, loans := f.arguments(e.Args, func(i int) bool { return b.Templated || b.Params[i].Varies() })
-	for _, l := range loans {
-		f.use(l.from)
+	base, objects := f.arguments(e.Args, func(i int) bool { return b.Templated || b.Params[i].Varies() })
+	for _, arg := range objects {
+		f.pass(arg, read)
 	}
 	f.emitAt(e, vm.Instr{Op: vm.OpNative, A: dst, B: base, C: int32(len(e.Args)), K: f.native(b)})
 	f.redact(e)
@@ -111,11 +126,11 @@ func (f *function) instruction(dst reg, e *ir.Builtin) {
 		in = forKind(in, kindOf(first.Last()))
 	}
 	f.line = e.Line()
-	if b.Result == builtin.Same {
-		f.emitHandover(in)
-	} else {
-		f.emit(in)
+	var part *step
+	if len(b.Params) > 1 && (b.Params[1] == builtin.Key || b.Op == vm.OpSet) && !in.Kind.Scalar() {
+		part = f.itemAt(e.Args[1])
 	}
+	f.emitOn(part, in)
 	f.redact(e)
 	if b.Result == builtin.Same || b.Result == builtin.KeyList {
 		f.charge(dst)
@@ -149,6 +164,9 @@ func (f *function) quantifier(dst reg, e *ir.Builtin, decides bool) {
 		f.tag(item, itemType)
 	}
 	f.step(e.Line())
+	if !isScalar(itemType) {
+		f.note(item, hand)
+	}
 	f.emit(vm.Instr{Op: vm.OpApply, A: answer, B: item, C: predicate})
 	f.emit(vm.Instr{Op: vm.OpIfEqK, A: answer, K: vm.Bool(decides), C: int32(done)})
 	f.place(test)

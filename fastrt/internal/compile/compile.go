@@ -3,6 +3,9 @@
 package compile
 
 import (
+	"cmp"
+	"slices"
+
 	"lockstep/fastrt/internal/builtin"
 	"lockstep/fastrt/internal/currency"
 	"lockstep/fastrt/internal/ir"
@@ -69,10 +72,16 @@ func (c *compiler) complete(done int) *vm.Program {
 		c.funcs[i].compile()
 	}
 	c.inferOwners()
+	var shares []share
 	for _, f := range c.funcs {
-		f.markKept()
+		for _, a := range f.markShared() {
+			shares = append(shares, share{f.Entry + int(a.pc), a.reg})
+		}
+		f.accesses = nil
 		f.link()
 	}
+	slices.SortFunc(shares, func(a, b share) int { return cmp.Or(a.pc-b.pc, int(a.reg-b.reg)) })
+	insertShares(&c.out, slices.Compact(shares))
 	return &c.out
 }
 
@@ -93,7 +102,10 @@ type compiler struct {
 func (c *compiler) function(fn *ir.Func) *function {
 	f := c.byIR[fn]
 	if f == nil {
-		f = &function{compiler: c, ir: fn, Func: vm.Func{Name: fn.Name, File: fn.File}, owns: make([]ownership, len(fn.Vars))}
+		f = &function{compiler: c, ir: fn, Func: vm.Func{Name: fn.Name, File: fn.File}}
+		if fn.Type != nil {
+			f.owns = make([]ownership, len(fn.Type.Params()))
+		}
 		c.byIR[fn] = f
 		c.funcs = append(c.funcs, f)
 		c.out.Funcs = append(c.out.Funcs, &f.Func)

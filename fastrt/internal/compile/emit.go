@@ -31,9 +31,8 @@ type function struct {
 	labelled int   // the position of the latest label
 	calls    []callSite
 
-	owns      []ownership // by slot
-	handovers []handover
-	uses      []use
+	owns     []ownership // by parameter
+	accesses []access    // in the order of the code
 }
 
 type callSite struct {
@@ -44,8 +43,22 @@ type callSite struct {
 // pc returns the position of the next instruction.
 func (f *function) pc() int { return len(f.out.Code) }
 
+// offset is pc counted from the function's entry.
+func (f *function) offset() int32 { return int32(f.pc() - f.Entry) }
+
+func (f *function) isVariable(r reg) bool { return r < f.vars }
+
 // emit appends an instruction. Until [function.finish], a jump's C is a label.
-func (f *function) emit(in vm.Instr) {
+func (f *function) emit(in vm.Instr) { f.emitOn(nil, in) }
+
+// emitOn is emit for an instruction that extracts or replaces a part of B.
+func (f *function) emitOn(part *step, in vm.Instr) {
+	f.noteOperands(in, part)
+	f.append(in)
+}
+
+// append is emit for an instruction that takes no object, whatever its operation.
+func (f *function) append(in vm.Instr) {
 	site := vm.Site{Line: f.line}
 	if in.Op.Format().Fails {
 		site.Handler = int32(f.handler)

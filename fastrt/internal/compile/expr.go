@@ -38,7 +38,7 @@ func (f *function) operandFor(dst reg, e ir.Expr) reg {
 
 // scratch returns dst if it is a temporary, and otherwise a new one.
 func (f *function) scratch(dst reg) reg {
-	if dst < f.vars {
+	if f.isVariable(dst) {
 		return f.temp()
 	}
 	return dst
@@ -107,7 +107,7 @@ func (f *function) move(dst, src reg, t *types.Type) {
 	case isScalar(t):
 		f.emit(vm.Instr{Op: vm.OpMoveNum, A: dst, B: src})
 	default:
-		f.emitHandover(vm.Instr{Op: vm.OpMove, A: dst, B: src})
+		f.emit(vm.Instr{Op: vm.OpMove, A: dst, B: src})
 	}
 }
 
@@ -136,7 +136,7 @@ func (f *function) unary(dst reg, e *ir.Unary) {
 // is a variable. The result goes to dst with that amount's tag.
 func (f *function) onTaggedAmount(dst reg, e ir.Expr, in vm.Instr) {
 	in.A = f.temp()
-	f.emit(vm.Instr{Op: vm.OpMove, A: in.A, B: in.B})
+	f.append(vm.Instr{Op: vm.OpMove, A: in.A, B: in.B})
 	f.emitAt(e, in)
 	f.move(dst, in.A, e.Type())
 }
@@ -227,8 +227,7 @@ func (f *function) concat(dst reg, e *ir.Binary) {
 		f.tag(in.B, e.X.Type())
 		f.tag(in.C, e.Y.Type())
 	}
-	f.line = e.Line()
-	f.emitHandover(in)
+	f.emitAt(e, in)
 }
 
 // list builds a list an item at a time, so that a long one needs no long frame.
@@ -282,7 +281,7 @@ func (f *function) selectField(dst reg, e *ir.Select) {
 	if read, ok := e.X.(*ir.Read); ok && !read.Unsure {
 		f.selected[read.Type()] = selection{in.B, f.pc()}
 	}
-	f.emit(in)
+	f.emitOn(&step{field: e.Field + 1}, in)
 }
 
 // record builds a record. If its fields draw on a variable of the same type, it
@@ -301,20 +300,18 @@ func (f *function) record(dst reg, e *ir.Record) {
 			shape.Refs[field.Index] = f.operand(value)
 		}
 	}
-	in := vm.Instr{Op: vm.OpRecord, A: dst, K: f.shape(shape)}
+	in := vm.Instr{Op: vm.OpRecord, A: dst, K: f.shape(shape, hand)}
 	// A record that is to be one of the fields cannot also be reused.
 	if latest, ok := f.selected[e.Type()]; ok && latest.pc >= start && !slices.Contains(shape.Refs, latest.from) {
 		in.Op, in.B = vm.OpRebuild, latest.from
-		f.emitHandover(in)
-		return
 	}
 	f.emit(in)
 }
 
-// shape adds a shape for the next instruction to use.
-func (f *function) shape(shape *vm.Shape) int64 {
+// shape adds a shape for the next instruction to use. m is what that does with its objects.
+func (f *function) shape(shape *vm.Shape, m manner) int64 {
 	for _, r := range shape.Refs {
-		f.use(r)
+		f.note(r, m)
 	}
 	return add(&f.out.Shapes, shape)
 }
@@ -322,7 +319,7 @@ func (f *function) shape(shape *vm.Shape) int64 {
 func (f *function) closure(dst reg, e *ir.Closure) {
 	code := &f.function(e.Func).Func
 	if len(e.Captures) == 0 {
-		f.emit(vm.Instr{Op: vm.OpConst, A: dst, K: add(&f.out.Consts, vm.FuncValue(f.shape(&vm.Shape{Func: code})))})
+		f.emit(vm.Instr{Op: vm.OpConst, A: dst, K: add(&f.out.Consts, vm.FuncValue(f.shape(&vm.Shape{Func: code}, retain)))})
 		return
 	}
 	vars := make([]*ir.Var, len(e.Captures))
@@ -331,5 +328,5 @@ func (f *function) closure(dst reg, e *ir.Closure) {
 	}
 	shape := f.captureShape(e.Func, vars)
 	shape.Func = code
-	f.emit(vm.Instr{Op: vm.OpClosure, A: dst, K: f.shape(shape)})
+	f.emit(vm.Instr{Op: vm.OpClosure, A: dst, K: f.shape(shape, retain)})
 }

@@ -82,7 +82,8 @@ func (f *function) preserve(v *ir.Var, r entryValue) {
 	}
 	if v.Flagged { // a capture, which is shared already and may hold no object
 		f.emit(vm.Instr{Op: vm.OpMoveNum, A: r.flag, B: f.flags[v.Slot]})
-		f.emit(vm.Instr{Op: vm.OpMove, A: r.home, B: v.Slot})
+		f.note(v.Slot, retain)
+		f.append(vm.Instr{Op: vm.OpMove, A: r.home, B: v.Slot})
 		return
 	}
 	f.move(r.home, v.Slot, v.Type)
@@ -137,7 +138,6 @@ func (f *function) setFlag(v *ir.Var, value int64) {
 func (f *function) leave(r reg) {
 	switch kind := kindOf(f.ir.Type.Last()); {
 	case !kind.Scalar():
-		f.claim(r)
 		f.emit(vm.Instr{Op: vm.OpReturn, A: r})
 	case f.ir.AsValue: // the caller may know the result only as a type variable
 		f.emit(vm.Instr{Op: vm.OpReturnTagged, A: r, Kind: kind})
@@ -170,11 +170,13 @@ func (f *function) clauses(clauses []*ir.Clause) {
 		broken := vm.Clause{Report: func(values []lang.Binding) lang.Message {
 			return reports[source.Kind](name, syntax.ClauseText(source), values)
 		}}
-		for _, read := range clause.Shown {
-			v := read.Var
+		for _, variable := range clause.Shown {
+			v := variable.Var
 			shown := vm.Shown{Name: v.Name, Kind: kindOf(v.Type), Reg: f.homes[v.Slot], Flag: f.flags[v.Slot], Secret: v.Type.Carries()}
 			broken.Shown = append(broken.Shown, shown)
-			f.use(shown.Reg)
+			if !shown.Kind.Scalar() {
+				f.note(shown.Reg, read)
+			}
 		}
 		f.line = source.Line
 		f.emit(vm.Instr{Op: vm.OpBroken, K: add(&f.out.Clauses, broken)})

@@ -1,30 +1,19 @@
 package compile
 
 import (
+	"slices"
+
 	"lockstep/fastrt/internal/optimisation"
 	"lockstep/fastrt/internal/vm"
 )
 
-// This file decides where an object may change hands without being marked as
-// shared, which is what lets the machine update it in place.
+// This file and family.go decide where an object must be marked as shared. The
+// machine updates in place any object that is not, so the rule is this:
 //
-// A temporary is used once, so its object is always handed over. A variable's
-// is handed over only where the variable is dead; elsewhere the instruction has
-// Keep. A parameter that its function never hands on is borrowed: passing an
-// object to it is no more than a read that lasts until the call.
-
-// A handover is an instruction that would take the object of the variable in B.
-type handover struct {
-	pc    int
-	to    *ownership // the parameter that it is an argument for, if any
-	until int        // the position of that call
-}
-
-// A use is a read of a variable that no operand of the instruction shows.
-type use struct {
-	pc  int
-	reg reg
-}
+//	An access may take an object unmarked only if no later access can reach it.
+//
+// A parameter that its function never takes is borrowed. Passing an object to it
+// is only a read that lasts until the call.
 
 // ownership says whether a function needs the object of a parameter for itself.
 type ownership struct {
@@ -32,91 +21,174 @@ type ownership struct {
 	lenders []*ownership // the parameters that are passed on to this one
 }
 
-// emitHandover emits an instruction that would take the object in B.
-func (f *function) emitHandover(in vm.Instr) {
-	if f.Off.Has(optimisation.InPlace) {
-		in.Keep = true
-	} else if in.B < f.vars {
-		f.handovers = append(f.handovers, handover{pc: f.pc()})
-		f.claim(in.B)
-	}
-	f.emit(in)
-}
-
-// claim notes that the object in r is handed on.
-func (f *function) claim(r reg) {
-	if int(r) < len(f.owns) {
-		f.owns[r].owned = true
-	}
-}
-
-// use notes that the next instruction reads r.
-func (f *function) use(r reg) { f.uses = append(f.uses, use{f.pc(), r}) }
-
-// inferOwners makes a parameter owned if it is passed on to one that is.
+// inferOwners makes a parameter owned if it is taken, or passed on to one that is owned.
 func (c *compiler) inferOwners() {
 	var owners []*ownership
-	for _, f := range c.funcs {
-		for _, h := range f.handovers {
-			if from := c.out.Code[h.pc].B; h.to != nil && int(from) < len(f.owns) {
-				h.to.lenders = append(h.to.lenders, &f.owns[from])
-			}
+	own := func(o *ownership) {
+		if !o.owned {
+			o.owned = true
+			owners = append(owners, o)
 		}
-		for i := range f.owns {
-			if f.owns[i].owned {
-				owners = append(owners, &f.owns[i])
+	}
+	for _, f := range c.funcs {
+		for _, a := range f.accesses {
+			switch {
+			case int(a.reg) >= len(f.owns):
+			case a.to != nil:
+				a.to.lenders = append(a.to.lenders, &f.owns[a.reg])
+			case a.manner.takes():
+				own(&f.owns[a.reg])
 			}
 		}
 	}
 	for i := 0; i < len(owners); i++ {
 		for _, lender := range owners[i].lenders {
-			if !lender.owned {
-				lender.owned = true
-				owners = append(owners, lender)
-			}
+			own(lender)
 		}
 	}
 }
 
-// markKept sets Keep on each handover of a variable that is still live.
-func (f *function) markKept() {
-	if len(f.handovers) == 0 {
+// A sharing is the work of marking the shared objects of one function.
+type sharing struct {
+	*function
+	*flow
+	registers map[reg]*register
+	shares    []*access // those that need an OpShare
+}
+
+// A register is what is known of one that holds objects.
+type register struct {
+	accesses []*access // in the order of the code
+	origins  []int32   // the positions at which it has just got an object that is no part of another
+	live     positions // nil until it is needed
+}
+
+// markShared sets Keep wherever the rule demands it. It returns the accesses
+// that must be given an OpShare instead.
+func (f *function) markShared() []*access {
+	if len(f.accesses) == 0 {
+		return nil
+	}
+	s := &sharing{function: f, flow: newFlow(f.out.Code[f.Entry:f.End], f.out.Sites[f.Entry:f.End]), registers: map[reg]*register{}}
+	for _, r := range s.survey() {
+		if !f.Off.Has(optimisation.InPlace) && !s.exhausted() {
+			s.markFamily(r)
+		}
+		if f.Off.Has(optimisation.InPlace) || s.exhausted() {
+			s.markAll(r)
+		}
+	}
+	return s.shares
+}
+
+// survey fills in the registers, and returns those that may need marks: the
+// ones from which a part is extracted, and the variables that are taken.
+func (s *sharing) survey() (roots []reg) {
+	extractions := make(positions, len(s.code)/64+1)
+	for i := range s.accesses {
+		a := &s.accesses[i]
+		if a.to != nil && a.to.owned {
+			a.manner = hand
+		}
+		if s.registers[a.reg] == nil {
+			s.registers[a.reg] = new(register)
+		}
+		add(&s.registers[a.reg].accesses, a)
+		if a.manner == extract {
+			extractions.add(a.pc)
+		}
+	}
+	for pc := range int32(len(s.code)) {
+		if r := s.registers[s.written(pc)]; r != nil && !extractions.has(pc) {
+			r.origins = append(r.origins, pc+1)
+		}
+	}
+	for number, r := range s.registers {
+		if int(number) < len(s.owns) {
+			r.origins = append(r.origins, 0)
+		}
+		if slices.ContainsFunc(r.accesses, (*access).mayNeedMark) {
+			roots = append(roots, number)
+		}
+	}
+	slices.Sort(roots)
+	return roots
+}
+
+func (a *access) mayNeedMark() bool { return a.manner == extract || a.manner.takes() && !a.temporary }
+
+// markAll is right whatever the paths are. It marks each part that is extracted
+// from r, and its object each time that a variable hands it on.
+func (s *sharing) markAll(r reg) {
+	for _, a := range s.registers[r].accesses {
+		replaced := a.mark == a.pc && a.manner.takes() && s.code[a.pc].A == r
+		if a.mayNeedMark() && (!replaced || s.Off.Has(optimisation.InPlace)) {
+			s.mark(a)
+		}
+	}
+}
+
+// mark has the object that a takes, or the part that it extracts, marked as shared.
+func (s *sharing) mark(a *access) {
+	if a.mark == noMark {
+		s.shares = append(s.shares, a)
+	} else {
+		s.code[a.mark].Keep = true
+	}
+}
+
+// liveAt returns the positions before which r is live.
+func (s *sharing) liveAt(number reg) positions {
+	r := s.registers[number]
+	if r == nil {
+		r = new(register)
+		s.registers[number] = r
+	}
+	if r.live == nil {
+		r.live = s.live(number, r.accesses)
+	}
+	return r.live
+}
+
+// A share is an OpShare that is to go before the instruction at pc.
+type share struct {
+	pc  int
+	reg reg
+}
+
+// insertShares puts shares, which are in order, into the linked program. A jump
+// to an instruction lands on the first of its shares.
+func insertShares(p *vm.Program, shares []share) {
+	if len(shares) == 0 {
 		return
 	}
-	code := f.out.Code[f.Entry:f.End]
-	handed := make([][]int, f.vars) // by variable, positions in code
-	for _, h := range f.handovers {
-		from := f.out.Code[h.pc].B
-		if h.to != nil && !h.to.owned {
-			f.uses = append(f.uses, use{h.until, from})
-		} else {
-			handed[from] = append(handed[from], h.pc-f.Entry)
+	moved := func(pc int) int {
+		before, _ := slices.BinarySearchFunc(shares, pc, func(s share, pc int) int { return s.pc - pc })
+		return pc + before
+	}
+	end := len(p.Code)
+	p.Code = append(p.Code, make([]vm.Instr, len(shares))...)
+	p.Sites = append(p.Sites, make([]vm.Site, len(shares))...)
+	waiting := len(shares)
+	for pc := end - 1; pc >= 0; pc-- {
+		in, site := p.Code[pc], p.Sites[pc]
+		to := pc + waiting
+		if in.Op.Format().C == vm.Jumps || in.Op == vm.OpCall {
+			in.C = int32(moved(pc+int(in.C)) - to)
+		}
+		if site.Handler != 0 {
+			site.Handler = int32(moved(pc+int(site.Handler)) - to)
+		}
+		p.Code[to], p.Sites[to] = in, site
+		site.Handler = 0
+		site.Redacts = false
+		for waiting > 0 && shares[waiting-1].pc == pc {
+			waiting--
+			p.Code[pc+waiting] = vm.Instr{Op: vm.OpShare, A: shares[waiting].reg}
+			p.Sites[pc+waiting] = site
 		}
 	}
-	reads := make([][]int, f.vars)
-	note := func(pc int, r reg) {
-		if r < f.vars && handed[r] != nil {
-			reads[r] = append(reads[r], pc)
-		}
-	}
-	for _, u := range f.uses {
-		note(u.pc-f.Entry, u.reg)
-	}
-	for pc, in := range code {
-		format := in.Op.Format()
-		operands := [...]reg{in.A, in.B, in.C, reg(in.K)}
-		for i, role := range [...]vm.Role{format.A, format.B, format.C, format.K} {
-			if role == vm.Reads {
-				note(pc, operands[i])
-			}
-		}
-	}
-	live := newLiveness(code, f.out.Sites[f.Entry:f.End])
-	for r, positions := range handed {
-		exact := positions != nil && live.trace(reg(r), reads[r])
-		for _, pc := range positions {
-			// An instruction that fails takes nothing, so its handler does not count.
-			code[pc].Keep = code[pc].A != reg(r) && (!exact || live.before(pc+1, reg(r)))
-		}
+	for _, fn := range p.Funcs {
+		fn.Entry, fn.End = moved(fn.Entry), moved(fn.End)
 	}
 }

@@ -19,6 +19,7 @@ const (
 	Hashing
 	InPlace
 	Memos
+	NestedUpdates
 	SpareCapacity
 	Superinstructions
 	Takeovers
@@ -33,6 +34,7 @@ var byName = map[string]Set{
 	"hashing":           Hashing,
 	"in-place":          InPlace,
 	"memos":             Memos,
+	"nested-updates":    NestedUpdates,
 	"spare-capacity":    SpareCapacity,
 	"superinstructions": Superinstructions,
 	"takeovers":         Takeovers,

@@ -24,11 +24,10 @@ loop:
 			*f.num(ip.A) = *f.num(ip.B)
 			ip = ip.next()
 		case OpMove:
-			o := *f.ref(ip.B)
-			if ip.Keep {
-				o.shared = true
-			}
-			*f.num(ip.A), *f.ref(ip.A) = *f.num(ip.B), o
+			*f.num(ip.A), *f.ref(ip.A) = *f.num(ip.B), (*f.ref(ip.B)).sharedIf(ip.Keep)
+			ip = ip.next()
+		case OpShare:
+			(*f.ref(ip.A)).shared = true
 			ip = ip.next()
 		case OpTag:
 			*f.ref(ip.A) = &m.tags[ip.Kind]
@@ -275,7 +274,7 @@ loop:
 		case OpGet:
 			switch l, i := (*f.ref(ip.B)).list(), *f.num(ip.C); {
 			case uint64(i) < uint64(len(l.refs)):
-				*f.ref(ip.A) = l.refs[i]
+				*f.ref(ip.A) = l.refs[i].sharedIf(l.shared || ip.Keep)
 			case uint64(i) < uint64(len(l.nums)):
 				*f.num(ip.A), *f.ref(ip.A) = l.nums[i], l.tag
 			case uint64(i) < uint64(len(l.bools)):
@@ -300,9 +299,8 @@ loop:
 			case l.shared || ip.Keep:
 				break loop
 			case n < cap(l.refs):
-				item := *f.ref(ip.C)
 				l.refs = l.refs[:n+1]
-				l.refs[n], item.shared = item, true
+				l.refs[n] = *f.ref(ip.C)
 			case n < cap(l.nums):
 				l.nums = l.nums[:n+1]
 				l.nums[n] = *f.num(ip.C)
@@ -331,8 +329,7 @@ loop:
 			case uint64(i) < uint64(len(l.bools)):
 				l.bools[i] = byte(*f.num(int32(ip.K)))
 			case uint64(i) < uint64(len(l.refs)):
-				item := *f.ref(int32(ip.K))
-				l.refs[i], item.shared = item, true
+				l.refs[i] = *f.ref(int32(ip.K))
 			default:
 				break loop
 			}
@@ -343,8 +340,6 @@ loop:
 			s := m.Shapes[ip.K]
 			var o *Object
 			switch {
-			case len(s.Refs) > 0:
-				break loop
 			case ip.Op == OpRebuild && !ip.Keep && !(*f.ref(ip.B)).shared:
 				o = *f.ref(ip.B)
 				o.shape = int32(ip.K)
@@ -354,13 +349,17 @@ loop:
 				break loop
 			}
 			f.gather(o.numbers(), s.Nums)
+			for i, reg := range s.Refs {
+				o.record().refs[i] = *f.ref(reg)
+			}
 			*f.ref(ip.A) = o
 			ip = ip.next()
 		case OpFieldNum:
 			*f.num(ip.A) = (*f.ref(ip.B)).number(int(ip.K))
 			ip = ip.next()
 		case OpFieldRef:
-			*f.ref(ip.A) = (*f.ref(ip.B)).record().refs[ip.K]
+			r := (*f.ref(ip.B)).record()
+			*f.ref(ip.A) = r.refs[ip.K].sharedIf(r.shared || ip.Keep)
 			ip = ip.next()
 
 		case OpStep:

@@ -120,7 +120,7 @@ func sameText(a, b *Object) bool { return a == b || a.text().String() == b.text(
 
 // add appends a key that x lacks.
 func (x *index) add(key Value) {
-	x.keys.push(key)
+	x.keys.push(key.Share())
 	if x.keys.length <= shortIndex || x.neverHashed {
 		return
 	}

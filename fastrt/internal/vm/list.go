@@ -104,7 +104,7 @@ func (l *list) at(i int) Value {
 func (l *list) store(i int, v Value) {
 	switch {
 	case l.tag == nil:
-		l.refs[i] = v.Share().Ref
+		l.refs[i] = v.Ref
 	case l.holdsBools():
 		l.bools[i] = byte(v.Num)
 	default:
@@ -191,6 +191,9 @@ func (l *list) copyOf(from, to, spare int) *list {
 	stretch.cut(from, to)
 	c := &list{Object: Object{kind: KindList, length: to - from}, tag: l.tag}
 	c.load(0, &stretch, spare)
+	for _, item := range c.refs {
+		item.shared = true
+	}
 	return c
 }
 

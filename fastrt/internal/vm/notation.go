@@ -12,6 +12,7 @@ var notations = [256]string{
 	OpConst:   "Const $A = $const",
 	OpMoveNum: "MoveNum $A = $B",
 	OpMove:    "Move $A = $B",
+	OpShare:   "Share $A",
 	OpTag:     "Tag $A as $kind",
 
 	OpAdd:     "Add $A = $B + $C",

@@ -43,8 +43,8 @@ func (k Kind) Scalar() bool { return k >= KindInt }
 type Object struct {
 	kind Kind
 	// shared is set, for good, once a second reference to the object may exist.
-	// Only an object that is not shared is ever changed in place. Whatever is
-	// stored inside another object is shared.
+	// Only an object that is not shared is ever changed in place. What is inside a
+	// shared object counts as shared, and is marked when it is extracted or copied.
 	shared bool
 	shape  int32 // of a record or a function value: an index in [Program.Shapes]
 	length int   // in code points, items or entries; for a flat record, its fields
@@ -89,6 +89,14 @@ func Bool(b bool) int64 {
 		return 1
 	}
 	return 0
+}
+
+// sharedIf marks o as shared if need be, and returns it.
+func (o *Object) sharedIf(shared bool) *Object {
+	if shared {
+		o.shared = true
+	}
+	return o
 }
 
 // Share notes that v is getting a second reference, and returns it.

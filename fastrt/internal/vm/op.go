@@ -7,7 +7,8 @@ type Instr struct {
 	// Kind is the static kind of the value that the instruction stores.
 	Kind Kind
 	// Keep says that the object in B is still needed afterwards. Without it, the
-	// instruction may take the object for its own.
+	// instruction may take the object for its own. One that extracts a part of B
+	// marks that part as shared if it has Keep, or if B is shared.
 	Keep bool
 	// JumpIf is the outcome of the test on which a jump marked ± is taken.
 	JumpIf  bool
@@ -25,6 +26,7 @@ const (
 	OpConst             // A = constant K
 	OpMoveNum           // A = B
 	OpMove              // A = B, both
+	OpShare             // mark the object in A as shared
 	OpTag               // give the number in A the tag of Kind
 
 	OpAdd     // A = B + C
@@ -160,7 +162,7 @@ var formats = func() (formats [256]Format) {
 	give(Format{}, OpStep, OpClauses, OpNoResult)
 	give(Format{A: Writes}, OpNumber, OpCaptureNum, OpCaptureRef, OpReason, OpList, OpMap)
 	give(Format{A: Writes, K: Special}, OpConst, OpRecord, OpClosure)
-	give(Format{A: Reads}, OpTag, OpCharge)
+	give(Format{A: Reads}, OpShare, OpTag, OpCharge)
 	give(Format{A: Reads, K: Special}, OpNeedSet)
 	give(Format{A: Writes, B: Reads}, OpMoveNum, OpMove, OpAddK, OpSubK, OpMulK, OpDivK, OpModK, OpShift, OpMask,
 		OpNeg, OpToFloat, OpAddFK, OpMulFK, OpNegF, OpLength, OpKeys, OpFieldNum, OpFieldRef)

@@ -66,6 +66,12 @@ func (m *Machine) tableToUpdate(t *table) *table {
 	return t
 }
 
+// extracted makes v, a part of another object, the result.
+func (m *Machine) extracted(v Value, fromShared bool) {
+	v.Ref.sharedIf(fromShared || m.ip.Keep)
+	m.result(v)
+}
+
 func (m *Machine) outOfRange(builtin string, position, length int64) error {
 	if m.Redacting() {
 		return Fault(lang.SecretOutOfRange(builtin))
@@ -82,7 +88,7 @@ func (m *Machine) onList(l *list) error {
 		if i < 0 || i >= length {
 			return m.outOfRange("get", i, length)
 		}
-		m.result(l.get(int(i)))
+		m.extracted(l.get(int(i)), l.shared)
 		return nil
 	case OpPushNum, OpPush:
 		l = m.listToUpdate(l).push(m.value(in.C, in.Kind))
@@ -121,7 +127,7 @@ func (m *Machine) onEntry(t *table) error {
 	case in.Op == OpHas:
 		*m.frame.num(in.A) = Bool(found)
 	case found:
-		m.result(v)
+		m.extracted(v, t.shared || t.values.shared)
 	case in.Op == OpGetOr:
 		m.result(m.value(int32(in.K), in.Kind).Share())
 	case key.Kind() == KindInt:

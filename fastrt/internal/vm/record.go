@@ -114,7 +114,7 @@ func (m *Machine) build() {
 	for i, reg := range s.Refs {
 		field := *f.ref(reg)
 		o.record().refs[i] = field
-		if field != nil { // an unset capture may be nil
+		if in.Op == OpClosure && field != nil { // an unset capture may be nil
 			field.shared = true
 		}
 	}
