@@ -34,6 +34,7 @@ func newServer(drive driver) *protocol.Server {
 		Name:          name,
 		Version:       protocol.Release,
 		Optimisations: optimisation.Names(),
+		Features:      []protocol.Feature{protocol.FeatureCalls},
 
 		Parse:    serveParse,
 		Check:    serveCheck,

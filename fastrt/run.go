@@ -27,7 +27,9 @@ func (drive driver) serveRun(req *protocol.Request, host *protocol.Conn) (reply 
 	main, checked := prepare(r, check.Program)
 	if checked && r.confine() {
 		r.boot(compile.Program(main, compilation(req, &r.World)))
-		r.end(drive(r.machine))
+		ending := drive(r.machine)
+		r.end(ending)
+		reply.Calls = r.calls(ending)
 	}
 	if r.invalid == "" {
 		reply.Receipt = r.Audit.End(&r.doc, checked)
@@ -139,9 +141,8 @@ func (r *run) end(ending error) {
 	case vm.Fault:
 		doc.Exit, doc.Error = new(1), r.locate(ending)
 	case vm.Stop:
-		_, line := r.machine.Position()
 		doc.Exit = nil
-		doc.Stopped = new(int(line))
+		doc.Stopped = new(int(r.machine.Line()))
 		doc.StoppedBy = new(string(ending))
 	case builtin.Exit:
 		doc.Exit = new(int(ending))
@@ -152,8 +153,16 @@ func (r *run) end(ending error) {
 
 // locate returns the fault that the machine has just met, with its place.
 func (r *run) locate(fault vm.Fault) *protocol.Problem {
-	file, line := r.machine.Position()
-	return load.Problem(lang.Message(fault), file, line)
+	return load.Problem(lang.Message(fault), r.machine.File(), r.machine.Line())
+}
+
+// calls returns the chain of calls that ending has interrupted, if it is a fault
+// and the request asks for that.
+func (r *run) calls(ending error) []protocol.CallSite {
+	if _, isFault := ending.(vm.Fault); !isFault || !r.Request.Calls {
+		return nil
+	}
+	return r.machine.Calls()
 }
 
 // spent returns how much has been spent of each limit that the request has.

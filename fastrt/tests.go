@@ -61,6 +61,9 @@ func (r *run) judge(test check.Test) (protocol.Verdict, error) {
 		}
 	case vm.Fault:
 		verdict.Error = r.locate(ending)
+		if calls := r.calls(ending); calls != nil {
+			verdict.Calls = &calls
+		}
 	case vm.Escape:
 		verdict.Failed = new(string(ending))
 	default:

@@ -17,7 +17,8 @@ type Routine struct {
 
 // An Instruction is described for a person, in its runtime's own notation.
 type Instruction struct {
-	Line int    `json:"line"` // in the routine's file
+	File string `json:"file,omitzero"` // set if it was inlined from a file other than the routine's
+	Line int    `json:"line"`
 	Name string `json:"name"`
 	Text string `json:"text"`
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,8 +59,8 @@ func (s session) showBytecode(ctx context.Context, program host.Program, opts ho
 		}
 		fmt.Fprintf(w, "%s in %s; registers: %d\n", printable.Line(routine.Name), printable.Line(routine.File), routine.Registers)
 		for pc, in := range routine.Code {
-			if pc == 0 || in.Line != routine.Code[pc-1].Line {
-				source.show(w, routine.File, in.Line)
+			if pc == 0 || in.Line != routine.Code[pc-1].Line || in.File != routine.Code[pc-1].File {
+				source.show(w, cmp.Or(in.File, routine.File), in.Line)
 			}
 			fmt.Fprintln(w, printable.Line(strings.TrimRight(fmt.Sprintf("%12d  %-12s %s", pc, in.Name, in.Text), " ")))
 		}

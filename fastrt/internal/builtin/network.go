@@ -152,7 +152,7 @@ func (c *call) redirect(url string, http *protocol.HTTPCall, answer protocol.Ans
 	}
 	to, usable := budget.ParseURL(answer.Location, "")
 	if _, granted := c.Policy.Budget.PermitsHost(to.Origin); !usable || !granted {
-		c.Audit.Refusal("", c.Effect, c.line())
+		c.Audit.Refusal("", c.Effect, c.Line())
 		return vm.Failure(lang.RedirectRefused(url, answer.Location))
 	}
 	if answer.Status <= 303 {

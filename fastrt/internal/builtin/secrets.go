@@ -18,7 +18,7 @@ var secrets = yielding([]*Builtin{
 })
 
 func declassify(c *call) (vm.Value, error) {
-	c.Audit.Declassify(c.text(1), c.line())
+	c.Audit.Declassify(c.text(1), c.Line())
 	c.free = true
 	return c.args[0].Share(), nil
 }
@@ -34,7 +34,7 @@ func signChain(c *call) (vm.Value, error) {
 
 // sign signs each message with the signature of the one before.
 func (c *call) sign(messages iter.Seq[vm.Value]) vm.Value {
-	c.Audit.Sign(c.text(0), c.line())
+	c.Audit.Sign(c.text(0), c.Line())
 	key := []byte(c.text(0))
 	for message := range messages {
 		mac := hmac.New(sha256.New, key)

@@ -51,7 +51,7 @@ func callTool(c *call) (vm.Value, error) {
 	if err != nil {
 		return vm.Value{}, err
 	}
-	c.Audit.Tool(name, c.line(), offer.Secret, heldTo)
+	c.Audit.Tool(name, c.Line(), offer.Secret, heldTo)
 	answer, err := c.Host.Call(protocol.Call{Tool: &protocol.ToolCall{ID: int(c.calls), Name: name, Arguments: rewritten}})
 	if err != nil {
 		return vm.Value{}, err
@@ -209,7 +209,7 @@ func (c *call) accept(name string, r reply) (vm.Value, error) {
 	c.spent = addCost(c.spent, r.cost)
 	c.Audit.Cost(c.spent)
 	if r.untrusted && c.taintedAt == 0 {
-		c.taintedAt = c.line()
+		c.taintedAt = c.Line()
 		c.Policy.Taint()
 		c.Audit.Taint(c.taintedAt, c.Policy.Budget.String())
 	}

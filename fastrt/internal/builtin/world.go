@@ -35,11 +35,6 @@ type call struct {
 func (c *call) int(i int) int64   { return c.args[i].Num }
 func (c *call) text(i int) string { return c.args[i].Text().String() }
 
-func (c *call) line() int32 {
-	_, line := c.Position()
-	return line
-}
-
 // bounded returns s as a Text, unless it is too long for one.
 func (c *call) bounded(s string) (vm.Value, error) {
 	if err := c.RoomFor(len(s)); err != nil {
@@ -70,7 +65,7 @@ func (w *World) Bind(b *Builtin) vm.Native {
 // permit tests the budget for the builtin's effect, and records the outcome.
 func (c *call) permit() error {
 	if c.Policy.Budget.Grants(c.Effect) {
-		return c.Audit.Effect(c.Effect, c.Name, c.line())
+		return c.Audit.Effect(c.Effect, c.Name, c.Line())
 	}
 	return c.refuse(lang.EffectNotGranted(c.Name, c.Effect, c.Policy.Budget.String()))
 }
@@ -80,7 +75,7 @@ func (c *call) refuse(refusal lang.Message) error {
 	if c.taintedAt != 0 {
 		refusal = lang.AfterTaint(refusal, int(c.taintedAt))
 	}
-	c.Audit.Refusal(refusal.Code, c.Effect, c.line())
+	c.Audit.Refusal(refusal.Code, c.Effect, c.Line())
 	return vm.Fault(refusal)
 }
 

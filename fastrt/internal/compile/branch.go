@@ -18,6 +18,10 @@ func (f *function) truth(dst reg, e ir.Expr) {
 // branch jumps to the label if the value of e is jumpIf, and otherwise goes on.
 func (f *function) branch(e ir.Expr, jumpIf bool, to label) {
 	defer f.release(f.top)
+	if call, ok := e.(*ir.Call); ok && f.inlines(call) {
+		f.inline(call, func(result ir.Expr) { f.branch(result, jumpIf, to) })
+		return
+	}
 	switch e := e.(type) {
 	case *ir.Number:
 		if e.Bits == vm.Bool(jumpIf) {

@@ -20,22 +20,19 @@ type argument struct {
 // arguments evaluates args into the registers from base on. It tags each for
 // which tagged is true. The caller must note each of the objects at the call.
 func (f *function) arguments(args []ir.Expr, tagged func(i int) bool) (base reg, objects []argument) {
-	base = f.temps(max(reg(len(args)), 1))
+	base = f.temp() // which even a call with no arguments needs
 	for i, arg := range args {
-		r := base + reg(i)
-		f.release(r + 1)
-		variable, isVariable := arg.(*ir.Read)
-		switch {
-		case isScalar(arg.Type()):
+		f.release(base + reg(i))
+		r := f.temp()
+		if isScalar(arg.Type()) {
 			f.into(r, arg)
 			if tagged(i) {
 				f.tag(r, arg.Type())
 			}
-		case isVariable:
-			from := f.operand(variable)
+		} else if from, ok := f.held(arg); ok {
 			objects = append(objects, argument{i, from, f.offset()})
 			f.append(vm.Instr{Op: vm.OpMove, A: r, B: from})
-		default:
+		} else {
 			f.into(r, arg)
 			objects = append(objects, argument{i, r, noMark})
 		}
@@ -50,16 +47,25 @@ func (f *function) pass(arg argument, m manner) *access {
 	return a
 }
 
+// borrowing returns what a call may do with an object that it does not own. Only
+// its result can hold on to one, and a scalar or a text holds none.
+func borrowing(call ir.Expr) manner {
+	if kind := kindOf(call.Type()); kind.Scalar() || kind == vm.KindText {
+		return read
+	}
+	return retain
+}
+
 func (f *function) call(dst reg, e *ir.Call) {
+	if f.inlines(e) {
+		f.inline(e, func(result ir.Expr) { f.into(dst, result) })
+		return
+	}
 	callee := f.function(e.Func)
 	base, objects := f.arguments(e.Args, func(i int) bool { return kindOf(e.Func.Type.Args[i]) == vm.KindAny })
 	f.step(e.Line())
-	borrowing := retain
-	if kind := kindOf(e.Type()); kind.Scalar() || kind == vm.KindText { // which has no parts
-		borrowing = read
-	}
 	for _, arg := range objects {
-		f.pass(arg, borrowing).to = &callee.owns[arg.param]
+		f.pass(arg, borrowing(e)).to = &callee.owns[arg.param]
 	}
 	f.calls = append(f.calls, callSite{f.pc(), callee})
 	f.emit(vm.Instr{Op: vm.OpCall, A: dst, B: base})
@@ -80,18 +86,20 @@ func (f *function) builtin(dst reg, e *ir.Builtin) {
 	switch b := e.Builtin; {
 	case b.Native():
 		f.nativeCall(dst, e)
-	case b.Params[len(b.Params)-1] == builtin.Predicate:
+	case isQuantifier(b):
 		f.quantifier(dst, e, b.Name == "any_of")
 	default:
 		f.instruction(dst, e)
 	}
 }
 
+func isQuantifier(b *builtin.Builtin) bool { return slices.Contains(b.Params, builtin.Predicate) }
+
 func (f *function) nativeCall(dst reg, e *ir.Builtin) {
 	b := e.Builtin
 	base, objects := f.arguments(e.Args, func(i int) bool { return b.Templated || b.Params[i].Varies() })
 	for _, arg := range objects {
-		f.pass(arg, read)
+		f.pass(arg, borrowing(e))
 	}
 	f.emitAt(e, vm.Instr{Op: vm.OpNative, A: dst, B: base, C: int32(len(e.Args)), K: f.native(b)})
 	f.redact(e)

@@ -26,7 +26,7 @@ type Options struct {
 
 // Program compiles main and whatever it can reach.
 func Program(main *ir.Func, options Options) *vm.Program {
-	program := newCompiler(options).withEntryPoints([]*ir.Func{main})
+	program := withEntryPoints([]*ir.Func{main}, options)
 	program.ResultOptional = true
 	return program
 }
@@ -34,12 +34,13 @@ func Program(main *ir.Func, options Options) *vm.Program {
 // Tests compiles tests, of which there is at least one, and whatever they can
 // reach. [vm.Machine.Restart] finds each by its position.
 func Tests(tests []*ir.Func, options Options) *vm.Program {
-	return newCompiler(options).withEntryPoints(tests)
+	return withEntryPoints(tests, options)
 }
 
 // withEntryPoints returns a program whose first functions each call one of roots,
 // and halt with its result in their first register.
-func (c *compiler) withEntryPoints(roots []*ir.Func) *vm.Program {
+func withEntryPoints(roots []*ir.Func, options Options) *vm.Program {
+	c := newCompiler(roots, options)
 	for _, root := range roots {
 		c.function(&ir.Func{Name: root.Name, File: root.File})
 	}
@@ -53,16 +54,16 @@ func (c *compiler) withEntryPoints(roots []*ir.Func) *vm.Program {
 	return c.complete(len(roots))
 }
 
-func newCompiler(options Options) *compiler {
+func newCompiler(roots []*ir.Func, options Options) *compiler {
 	return &compiler{
 		Options:  options,
 		out:      vm.Program{Off: options.Off},
+		outlines: outlines(roots),
 		byIR:     map[*ir.Func]*function{},
 		texts:    map[string]int64{},
 		natives:  map[*builtin.Builtin]int64{},
 		layouts:  map[*types.Type]*layout{},
 		memos:    map[*ir.Source]reg{},
-		selected: map[*types.Type]selection{},
 	}
 }
 
@@ -95,14 +96,15 @@ type compiler struct {
 	layouts map[*types.Type]*layout
 
 	memos    map[*ir.Source]reg
-	selected map[*types.Type]selection // the latest, for each type of record
+	outlines map[*ir.Func]*outline
+	inlined  int // what inlining has added to the program's size
 }
 
 // function returns what fn compiles to, adding it to the program if it is new.
 func (c *compiler) function(fn *ir.Func) *function {
 	f := c.byIR[fn]
 	if f == nil {
-		f = &function{compiler: c, ir: fn, Func: vm.Func{Name: fn.Name, File: fn.File}}
+		f = &function{compiler: c, body: newBody(fn), Func: vm.Func{Name: fn.Name, File: fn.File}}
 		if fn.Type != nil {
 			f.owns = make([]ownership, len(fn.Type.Params()))
 		}

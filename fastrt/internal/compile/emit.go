@@ -5,9 +5,12 @@ import (
 	"lockstep/fastrt/internal/vm"
 )
 
-// A reg is a register. A function's come in this order: its variables, by slot;
-// their flags and entry values, where needed; then a stack of temporaries.
+// A reg is a register. A function's come in this order: its parameters; its other
+// variables; their flags and entry values, where needed; then a stack of
+// temporaries, and of the variables of inlined functions.
 type reg = int32
+
+const noReg reg = -1
 
 // A label is a place in a function's code. The zero label is no place.
 type label int32
@@ -16,16 +19,14 @@ type label int32
 type function struct {
 	*compiler
 	vm.Func
-	ir *ir.Func
+	body
+	inlining bool // whether it inlines its small callees
 
-	homes []reg // by slot: where each variable is
-	flags []reg // by slot: where a flagged variable's flag is
-	vars  reg   // how many registers hold variables, entry values included
-	top   reg   // the first free register
+	top   reg    // the first free register
+	named []bool // by register below top: whether it holds a variable
 
 	line    int32 // of the next instruction
 	handler label // where a failure goes; none if it leaves the function
-	exit    label // where "return" goes; none if it returns at once
 
 	labels   []int // positions in out.Code, by label less 1
 	labelled int   // the position of the latest label
@@ -46,7 +47,7 @@ func (f *function) pc() int { return len(f.out.Code) }
 // offset is pc counted from the function's entry.
 func (f *function) offset() int32 { return int32(f.pc() - f.Entry) }
 
-func (f *function) isVariable(r reg) bool { return r < f.vars }
+func (f *function) isVariable(r reg) bool { return f.named[r] }
 
 // emit appends an instruction. Until [function.finish], a jump's C is a label.
 func (f *function) emit(in vm.Instr) { f.emitOn(nil, in) }
@@ -59,7 +60,7 @@ func (f *function) emitOn(part *step, in vm.Instr) {
 
 // append is emit for an instruction that takes no object, whatever its operation.
 func (f *function) append(in vm.Instr) {
-	site := vm.Site{Line: f.line}
+	site := vm.Site{Line: f.line, Within: f.within}
 	if in.Op.Format().Fails {
 		site.Handler = int32(f.handler)
 	}
@@ -83,10 +84,27 @@ func (f *function) place(l label) {
 
 func (f *function) jump(to label) { f.emit(vm.Instr{Op: vm.OpJump, C: int32(to)}) }
 
+// dropJump removes the latest instruction if it only jumps to l, which is to be placed next.
+func (f *function) dropJump(l label) {
+	latest := f.pc() - 1
+	if latest >= f.Entry && f.labelled != f.pc() && f.out.Code[latest] == (vm.Instr{Op: vm.OpJump, C: int32(l)}) {
+		f.out.Code, f.out.Sites = f.out.Code[:latest], f.out.Sites[:latest]
+	}
+}
+
 // temp takes the next free register.
 func (f *function) temp() reg { return f.temps(1) }
 
-func (f *function) temps(n reg) reg {
+func (f *function) temps(n reg) reg { return f.take(n, false) }
+
+// variables takes the next n free registers, for variables.
+func (f *function) variables(n int) reg { return f.take(reg(n), true) }
+
+func (f *function) take(n reg, named bool) reg {
+	f.named = append(f.named[:f.top], make([]bool, n)...)
+	for r := range n {
+		f.named[f.top+r] = named
+	}
 	f.top += n
 	f.Frame = max(f.Frame, f.top)
 	return f.top - n

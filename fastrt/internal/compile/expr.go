@@ -13,19 +13,16 @@ import (
 
 // operand returns a register that holds e: its own if it is a variable, and
 // otherwise a new temporary.
-func (f *function) operand(e ir.Expr) reg { return f.operandFor(-1, e) }
+func (f *function) operand(e ir.Expr) reg { return f.operandFor(noReg, e) }
 
 // operandFor is operand for the first operand of an instruction that will write
 // dst. If that is a temporary, it serves for both.
 func (f *function) operandFor(dst reg, e ir.Expr) reg {
 	f.line = e.Line()
-	switch e := e.(type) {
-	case *ir.Read:
-		if e.Unsure {
-			f.emitAt(e, vm.Instr{Op: vm.OpNeedSet, A: f.flags[e.Var.Slot], K: f.text(e.Var.Name)})
-		}
-		return f.homes[e.Var.Slot]
-	case *ir.Source:
+	if home, ok := f.held(e); ok {
+		return home
+	}
+	if e, ok := e.(*ir.Source); ok {
 		if f.memoises(e) {
 			return f.recall(e)
 		}
@@ -36,9 +33,23 @@ func (f *function) operandFor(dst reg, e ir.Expr) reg {
 	return r
 }
 
+// held returns the register of e, if it is a variable or a field of an unpacked one.
+func (f *function) held(e ir.Expr) (home reg, ok bool) {
+	switch e := e.(type) {
+	case *ir.Read:
+		if e.Unsure {
+			f.emitAt(e, vm.Instr{Op: vm.OpNeedSet, A: f.flags[e.Var.Slot], K: f.text(e.Var.Name)})
+		}
+		return f.homes[e.Var.Slot], true
+	case *ir.Select:
+		return f.fieldHome(e)
+	}
+	return 0, false
+}
+
 // scratch returns dst if it is a temporary, and otherwise a new one.
 func (f *function) scratch(dst reg) reg {
-	if f.isVariable(dst) {
+	if dst == noReg || f.isVariable(dst) {
 		return f.temp()
 	}
 	return dst
@@ -53,11 +64,13 @@ func (f *function) into(dst reg, e ir.Expr) {
 		f.emit(vm.Instr{Op: vm.OpNumber, A: dst, K: bits})
 		return
 	}
+	if home, ok := f.held(e); ok {
+		f.move(dst, home, e.Type())
+		return
+	}
 	switch e := e.(type) {
 	case *ir.Text:
 		f.emit(vm.Instr{Op: vm.OpConst, A: dst, K: f.text(e.Value)})
-	case *ir.Read:
-		f.move(dst, f.operand(e), e.Type())
 	case *ir.Unary:
 		f.unary(dst, e)
 	case *ir.Binary:
@@ -266,10 +279,26 @@ func (f *function) built(dst, r reg, e ir.Expr) {
 	f.move(dst, r, e.Type())
 }
 
-// A selection is the reading of a field from a variable.
+// A selection is the reading of a field from a record that is a variable, or a
+// field of one at any depth.
 type selection struct {
-	from reg
+	from ir.Expr
 	pc   int
+}
+
+// isPath reports whether e is a variable that is surely set, or a field of one at any depth.
+func isPath(e ir.Expr) bool {
+	for range maxPlace {
+		switch x := e.(type) {
+		case *ir.Read:
+			return !x.Unsure
+		case *ir.Select:
+			e = x.X
+		default:
+			return false
+		}
+	}
+	return false
 }
 
 func (f *function) selectField(dst reg, e *ir.Select) {
@@ -278,14 +307,17 @@ func (f *function) selectField(dst reg, e *ir.Select) {
 	if field.Kind.Scalar() {
 		in.Op = vm.OpFieldNum
 	}
-	if read, ok := e.X.(*ir.Read); ok && !read.Unsure {
-		f.selected[read.Type()] = selection{in.B, f.pc()}
+	if isPath(e.X) {
+		if f.selected == nil {
+			f.selected = map[*types.Type]selection{}
+		}
+		f.selected[e.X.Type()] = selection{e.X, f.pc()}
 	}
 	f.emitOn(&step{field: e.Field + 1}, in)
 }
 
-// record builds a record. If its fields draw on a variable of the same type, it
-// is likely an update, and may reuse that variable's record.
+// record builds a record. If its fields draw on another of the same type, it is
+// likely an update, and may reuse that one.
 func (f *function) record(dst reg, e *ir.Record) {
 	layout := f.layout(e.Type())
 	start := f.pc()
@@ -300,11 +332,14 @@ func (f *function) record(dst reg, e *ir.Record) {
 			shape.Refs[field.Index] = f.operand(value)
 		}
 	}
-	in := vm.Instr{Op: vm.OpRecord, A: dst, K: f.shape(shape, hand)}
-	// A record that is to be one of the fields cannot also be reused.
-	if latest, ok := f.selected[e.Type()]; ok && latest.pc >= start && !slices.Contains(shape.Refs, latest.from) {
-		in.Op, in.B = vm.OpRebuild, latest.from
+	in := vm.Instr{Op: vm.OpRecord, A: dst}
+	if latest, ok := f.selected[e.Type()]; ok && latest.pc >= start {
+		// A record that is to be one of the fields cannot also be reused.
+		if old := f.operand(latest.from); !slices.Contains(shape.Refs, old) {
+			in.Op, in.B = vm.OpRebuild, old
+		}
 	}
+	in.K = f.shape(shape, hand)
 	f.emit(in)
 }
 

@@ -25,6 +25,7 @@ type family struct {
 	*sharing
 	root    reg
 	visits  map[int32][]visit // by position
+	depths  map[int32]int     // by position: that of the first view extracted there
 	takings []visit
 	pending []visit   // the extractions whose views are still to be followed, outermost first
 	alive   positions // where the root or one of its views is live
@@ -45,7 +46,7 @@ const maxPlace = 16
 // markFamily marks what the rule demands of the objects that originate in root.
 func (s *sharing) markFamily(root reg) {
 	live := s.liveAt(root)
-	f := &family{sharing: s, root: root, visits: map[int32][]visit{}, alive: slices.Clone(live)}
+	f := &family{sharing: s, root: root, visits: map[int32][]visit{}, depths: map[int32]int{}, alive: slices.Clone(live)}
 	borrowed := int(root) < len(s.owns) && !s.owns[root].owned
 	f.join(root, nil, borrowed, slices.Collect(s.walk(root, live, s.registers[root].origins...)))
 	for i := 0; i < len(f.pending) && !s.exhausted(); i++ {
@@ -84,7 +85,9 @@ func (f *family) follow(from visit) {
 	lent := from.lent
 	live := f.liveAt(r)
 	life := slices.Collect(f.walk(r, live, from.pc+1))
-	detached := r == f.root || len(p) > maxPlace || f.Off.Has(optimisation.NestedUpdates)
+	f.depths[from.pc] = cmp.Or(f.depths[from.pc], len(p))
+	descends := f.depths[from.pc] < len(p) // as a loop that goes down a tree does
+	detached := r == f.root || descends || len(p) > maxPlace || f.Off.Has(optimisation.NestedUpdates)
 	known := p.forgetting(r)
 	for _, pc := range life {
 		if !slices.ContainsFunc(f.appendNext(nil, pc, r), live.has) {

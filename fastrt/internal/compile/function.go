@@ -8,85 +8,93 @@ import (
 	"lockstep/lang"
 )
 
+// A body is a function whose statements are being emitted: the one that is being
+// compiled, or one that is inlined in it.
+type body struct {
+	ir       *ir.Func
+	homes    []reg  // by slot: where each variable is
+	flags    []reg  // by slot: where a flagged variable's flag is
+	unpacked []bool // by slot; see unpack.go
+
+	ensures  label                     // where "return" goes, if there are such clauses
+	selected map[*types.Type]selection // the latest, for each type of record
+
+	// These are set only if it is inlined.
+	deliver func(ir.Expr) // emits what is done with its result
+	exit    label         // where the caller goes on
+	within  uint16        // for its sites
+}
+
+func newBody(fn *ir.Func) body {
+	n := len(fn.Vars)
+	return body{ir: fn, homes: make([]reg, n), flags: make([]reg, n), unpacked: make([]bool, n)}
+}
+
+func (b *body) isInlined() bool { return b.deliver != nil }
+
 func (f *function) compile() {
+	f.Entry = f.pc()
+	f.line = f.ir.Line
+	f.Frame = 1
+	f.chooseInlining()
+	f.emitBody(0)
+	f.finish()
+}
+
+// emitBody emits the clauses and the statements of f.body. The variables before
+// slot first have their homes already.
+func (f *function) emitBody(first int) {
 	fn := f.ir
-	f.Entry, f.line = f.pc(), fn.Line
-	onEntry := f.allocate()
+	f.allocate(first)
 	f.prologue()
 	f.contract(fn.Requires)
+	var onEntry []entryValue
 	if len(fn.Ensures) > 0 {
-		f.exit = f.newLabel()
-		for slot, r := range onEntry {
-			f.preserve(fn.Vars[slot], r)
+		f.ensures = f.newLabel()
+		for _, v := range fn.Vars[:len(fn.Type.Params())+fn.Captures] {
+			onEntry = append(onEntry, f.preserve(v))
 		}
 	}
 	f.block(fn.Body)
 	f.line = fn.Line
-	if fn.Type.Last() != types.Unit {
+	if fn.Type.Last() != types.Unit && !f.isInlined() {
 		f.emit(vm.Instr{Op: vm.OpNoResult})
 	}
-	if f.exit != 0 {
-		f.place(f.exit)
+	if f.ensures != 0 {
+		f.dropJump(f.ensures)
+		f.place(f.ensures)
 		for slot, r := range onEntry {
 			f.homes[slot], f.flags[slot] = r.home, r.flag
 		}
 		f.contract(fn.Ensures)
 	}
-	if fn.Result != nil {
-		f.leave(fn.Result.Slot)
-	} else {
-		f.emit(returnNothing)
+	switch {
+	case fn.Result != nil:
+		f.leave(&ir.Read{Head: ir.At(f.line, fn.Result.Type), Var: fn.Result})
+	case !f.isInlined():
+		f.leave(nil)
 	}
-	f.finish()
 }
-
-// returnNothing returns a number that no caller reads.
-var returnNothing = vm.Instr{Op: vm.OpReturnNum}
 
 // An entryValue is where "ensures" finds a parameter or a capture.
 type entryValue struct{ home, flag reg }
 
-// allocate lays out the registers that are not temporaries.
-func (f *function) allocate() (onEntry []entryValue) {
-	fn := f.ir
-	f.homes, f.flags = make([]reg, len(fn.Vars)), make([]reg, len(fn.Vars))
-	for slot := range fn.Vars {
-		f.homes[slot] = f.temp()
-	}
-	for slot, v := range fn.Vars {
-		f.flags[slot] = -1
-		if v.Flagged {
-			f.flags[slot] = f.temp()
-		}
-	}
-	if len(fn.Ensures) > 0 {
-		for slot, v := range fn.Vars[:len(fn.Type.Params())+fn.Captures] {
-			r := entryValue{f.homes[slot], f.flags[slot]}
-			if v.Rebound {
-				r.home = f.temp()
-				if v.Flagged {
-					r.flag = f.temp()
-				}
-			}
-			onEntry = append(onEntry, r)
-		}
-	}
-	f.vars, f.Frame = f.top, max(f.Frame, 1)
-	return onEntry
-}
-
-// preserve copies v to where "ensures" will look for it, if that is elsewhere.
-func (f *function) preserve(v *ir.Var, r entryValue) {
+// preserve returns where "ensures" is to look for v, and copies it there if the
+// body binds it again.
+func (f *function) preserve(v *ir.Var) entryValue {
+	now := entryValue{f.homes[v.Slot], f.flags[v.Slot]}
 	if !v.Rebound {
-		return
+		return now
 	}
+	kept := entryValue{f.variables(1), now.flag}
 	if v.Flagged { // a capture, which is shared already and may hold no object
-		f.emit(vm.Instr{Op: vm.OpMoveNum, A: r.flag, B: f.flags[v.Slot]})
-		f.note(v.Slot, retain)
-		f.append(vm.Instr{Op: vm.OpMove, A: r.home, B: v.Slot})
-		return
+		kept.flag = f.variables(1)
+		f.emit(vm.Instr{Op: vm.OpMoveNum, A: kept.flag, B: now.flag})
+		f.append(vm.Instr{Op: vm.OpMove, A: kept.home, B: now.home})
+	} else {
+		f.move(kept.home, now.home, v.Type)
 	}
-	f.move(r.home, v.Slot, v.Type)
+	return kept
 }
 
 // captures returns the variables in which fn receives its captures.
@@ -134,25 +142,34 @@ func (f *function) setFlag(v *ir.Var, value int64) {
 	}
 }
 
-// leave returns the value in r.
-func (f *function) leave(r reg) {
+// leave returns the value of e, which is nil in a function with no result.
+func (f *function) leave(e ir.Expr) {
 	switch kind := kindOf(f.ir.Type.Last()); {
+	case f.isInlined():
+		if e != nil {
+			f.deliver(e)
+		}
+		f.jump(f.exit)
+	case e == nil:
+		f.emit(vm.Instr{Op: vm.OpReturnNum}) // a number that no caller reads
 	case !kind.Scalar():
-		f.emit(vm.Instr{Op: vm.OpReturn, A: r})
+		f.emit(vm.Instr{Op: vm.OpReturn, A: f.operand(e)})
 	case f.ir.AsValue: // the caller may know the result only as a type variable
-		f.emit(vm.Instr{Op: vm.OpReturnTagged, A: r, Kind: kind})
+		f.emit(vm.Instr{Op: vm.OpReturnTagged, A: f.operand(e), Kind: kind})
 	default:
-		f.emit(vm.Instr{Op: vm.OpReturnNum, A: r})
+		f.emit(vm.Instr{Op: vm.OpReturnNum, A: f.operand(e)})
 	}
 }
 
 // contract checks "requires" or "ensures" clauses, which run at the caller's depth.
 func (f *function) contract(clauses []*ir.Clause) {
-	if len(clauses) > 0 {
-		f.emit(vm.Instr{Op: vm.OpClauses, K: 1})
+	if len(clauses) == 0 || f.isInlined() { // and so nowhere near the limit on depth
 		f.clauses(clauses)
-		f.emit(vm.Instr{Op: vm.OpClauses, K: -1})
+		return
 	}
+	f.emit(vm.Instr{Op: vm.OpClauses, K: 1})
+	f.clauses(clauses)
+	f.emit(vm.Instr{Op: vm.OpClauses, K: -1})
 }
 
 var reports = map[syntax.Kind]func(function, clause string, values []lang.Binding) lang.Message{
@@ -164,7 +181,7 @@ var reports = map[syntax.Kind]func(function, clause string, values []lang.Bindin
 func (f *function) clauses(clauses []*ir.Clause) {
 	for _, clause := range clauses {
 		holds := f.newLabel()
-		name := f.Name
+		name := f.ir.Name
 		source := clause.Source
 		f.branch(clause.Cond, true, holds)
 		broken := vm.Clause{Report: func(values []lang.Binding) lang.Message {

@@ -9,7 +9,7 @@ import (
 // Listing compiles roots and whatever they can reach, and disassembles them.
 // Each function has the code that [Program] would give it.
 func Listing(roots []*ir.Func, options Options) []protocol.Routine {
-	c := newCompiler(options)
+	c := newCompiler(roots, options)
 	for _, fn := range roots {
 		c.function(fn)
 	}
@@ -29,8 +29,19 @@ func Listing(roots []*ir.Func, options Options) []protocol.Routine {
 // registerNames names the registers of f's variables, and of their flags.
 func (f *function) registerNames() map[reg]string {
 	names := map[reg]string{}
+	taken := map[reg]bool{}
 	for slot, v := range f.ir.Vars {
-		names[f.homes[slot]] = v.Name
+		switch home := f.homes[slot]; {
+		case f.unpacked[slot]:
+			for i, field := range v.Type.Fields {
+				names[home+reg(i)] = v.Name + "." + field.Name
+			}
+		case taken[home]: // by several variables in turn
+			delete(names, home)
+		default:
+			names[home] = v.Name
+			taken[home] = true
+		}
 		if v.Flagged {
 			names[f.flags[slot]] = v.Name + "?"
 		}

@@ -56,13 +56,13 @@ func (w *flow) detour(pc int32) (to int32, ok bool) {
 	return pc + w.sites[pc].Handler, w.sites[pc].Handler != 0
 }
 
-// written returns the register that the instruction at pc writes, or -1.
+// written returns the register that the instruction at pc writes, or noReg.
 func (w *flow) written(pc int32) reg {
 	in := &w.code[pc]
 	if in.Op.Format().A == vm.Writes || in.Op == vm.OpNext || in.Op == vm.OpNextK || in.Op == vm.OpNextLength {
 		return in.A
 	}
-	return -1
+	return noReg
 }
 
 // goesOnWith reports whether the instruction at pc may go on to the next, with r as it was.

@@ -121,8 +121,9 @@ func (a *access) mayNeedMark() bool { return a.manner == extract || a.manner.tak
 // from r, and its object each time that a variable hands it on.
 func (s *sharing) markAll(r reg) {
 	for _, a := range s.registers[r].accesses {
-		replaced := a.mark == a.pc && a.manner.takes() && s.code[a.pc].A == r
-		if a.mayNeedMark() && (!replaced || s.Off.Has(optimisation.InPlace)) {
+		in := &s.code[a.pc]
+		replaced := a.mark == a.pc && a.manner.takes() && in.A == r && !s.Off.Has(optimisation.InPlace)
+		if a.mayNeedMark() && !replaced && in.Op != vm.OpReturn {
 			s.mark(a)
 		}
 	}

@@ -80,15 +80,21 @@ func (f *function) spell(s *step, e ir.Expr) bool {
 		s.key += ")"
 		return true
 	}
+	input := func(r reg) bool {
+		s.inputs = append(s.inputs, r)
+		return apply(fmt.Sprint("r", r))
+	}
 	switch e := e.(type) {
 	case *ir.Number:
 		return apply(fmt.Sprint(e.Type().Name, e.Bits))
 	case *ir.Text:
 		return apply(fmt.Sprint("text", f.text(e.Value)))
 	case *ir.Read:
-		s.inputs = append(s.inputs, f.homes[e.Var.Slot])
-		return apply(fmt.Sprint("r", f.homes[e.Var.Slot]))
+		return input(f.homes[e.Var.Slot])
 	case *ir.Select:
+		if home, ok := f.fieldHome(e); ok {
+			return input(home)
+		}
 		return apply(fmt.Sprint(".", e.Field), e.X)
 	case *ir.Binary:
 		return apply(e.Op, e.X, e.Y)

@@ -50,34 +50,36 @@ func (f *function) alternative(l label, emit func()) {
 }
 
 func (f *function) bind(v *ir.Var, value ir.Expr) {
+	if f.unpacked[v.Slot] {
+		f.bindUnpacked(v, value)
+		return
+	}
 	f.into(f.homes[v.Slot], value)
 	f.setFlag(v, 1)
 }
 
 func (f *function) returnStatement(s *ir.Return) {
-	switch {
-	case f.exit == 0 && s.Value == nil:
-		f.emit(returnNothing)
-	case f.exit == 0:
-		f.leave(f.operand(s.Value))
-	case s.Value != nil:
-		f.bind(f.ir.Result, s.Value)
-		fallthrough
-	default:
-		f.jump(f.exit)
+	if f.ensures == 0 {
+		f.leave(s.Value)
+		return
 	}
+	if s.Value != nil {
+		f.bind(f.ir.Result, s.Value)
+	}
+	f.jump(f.ensures)
 }
 
 func (f *function) check(s *ir.Check) {
 	failed := f.newLabel()
 	top := f.top
+	outer := f.handler // of a check in which this one is inlined
 	f.handler = failed
 	if s.Value != nil {
 		f.bind(s.Value, s.Call)
 	} else {
 		f.operand(s.Call)
 	}
-	f.handler = 0 // a statement is never inside another's call
+	f.handler = outer
 	f.release(top)
 	f.block(s.Ok)
 	f.alternative(failed, func() {

@@ -16,7 +16,9 @@ type Set uint16
 const (
 	Batches Set = 1 << iota
 	Caches
+	CompactFrames
 	Hashing
+	Inlining
 	InPlace
 	Memos
 	NestedUpdates
@@ -24,6 +26,7 @@ const (
 	Superinstructions
 	Takeovers
 	TextOffsets
+	Unpacking
 
 	All = ^Set(0)
 )
@@ -31,14 +34,17 @@ const (
 var byName = map[string]Set{
 	"batches":           Batches,
 	"caches":            Caches,
+	"compact-frames":    CompactFrames,
 	"hashing":           Hashing,
 	"in-place":          InPlace,
+	"inlining":          Inlining,
 	"memos":             Memos,
 	"nested-updates":    NestedUpdates,
 	"spare-capacity":    SpareCapacity,
 	"superinstructions": Superinstructions,
 	"takeovers":         Takeovers,
 	"text-offsets":      TextOffsets,
+	"unpacking":         Unpacking,
 }
 
 // Names returns the names of the optimisations, sorted.

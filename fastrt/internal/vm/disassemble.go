@@ -27,7 +27,11 @@ func (p *Program) Disassemble(fn *Func, symbols Symbols) protocol.Routine {
 	routine := protocol.Routine{Name: fn.Name, File: fn.File, Registers: int(fn.Frame)}
 	for pc := fn.Entry; pc < fn.End; pc++ {
 		l := listing{p, symbols, p.Code[pc], pc, pc - fn.Entry}
-		routine.Code = append(routine.Code, protocol.Instruction{Line: int(p.Sites[pc].Line), Name: l.Op.String(), Text: l.text()})
+		in := protocol.Instruction{Line: int(p.Sites[pc].Line), Name: l.Op.String(), Text: l.text()}
+		if file := p.fileOf(p.Sites[pc], pc); file != fn.File {
+			in.File = file
+		}
+		routine.Code = append(routine.Code, in)
 	}
 	return routine
 }

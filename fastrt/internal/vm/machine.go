@@ -106,7 +106,7 @@ func (m *Machine) Restart(i int) {
 }
 
 // Run runs the program. The error is a [Fault], an [Escape], a [Stop], [ErrStopAsked],
-// or what a native returned; [Machine.Position] then says where it arose.
+// or what a native returned; [Machine.Line] then says where it arose.
 func (m *Machine) Run() error {
 	for m.dispatch(); !m.halted; m.dispatch() {
 		err := m.slow()
@@ -123,18 +123,12 @@ func (m *Machine) Run() error {
 // Returned returns the number in the first register, once the machine has halted.
 func (m *Machine) Returned() int64 { return m.nums[0] }
 
-// Position returns the place in the source that the machine is at.
-func (m *Machine) Position() (file string, line int32) {
-	pc := m.ip.indexIn(m.Code)
-	return m.funcAt(pc).File, m.Sites[pc].Line
-}
-
 // Left returns what remains of the step and size limits.
 func (m *Machine) Left() (steps, size int64) { return m.stepsLeft(), m.room }
 
 // Redacting reports whether the current instruction's operands are secrets,
 // which its errors must not show.
-func (m *Machine) Redacting() bool { return m.Sites[m.ip.indexIn(m.Code)].Redacts }
+func (m *Machine) Redacting() bool { return m.site().Redacts }
 
 // NewHandle returns a Handle, which is a position in the run's list of them.
 func (m *Machine) NewHandle(h protocol.Handle) Value {

@@ -19,6 +19,7 @@ type Program struct {
 	Shapes  []*Shape
 	Natives []Native
 	Clauses []Clause
+	Inlined []InlinedCall
 
 	// Off are the optimisations that the machine does without.
 	Off optimisation.Set
@@ -34,6 +35,15 @@ type Site struct {
 	Handler int32
 	// Redacts says that an operand is a secret, which an error must not show.
 	Redacts bool
+	// Within is the innermost inlined call that the instruction is part of, as its
+	// position from 1 in [Program.Inlined], or 0.
+	Within uint16
+}
+
+// An InlinedCall is a call whose place is taken by the code of its callee.
+type InlinedCall struct {
+	Site Site   // that the call would have had
+	File string // of the callee
 }
 
 // A Func is a compiled function: Code[Entry:End].
@@ -72,6 +82,14 @@ func (p *Program) funcAt(pc int) *Func {
 		return nil
 	}
 	return p.Funcs[i]
+}
+
+// fileOf returns the file that a site of the instruction at pc is in.
+func (p *Program) fileOf(site Site, pc int) string {
+	if site.Within != 0 {
+		return p.Inlined[site.Within-1].File
+	}
+	return p.funcAt(pc).File
 }
 
 // verify establishes the invariants that unsafe.go asks of compiled code.
