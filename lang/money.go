@@ -18,7 +18,7 @@ func WrongCurrency(place Place, wanted, found string) Message {
 
 // MixedCurrencies reports a sum, difference or comparison of two currencies.
 func MixedCurrencies(operator, left, right string) Message {
-	return say("E550", "'%s' does not apply to %s and %s", operator, left, right).fix(noConversion)
+	return say("E550", "'%s' does not apply to %s and %s", operator, clip(left), clip(right)).fix(noConversion)
 }
 
 // UnknownCurrency reports a literal that is no currency, or the first such name
