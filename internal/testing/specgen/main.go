@@ -1,5 +1,6 @@
-// Specgen writes the files that are made from the source for the specification in
-// docs/sabline/spec, and from the specification for the gate. In the module's root:
+// Specgen keeps the specification in docs/sabline/spec and the source in step. It
+// writes the catalogue of messages from package lang, the signatures of the builtins
+// and of the library, and a case for each example. In the module's root:
 //
 //	go run ./internal/testing/specgen
 //
