@@ -37,7 +37,7 @@ func TestTheSpecificationSaysWhenEachMessageApplies(t *testing.T) {
 	for name := range loadCatalogue(t).Messages {
 		named := strings.Contains(text, "`"+name+"(") || strings.Contains(text, "`"+name+"`")
 		if !named && !slices.Contains(hostsOwn, name) {
-			t.Errorf("no page names %s", name)
+			t.Errorf("no page names %s: say when it applies or, if only a host uses it, add it to hostsOwn", name)
 		}
 	}
 }
