@@ -25,6 +25,7 @@ func recordsTally() gate.Law {
 		}
 		return cmp.Or(
 			Differ("document.raised", "null", orNull(r.Document.Raised)),
+			Differ("the masked times that have a wrong form", "none", cmp.Or(strings.TrimSpace(string(seen[stage.Misformed])), "none")),
 			exitTallies(r),
 			streamTallies(r, seen),
 		)

@@ -48,3 +48,15 @@ func TestAListerReadsNoMoreThanItsLimit(t *testing.T) {
 		t.Errorf("got %v, want an error that names the limit", err)
 	}
 }
+
+func TestAListerShowsOnlyUnusualPermissions(t *testing.T) {
+	dir := t.TempDir()
+	err := errors.Join(os.WriteFile(filepath.Join(dir, "a"), nil, 0o666), os.WriteFile(filepath.Join(dir, "b"), nil, 0o400))
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, err := new(Lister).List(dir)
+	if want := `- "a" ""` + "\n" + `- "b" ""` + "\n" + `mode "b" -r--`; err != nil || !strings.HasPrefix(string(text), want) {
+		t.Errorf("got %q and %v, want it to start %q", text, err, want)
+	}
+}

@@ -53,6 +53,9 @@ func (t *Transcript) Take(f client.Frame) error {
 	case t.req.Op == protocol.OpTest: // which has no stream to keep the frames' order
 		t.write(Tests, f.Raw)
 	case f.Kind == client.Event:
+		if t.size == 0 { // the start
+			t.noteMisformed(f.Raw)
+		}
 		t.write(Streams, f.Raw)
 	case f.Kind == client.Call:
 		t.write(Calls, f.Raw)
@@ -89,6 +92,9 @@ func (t *Transcript) end(f client.Frame) error {
 	if part, ok := ownStage[t.req.Op]; ok {
 		if spans := jsonspan.Find(f.Raw, []string{"end", part.field}); len(spans) > 0 {
 			t.write(part.stage, f.Raw[spans[0].Start:spans[0].End])
+			if part.stage == Receipts {
+				t.noteMisformed(f.Raw[spans[0].Start:spans[0].End])
+			}
 			rest = [][]byte{f.Raw[:spans[0].Start], []byte("null"), f.Raw[spans[0].End:]}
 		}
 	}
