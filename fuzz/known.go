@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"bytes"
 	"context"
 	"slices"
 
@@ -66,7 +67,12 @@ func (k *known[R]) judge(ctx context.Context, r *Reducer[R]) {
 		now, err := s.Finding.Accept("")
 		for _, a := range k.acceptances[c.ID] {
 			if err == nil && a.Trial == now.Trial && a.Output == now.Output {
+				// A campaign traces only some findings, so both forms are precedents.
+				traced := reduce.DialectOf(r).Trace(ctx, *s)
 				k.precedents = append(k.precedents, &precedent[R]{Specimen: *s, acceptance: a})
+				if !bytes.Equal(traced.Case.Program, s.Case.Program) {
+					k.precedents = append(k.precedents, &precedent[R]{Specimen: traced, acceptance: a})
+				}
 			}
 		}
 	}

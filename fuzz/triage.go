@@ -16,7 +16,13 @@ type history struct {
 	findings int
 	// The causes that they had: those that are reported, and those that are not.
 	causes, accepted []*gate.Cause
+	// closed says that there is no more to learn here: the place itself is a cause,
+	// and a short program shows it.
+	closed bool
 }
+
+// shortProgram is how many lines a program may have for no shorter to be sought.
+const shortProgram = 3
 
 // alwaysReduced is how many findings at one place are reduced whatever they look
 // like. A later one that could have one of their causes is only counted, but for
@@ -37,7 +43,7 @@ func (c *Campaign[R]) historyOf(s Specimen[R]) *history {
 func (c *Campaign[R]) triage(ctx context.Context, s Specimen[R]) (accepted bool, err error) {
 	h := c.historyOf(s)
 	h.findings++
-	routine := h.findings > alwaysReduced && bits.OnesCount(uint(h.findings)) > 1
+	routine := h.closed || h.findings > alwaysReduced && bits.OnesCount(uint(h.findings)) > 1
 	if routine || s.Finding.Failure == gate.Hung || s.Finding.Kind == gate.Flaky || ctx.Err() != nil {
 		if counted, accepted := c.countIfFamiliar(s, h); counted {
 			return accepted, nil
@@ -54,6 +60,13 @@ func (c *Campaign[R]) triage(ctx context.Context, s Specimen[R]) (accepted bool,
 			return false, err
 		}
 		return c.triage(ctx, settled)
+	}
+	settled = c.dialect.Trace(ctx, settled)
+	if origin := c.historyOf(settled); origin != h {
+		h = origin
+		if counted, accepted := c.countIfFamiliar(settled, h); counted {
+			return accepted, c.dialect.Remove(draft)
+		}
 	}
 	others, accepted, err := c.study(ctx, settled, draft, h, 1)
 	for _, other := range others {
@@ -103,10 +116,28 @@ func (c *Campaign[R]) study(ctx context.Context, s Specimen[R], draft string, h 
 	case ctx.Err() != nil:
 		return nil, false, c.keepDraft(draft, s, small, h, hits)
 	default:
-		h.causes = append(h.causes, small.Finding.Cause)
+		small.Finding.Cause = h.note(small.Finding)
 		err = c.keep(small, hits)
 	}
 	return others, accepted, cmp.Or(err, c.dialect.Remove(draft))
+}
+
+// note records the cause of a reduced finding, and returns the cause to group it by.
+// If it is telling, and needs all that an earlier cause does, that one is returned.
+// Otherwise a program that happens to meet two faults would join their groups.
+func (h *history) note(f gate.Finding) *gate.Cause {
+	cause := f.Cause
+	onlyItsPlace := cause.Telling && slices.Equal(cause.Features, []string{cause.Place})
+	if onlyItsPlace && f.Lines() <= shortProgram {
+		h.closed = true
+	}
+	for _, earlier := range h.causes {
+		if cause.Telling && len(earlier.Features) > 0 && hasAll(cause.Features, earlier.Features) {
+			return earlier
+		}
+	}
+	h.causes = append(h.causes, cause)
+	return cause
 }
 
 // hasAll reports whether every one of needs is among features.

@@ -72,6 +72,9 @@ func (dialect) Save(path string, s specimen) error {
 // Valid is true of any case: the runtimes must agree even on how they refuse one.
 func (dialect) Valid(context.Context, side.Case) (bool, error) { return true, nil }
 
+// Trace leaves that to Cause.
+func (dialect) Trace(_ context.Context, s specimen) specimen { return s }
+
 func (d dialect) Shrink(ctx context.Context, s specimen, budget *reduce.Budget, adopt func(specimen) bool) (specimen, []specimen) {
 	if s.Finding.Kind == gate.Flaky {
 		return s, nil

@@ -83,6 +83,11 @@ func Vocabulary(program []byte) []string {
 	return slices.Compact(found)
 }
 
+// Operators returns those of a program, sorted.
+func Operators(program []byte) []string {
+	return slices.DeleteFunc(Vocabulary(program), func(text string) bool { return classOf([]byte(text)) != operator || text == "." })
+}
+
 // Substitute returns program with new for each use of the word old, outside
 // quoted texts. If old is no word, nothing changes.
 func Substitute(program []byte, old, new string) []byte {

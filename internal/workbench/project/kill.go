@@ -121,6 +121,9 @@ type killer[R any] struct {
 
 func (k *killer[R]) Close() { k.inner.Close() }
 
+// Trace changes nothing, since it would not keep to cases on which the project's own sides agree.
+func (k *killer[R]) Trace(_ context.Context, s reduce.Specimen[R]) reduce.Specimen[R] { return s }
+
 // Shrink holds a reduction to cases on which the project's own sides agree, from the
 // first such case on. A long program often shows one of their differences too, which
 // goes as it shrinks.

@@ -30,6 +30,9 @@ type Dialect[R any] interface {
 	// spends the budget, and asks adopt whether each smaller specimen is to be the best so far.
 	// If s is flaky it is to try each candidate several times, or else return s.
 	Shrink(ctx context.Context, s Specimen[R], budget *Budget, adopt func(Specimen[R]) bool) (small Specimen[R], others []Specimen[R])
+	// Trace returns a specimen whose difference seems to give rise to that of s, or
+	// else s. It is quick, and may return another difference, which Shrink may not.
+	Trace(ctx context.Context, s Specimen[R]) Specimen[R]
 
 	// Place says where a finding is, without what varies from case to case.
 	Place(Specimen[R]) string

@@ -94,7 +94,11 @@ func (d dialect) place(s specimen) (place string, telling bool) {
 
 func (d dialect) Features(s specimen) []string {
 	said := d.symptom(s).said
-	return slices.Concat([]string{d.Place(s)}, said[0], said[1], lexical.Vocabulary(s.Case.Program))
+	features := slices.Concat([]string{d.Place(s)}, said[0], said[1], lexical.Vocabulary(s.Case.Program))
+	if len(topics(s.Case)) == 0 {
+		features = append(features, noNames)
+	}
+	return features
 }
 
 func (d dialect) Shrink(ctx context.Context, s specimen, budget *reduce.Budget, adopt func(specimen) bool) (specimen, []specimen) {
@@ -128,17 +132,27 @@ func (d dialect) Cause(ctx context.Context, s specimen) *gate.Cause {
 	return cause
 }
 
-// neededWords returns a program's operators, and those of its words that cannot be
-// changed for others.
+// noNames is what a program needs if it uses no name of its language's library. Without
+// it, such a cause would pass for that of every finding at its place.
+const noNames = "no library name"
+
+// topics returns the library's names that a case uses. One that its input quotes is data.
+func topics(c plain.Case) []string {
+	return slices.DeleteFunc(lexical.Topics(c.Program), func(name string) bool { return bytes.Contains(c.Input, []byte(`"`+name+`"`)) })
+}
+
+// neededWords returns those of a program's topics that cannot be changed for others;
+// or, if there are none, its operators.
 func (d dialect) neededWords(ctx context.Context, s specimen) []string {
-	words := lexical.Vocabulary(s.Case.Program)
-	w, err := d.search(ctx, s, reduce.NewBudget(ctx), func(specimen) bool { return true })
-	if err != nil {
+	words := topics(s.Case)
+	if w, err := d.search(ctx, s, reduce.NewBudget(ctx), adoptAny); err == nil {
+		defer w.close()
+		words = slices.DeleteFunc(words, func(word string) bool {
+			return w.try(lexical.Substitute(s.Case.Program, word, word+"q"), s.Case.Input)
+		})
+	}
+	if len(words) > 0 {
 		return words
 	}
-	defer w.close()
-	return slices.DeleteFunc(words, func(word string) bool {
-		renamed := lexical.Substitute(s.Case.Program, word, word+"q")
-		return !bytes.Equal(renamed, s.Case.Program) && w.try(renamed, s.Case.Input)
-	})
+	return append(lexical.Operators(s.Case.Program), noNames)
 }

@@ -39,13 +39,16 @@ func (d dialect) search(ctx context.Context, s specimen, budget *reduce.Budget, 
 	if s.Case.Terms != nil && s.Case.Terms.Timeout > 0 {
 		cfg.Timeout = s.Case.Terms.Timeout
 	}
-	cfg.Timeout = min(cfg.Timeout, max(reduce.TryTimeout, 3*pace))
+	cfg.Timeout = min(cfg.Timeout, max(min(reduce.TryTimeout, cfg.Timeout/5), 3*pace))
 	if s.Finding.Kind == gate.Difference && len(cfg.More) == 0 {
 		cfg.Left = screen{cfg.Left, w}
 	}
 	w.prober, err = gate.NewPair(cfg)
 	return w, err
 }
+
+// adoptAny is for a search whose gains nobody need hear of.
+func adoptAny(specimen) bool { return true }
 
 func (w *search) close() { w.prober.Close() }
 

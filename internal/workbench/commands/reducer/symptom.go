@@ -1,12 +1,10 @@
 package reducer
 
 import (
+	"bytes"
 	"cmp"
-	"fmt"
-	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"lockstep/gate"
@@ -31,6 +29,8 @@ type symptom struct {
 	stopped bool
 	// breakdown says how the sides ended, if either gave no answer.
 	breakdown string
+	// messages says that both the lines that differ are in the sides' own words.
+	messages bool
 }
 
 var (
@@ -38,7 +38,10 @@ var (
 	letters = regexp.MustCompile(`[A-Za-z]+`)
 	// outputWord keeps a number whole, with its sign and exponent.
 	outputWord = regexp.MustCompile(`(?s)[\w.+-]+|.`)
-	waited     = regexp.MustCompile(` after \S+$`)
+	twoWords   = regexp.MustCompile(`[A-Za-z]{2,} [A-Za-z]{2,}`)
+	// culprit matches where an error says what it was given, which varies for one fault.
+	culprit = regexp.MustCompile(`\bgot (?:no )?\w+`)
+	waited  = regexp.MustCompile(` after \S+$`)
 )
 
 // symptomOf reads a finding that has every stream among its outputs. sorted says
@@ -56,14 +59,18 @@ func symptomOf(s specimen, sorted bool) symptom {
 	}
 	sy.status = [2]string{uncompiled, uncompiled} // unless a side has a status
 	own := setOf(letters.FindAllString(string(s.Case.Program), -1))
+	hear := func(side int, message string) {
+		message = culprit.ReplaceAllString(strings.ReplaceAll(message, "./"+file, ""), "")
+		sy.said[side] = setOf(letters.FindAllString(message, -1))
+		sy.complaint[side] = slices.DeleteFunc(slices.Clone(sy.said[side]), func(word string) bool { return has(own, word) })
+	}
 	for _, o := range f.Outputs {
 		for side, text := range []string{o.Left, o.Right} {
 			switch o.Stage {
 			case plain.Status:
 				sy.status[side] = statusOf(text)
 			case plain.Stderr:
-				sy.said[side] = setOf(letters.FindAllString(strings.ReplaceAll(text, "./"+file, ""), -1))
-				sy.complaint[side] = slices.DeleteFunc(slices.Clone(sy.said[side]), func(word string) bool { return has(own, word) })
+				hear(side, text)
 			}
 		}
 	}
@@ -75,15 +82,60 @@ func symptomOf(s specimen, sorted bool) symptom {
 			}
 		}
 	}
-	left, right := f.Outputs[0].Left, f.Outputs[0].Right
+	texts := [2]string{f.Outputs[0].Left, f.Outputs[0].Right}
+	if side, ok := sy.complainsInItsOutput(); ok {
+		var message string
+		texts[side], message = cutError(texts[side], texts[1-side], file)
+		hear(side, message)
+	}
+	left, right := texts[0], texts[1]
 	if f.Stage == plain.Stderr { // which is full of line numbers
 		left, right = numbers.ReplaceAllString(left, "0"), numbers.ReplaceAllString(right, "0")
 	}
-	sy.words = differingWords(differingLines(left, right, sorted))
+	leftLine, rightLine := differingLines(left, right, sorted)
+	sy.words = differingWords(leftLine, rightLine)
+	sy.messages = f.Stage == plain.Stdout && isMessage(leftLine, s.Case) && isMessage(rightLine, s.Case)
 	sy.stopped = f.Stage == plain.Status || f.Stage == plain.Compile || f.Stage == plain.Stdout &&
 		(sy.failed(0) && strings.HasPrefix(right, left) || sy.failed(1) && strings.HasPrefix(left, right))
 	return sy
 }
+
+// complainsInItsOutput returns a side that seems to have written its error to standard
+// output: it failed with nothing on standard error, which the other side did not.
+func (sy symptom) complainsInItsOutput() (side int, ok bool) {
+	mute := func(side int) bool { return sy.failed(side) && len(sy.said[side]) == 0 }
+	if mute(1) {
+		side = 1
+	}
+	return side, sy.stage == plain.Stdout && mute(0) != mute(1)
+}
+
+// cutError cuts such a side's output before its error. That begins with the first line
+// to name the case's file, or else the first that the other side's output lacks.
+func cutError(output, other, file string) (before, message string) {
+	at := strings.Index(output, "./"+file)
+	if at < 0 {
+		at = 0
+		for at < min(len(output), len(other)) && output[at] == other[at] {
+			at++
+		}
+	}
+	at = strings.LastIndexByte(output[:at], '\n') + 1
+	return output[:at], output[at:]
+}
+
+// isMessage reports whether a line names the case's file, or has prose that is not the
+// case's own: two words together, of which the case lacks one.
+func isMessage(line string, c plain.Case) bool {
+	own := bytes.ToLower(slices.Concat(c.Program, c.Input))
+	foreign := func(word string) bool { return !bytes.Contains(own, []byte(strings.ToLower(word))) }
+	return strings.Contains(line, "./"+fileOf(c)) || slices.ContainsFunc(twoWords.FindAllString(line, maxPairs), func(pair string) bool {
+		return slices.ContainsFunc(strings.Fields(pair), foreign)
+	})
+}
+
+// maxPairs is how far into a line isMessage looks.
+const maxPairs = 10
 
 // uncompiled is the status of a side that did not compile the case, and so has none.
 const uncompiled = "not compiled"
@@ -158,46 +210,6 @@ func (sy symptom) allowsFirst(status string) bool {
 		return (status == uncompiled) == sy.failed(0)
 	}
 	return status == sy.status[0] || status == "0" && !sy.stopped
-}
-
-// place is [dialect.place], for a steady difference between two sides.
-func (sy symptom) place() (place string, telling bool) {
-	switch {
-	case sy.breakdown != "":
-		return string(sy.kind) + sy.breakdown, true
-	case sy.stopped:
-		return fmt.Sprintf("status: %s against %s", sy.status[0], sy.status[1]), sy.failed(0) && sy.failed(1) || len(sy.reason()) > 0
-	}
-	left, right := shapeOf(sy.words[0]), shapeOf(sy.words[1])
-	return fmt.Sprintf("%s: %s against %s", sy.stage, left, right), left != right && left != anyText && right != anyText
-}
-
-// reason returns the complaint of the one side that stopped, if just one did.
-func (sy symptom) reason() []string {
-	switch {
-	case !sy.stopped || sy.failed(0) == sy.failed(1):
-		return nil
-	case sy.failed(0):
-		return sy.complaint[0]
-	}
-	return sy.complaint[1]
-}
-
-const anyText = "text"
-
-// shapeOf says how a number is written.
-func shapeOf(word string) string {
-	switch n, err := strconv.ParseFloat(word, 64); {
-	case strings.EqualFold(strings.TrimLeft(word, "+-"), "nan"), err == nil && math.IsInf(n, 0), word == "-0":
-		return word
-	case err != nil:
-		return anyText
-	case strings.ContainsAny(word, "eE"):
-		return "an exponent"
-	case strings.Contains(word, "."):
-		return "a fraction"
-	}
-	return "a whole number"
 }
 
 // setOf sorts words in place, and returns each once.
