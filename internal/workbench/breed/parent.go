@@ -63,10 +63,13 @@ func (b *breeder) chooseParent() *parent {
 	return best
 }
 
-// childOf returns a parent with from one to three edits.
+// childOf returns a parent with one edit, or sometimes two. Of those with three, half fail.
 func (b *breeder) childOf(p *parent) *trial {
 	t := &trial{Program: p.Program, parent: p}
-	edits := 1 + b.rand.IntN(2)*b.rand.IntN(3)
+	edits := 1
+	if b.rand.IntN(5) == 0 {
+		edits = 2
+	}
 	// An edit may find nothing to change, or be turned down, so more are tried.
 	for tries := 24; len(t.moves) < edits && tries > 0; tries-- {
 		text := &t.Text

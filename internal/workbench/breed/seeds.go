@@ -58,7 +58,11 @@ func (b *breeder) sow(p Program) {
 		}
 	}
 	if len(texts) == 0 || lexical.IsSmall(p.Text) {
-		texts = append(texts, p.Text)
+		whole := p.Text
+		if b.Habits.Print != "" { // or else each fault would be found again, as a failed assertion
+			whole = revealed
+		}
+		texts = append(texts, whole)
 		c.enough = true
 	}
 	for _, text := range texts {

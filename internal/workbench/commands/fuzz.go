@@ -8,7 +8,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"lockstep/fuzz"
 	"lockstep/gate"
@@ -19,7 +18,7 @@ import (
 )
 
 // Supply gives the programs that the generator prints, or else mutants of the cases.
-func (k Kind) Supply(s *settings.Settings, cfg gate.Config[plain.Request], o project.FuzzOptions) (supply project.Supply[plain.Request], err error) {
+func (k Kind) Supply(s *settings.Settings, _ gate.Config[plain.Request], o project.FuzzOptions) (supply project.Supply[plain.Request], err error) {
 	if !s.Sandbox && o.Say != nil {
 		o.Say("there is no sandbox: the new programs run with your own rights; on Linux, set sandbox = true in " + settings.FileName)
 	}
@@ -39,13 +38,10 @@ func (k Kind) Supply(s *settings.Settings, cfg gate.Config[plain.Request], o pro
 	supply.ByName = true // or else a case on which both sides fail could not be judged alone
 
 	if !generating {
-		supply.Patience = max(s.Timeout/10, min(s.Timeout, time.Second))
-		cfg.Patience = supply.Patience
-		b := &breeding{settings: s, cfg: cfg, options: o, cases: cases}
-		supply.Feed, supply.Judged = b.feed, b.judged
-		if o.Guided {
-			supply.Watch = withCoverage
-		}
+		b := &breeding{settings: s.Fuzz, options: o, cases: cases}
+		supply.Prepare = b.prepare
+		supply.Feed = b.feed
+		supply.Judged = b.judged
 		return supply, nil
 	}
 	blank, err := blankAmong(s, cases)

@@ -61,8 +61,9 @@ type Supply[R any] struct {
 	// Judged, if set, is told how each case went, in the order that they were made.
 	// A case that could not be made, or is not valid, has the zero Account.
 	Judged func(*gate.Case[R], gate.Account)
-	// Watch, if set, returns what to use in the place of each side.
-	Watch func(gate.Side[R]) gate.Side[R]
+	// Prepare, if set, is called before Feed. It may try the sides, and change how
+	// the campaign and its reducer run them.
+	Prepare func(context.Context, *gate.Config[R])
 	// ByName says that a saved finding is to be checked with [Options.Only].
 	ByName bool
 }
@@ -87,12 +88,8 @@ func (k typed[R]) fuzz(ctx context.Context, p *Project, o FuzzOptions) (*gate.Re
 		return nil, err
 	}
 	cfg.Patience = supply.Patience
-	if supply.Watch != nil {
-		var watched []gate.Side[R]
-		for _, side := range cfg.Sides() {
-			watched = append(watched, supply.Watch(side))
-		}
-		cfg.SetSides(watched)
+	if supply.Prepare != nil {
+		supply.Prepare(ctx, &cfg)
 	}
 	reducer, err := k.NewReducer(&p.Settings, cfg)
 	if err != nil {

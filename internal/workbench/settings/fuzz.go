@@ -15,6 +15,8 @@ type Fuzz struct {
 	Extension string
 	// KeepInput leaves each case's input as it is.
 	KeepInput bool
+	// Print is a statement that prints the value of {}, to take the place of assertions.
+	Print string
 }
 
 // fuzzTable is [fuzz] as it is written.
@@ -23,11 +25,15 @@ type fuzzTable struct {
 	Valid     string `toml:"valid"`
 	Extension string `toml:"extension"`
 	Stdin     *bool  `toml:"stdin"`
+	Print     string `toml:"print"`
 }
 
 func (t fuzzTable) fill(s *Settings) error {
 	s.Generator = t.Generator
-	s.Fuzz = Fuzz{Valid: t.Valid, Extension: t.Extension, KeepInput: t.Stdin != nil && !*t.Stdin}
+	s.Fuzz = Fuzz{Valid: t.Valid, Extension: t.Extension, KeepInput: t.Stdin != nil && !*t.Stdin, Print: t.Print}
+	if t.Print != "" && !strings.Contains(t.Print, "{}") {
+		return fmt.Errorf(`fuzz.print: %q has no {} where the value goes, as in "print({})"`, t.Print)
+	}
 	if t.Extension != "" && (!strings.HasPrefix(t.Extension, ".") || strings.ContainsAny(t.Extension, `/\#`)) {
 		return fmt.Errorf(`fuzz.extension: %q is not the end of a file's name, such as ".c"`, t.Extension)
 	}
