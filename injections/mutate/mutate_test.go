@@ -24,14 +24,40 @@ func unused() bool { return true } // survived
 var _ [1]int = [...]int{len([]int{})} // unbuilt
 `
 
+// The two case files share a program, which is refused in the first and runs in the second.
+// A check counts it by the first, which a search for a mutant does not reach first.
+const (
+	firstCases = `lockstep.cases/1
+-- case empty --
+-- main.vel --
+fn main() { }
+-- case refused --
+allow = "clock"
+error = "E310 main.vel:1"
+-- main.vel --
+fn main() uses io { print(1) }
+`
+	secondCases = `lockstep.cases/1
+-- case allowed --
+allow = "io"
+-- main.vel --
+fn main() uses io { print(1) }
+-- stdout --
+1
+`
+)
+
 func TestMutantsOfARealRuntime(t *testing.T) {
 	testenv.Program(t, "go")
 	checkout, err := builtin.ReadCheckout(t.Context(), testenv.Root(t), builtin.Runtimes[:]...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	program := &fstest.MapFile{Data: []byte("fn main() { }")}
-	files := fstest.MapFS{"fastrt/planted.go": {Data: []byte(planted)}, "cases/a.vel": program, "cases/same.vel": program}
+	files := fstest.MapFS{
+		"fastrt/planted.go": {Data: []byte(planted)},
+		"cases/a.txtar":     {Data: []byte(firstCases)},
+		"cases/b.txtar":     {Data: []byte(secondCases)},
+	}
 	for name, data := range checkout.Files {
 		files[name] = &fstest.MapFile{Data: data}
 	}
@@ -39,7 +65,8 @@ func TestMutantsOfARealRuntime(t *testing.T) {
 	if err := os.CopyFS(dir, files); err != nil {
 		t.Fatal(err)
 	}
-	cases, err := corpus.Load(filepath.Join(dir, "cases"))
+	t.Chdir(filepath.Join(dir, "cases")) // so that each file is a subject
+	cases, err := corpus.Load(".")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -47,8 +74,8 @@ func TestMutantsOfARealRuntime(t *testing.T) {
 	if m := result.Mutation; result.Verdict != gate.Red || m.Population != 3 || len(m.Mutants) != 3 || m.Score() != 50 {
 		t.Fatalf("got %s (%s) of %+v, want red at 50%%", result.Verdict, result.Reason, m)
 	}
-	if result.Cases != 2 || result.Programs.Distinct != 1 {
-		t.Errorf("the baseline has %d cases of %d programs, want 2 of 1", result.Cases, result.Programs.Distinct)
+	if p := result.Programs; result.Cases != 3 || p.Distinct != 2 || p.OK != 1 {
+		t.Errorf("the baseline has %d cases of the programs %+v, want 3 of 2, of which 1 finished", result.Cases, p)
 	}
 	var report strings.Builder
 	if err := errors.Join(reports.JSON(&report, result), schematest.Validate(reports.JSONSchema, report.String())); err != nil {

@@ -126,7 +126,19 @@ cases = ["many.txt"]
 split.pattern = '(?m)^(?P<program>echo.*)\n(?P<expected>(?:.+\n)*)'
 side = [{ name = "sh", command = "sh {}" }, { name = "recorded", expected = "{expected}" }]
 `,
-	"many.txt":     "echo one\none\n\necho two; echo three\ntwo\nthree\n",
+	"many.txt": "echo one\none\n\necho two; echo three\ntwo\nthree\n",
+	"mutate.toml": `schema = "lockstep.gate/1"
+cases = ["many.txt"]
+left.command = "sh -c 'echo 3' {}"
+right.command = "sh sum.sh {}"
+
+[mutate]
+sources = [
+	"sum.c",
+]
+`,
+	"sum.sh":       `echo $(($(sed -n 's/^int sum = \(.*\);.*/\1/p' "${0%.sh}.c")))`,
+	"sum.c":        "// The side works this out.\nint sum = -(-3);\n",
 	"report.json":  "{\n  \"schema\": \"lockstep.report/1\",\n  \"verdict\": \"broken\",\n  \"reason\": \"it rained\"\n}\n",
 	"builtin.toml": "schema = \"lockstep.gate/1\"\n",
 	"cases.txtar": `lockstep.cases/1
@@ -154,6 +166,8 @@ var formats = []format{
 	{"suite/text.out", "gate check --config suite.toml", "\ngreen"},
 	{"split.toml", "gate check --config split.toml", "2 ran to their end"},
 	{"many.txt", "gate check --config split.toml", "2 ran to their end"},
+	{"mutate.toml", "gate mutate --config mutate.toml --sample 1 --jobs 1", "1 of 3 tried; 1 caught"},
+	{"sum.c", "gate mutate --config mutate.toml --sample 1 --jobs 1", "1 of 3 tried; 1 caught"},
 	{"report.json", "gate merge report.json", "it rained"},
 	{"cases.txtar", "gate check --config builtin.toml cases.txtar", "1 ran to their end"},
 	{"main.vel", "gate check --config builtin.toml main.vel", "1 ran to their end"},
@@ -167,8 +181,9 @@ var formats = []format{
 	{"output.txt", "vel replay receipt.json --expect-output output.txt", "same"},
 }
 
-// outputs are the files that hold a program's output, in which a blank line is content.
-var outputs = []string{"output.txt", "suite/text.out"}
+// linesCount lists the files in which a blank line matters: a program's output, and
+// source whose line numbers are shown.
+var linesCount = []string{"output.txt", "suite/text.out", "sum.c"}
 
 // digest matches the SHA-256 of a file's bytes, which rightly differs.
 var digest = regexp.MustCompile(`[0-9a-f]{64}`)
@@ -186,7 +201,7 @@ func testSaved(t *testing.T) {
 				t.Fatalf("with a clean file, %s does not show %q:\n%s", f.line, f.shows, want)
 			}
 			for _, s := range savings() {
-				if s.name == blankLines && slices.Contains(outputs, f.file) {
+				if s.name == blankLines && slices.Contains(linesCount, f.file) {
 					continue
 				}
 				status, got := newPlace(t, clean.with(files{f.file: s.save(clean[f.file])})).run(f.line)

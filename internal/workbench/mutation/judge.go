@@ -82,10 +82,10 @@ func (t *trial) chooseCases(mutant int) []int {
 	switch len(likely) {
 	case 0:
 		t.Detail = "no case runs " + Code(t.Mutant)
-	case len(t.ids):
+	case len(t.took):
 		t.Detail = "no case notices"
 	default:
-		t.Detail = fmt.Sprintf("%d of %d cases may run %s, such as %s", len(likely), len(t.ids), Code(t.Mutant), t.ids[likely[0]])
+		t.Detail = fmt.Sprintf("%d of %d cases may run %s, such as %s", len(likely), len(t.took), Code(t.Mutant), t.ids[likely[0]])
 	}
 	return append(likely, rest...)
 }

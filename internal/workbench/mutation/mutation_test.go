@@ -74,12 +74,14 @@ func TestGoMutantsOfAVendoredProject(t *testing.T) {
 			timeout = "1m"
 			left.command = "cat {}"
 			right = { command = "./echo {}", build = "go build -ldflags=-s -o echo ." }
+			override = [{ cases = ["cases/0"], skip = "so it runs no code" }]
 			mutate.sources = ["**/*.go"]`,
 		"go.mod":                         "module echo\ngo 1.21\nrequire example.test/dep v1.0.0\n",
 		"main.go":                        echo,
 		"main_test.go":                   "package main\nvar _ = 1\n",
 		"vendor/modules.txt":             "# example.test/dep v1.0.0\n## explicit; go 1.21\nexample.test/dep\n",
 		"vendor/example.test/dep/dep.go": `package dep; import "time"; const Name, One, Loud = "dep", "1", "B"; func Wait() int { time.Sleep(time.Hour); return 0 }`,
+		"cases/0":                        "dep",
 		"cases/a":                        "a",
 		"cases/b":                        "B",
 	})

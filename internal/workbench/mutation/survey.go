@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"lockstep/gate"
 	"lockstep/internal/workbench/worktree"
 )
 
@@ -41,11 +42,9 @@ func (r *run) survey(ctx context.Context, sources Sources) error {
 
 	order := worktree.Interleave(r.cases.IDs())
 	shares := slices.Collect(slices.Chunk(order, (len(order)+maxBatches-1)/maxBatches))
-	done := 0
-	progress := func(b batch, _, _ int) {
-		done += len(b.cases)
+	progress := func(_ batch, done, total int) {
 		if r.Surveyed != nil {
-			r.Surveyed(done, len(order))
+			r.Surveyed(len(order)*done/total, len(order))
 		}
 	}
 	r.batches, err = worktree.Gather(ctx, jobs, len(shares), progress, func(ctx context.Context, job, i int) (batch, error) {
@@ -54,7 +53,7 @@ func (r *run) survey(ctx context.Context, sources Sources) error {
 		if err != nil {
 			return batch{}, err
 		}
-		b := batch{cases: shares[i], took: time.Since(start)}
+		b := batch{took: time.Since(start), cases: r.unskipped(shares[i], result)}
 		b.reaches, err = coverages[job].take()
 		if !passed(result) { // so some of its code may not have run this time
 			b.reaches = slices.Repeat([]bool{true}, len(r.mutants))
@@ -64,4 +63,12 @@ func (r *run) survey(ctx context.Context, sources Sources) error {
 	// By limit and not by time, so that the order seldom changes from run to run.
 	slices.SortStableFunc(r.batches, func(a, b batch) int { return cmp.Compare(limitFor(a.took), limitFor(b.took)) })
 	return err
+}
+
+// unskipped returns those of some cases that a check of them did not skip.
+func (r *run) unskipped(cases []int, check *gate.Result) []int {
+	ids := r.cases.IDs()
+	return slices.DeleteFunc(slices.Clone(cases), func(c int) bool {
+		return slices.ContainsFunc(check.Skipped, func(s gate.Skip) bool { return s.Case == ids[c] })
+	})
 }
