@@ -23,8 +23,9 @@ func TestExamples(t *testing.T) {
 		"many-cases":      {"awk", "cases.txt#rounding"},
 	}
 	settings, _ := filepath.Glob("*/gate.toml")
-	if len(settings) != len(examples) {
-		t.Errorf("%d examples are tested, and there are %q", len(examples), settings)
+	tested := len(examples) + 1 // python-parser has a test of its own
+	if len(settings) != tested {
+		t.Errorf("%d examples are tested, and there are %q", tested, settings)
 	}
 	gate := testenv.Build(t, "./cmd/gate")
 	for name, example := range examples {
