@@ -39,7 +39,7 @@ func setUpServe(flags *pflag.FlagSet) cli.Action {
 		if err != nil {
 			return 0, err
 		}
-		service, err := open(ctx, operands)
+		service, err := open(ctx, std, operands)
 		if err != nil {
 			return 0, err
 		}
@@ -71,7 +71,7 @@ Example:
 		Setup: func(flags *pflag.FlagSet) cli.Action {
 			open := serviceFlags(flags)
 			return func(ctx context.Context, std cli.Streams, operands []string) (int, error) {
-				service, err := open(ctx, operands)
+				service, err := open(ctx, std, operands)
 				if err != nil {
 					return 0, err
 				}
@@ -83,12 +83,15 @@ Example:
 }
 
 // serviceFlags declares all that the two doors share, and returns what opens their service.
-func serviceFlags(flags *pflag.FlagSet) func(ctx context.Context, operands []string) (*doors.Service, error) {
+func serviceFlags(flags *pflag.FlagSet) func(ctx context.Context, std cli.Streams, operands []string) (*doors.Service, error) {
 	config := doors.Config{Limits: host.Limits{Timeout: 30 * time.Second, MaxMemoryMB: 512}}
 	flags.StringVar(&config.MaxAllow, "max-allow", "io", "the `BUDGET` that must cover every request's")
+	var own host.Budget
+	profileFlag(flags, &own, "the `PROFILE` of a request that names none, which must cover every request")
 	flags.StringVar(&config.ImportRoot, "import-root", "", "let programs import from `DIR`, and not only the standard library")
 	limitFlags(flags, &config.Limits)
 	requireFlag(flags, &config.RequireConfinement)
+	strictFlag(flags, &config.StrictConfinement)
 	maxRequest := 8
 	flags.Func("max-request-mb", "refuse a request longer than `N` MiB (default 8)", positiveInto(&maxRequest))
 	flags.Func("jobs", "do `N` requests at once (default one for each CPU)", positiveInto(&config.Pool.Size))
@@ -96,10 +99,14 @@ func serviceFlags(flags *pflag.FlagSet) func(ctx context.Context, operands []str
 	connect := ownerFlags(flags)
 	runtime := runtimeFlag(flags)
 
-	return func(ctx context.Context, operands []string) (*doors.Service, error) {
+	return func(ctx context.Context, std cli.Streams, operands []string) (*doors.Service, error) {
 		if len(operands) > 0 {
 			return nil, fmt.Errorf("programs come in requests, and not as files; see '%s --help'", flags.Name())
 		}
+		if flags.Changed("profile") && flags.Changed("max-allow") {
+			return nil, errors.New("give --profile or --max-allow, and not both")
+		}
+		config.Profile, config.ProfileFile = own.Profile, own.ProfileFile
 		command, err := runtime()
 		if err != nil {
 			return nil, err
@@ -109,6 +116,11 @@ func serviceFlags(flags *pflag.FlagSet) func(ctx context.Context, operands []str
 		}
 		config.MaxRequest = maxRequest << 20
 		config.Pool.Queue = cmp.Or(int(*queue), host.NoQueue)
-		return doors.Open(ctx, config, command...)
+		service, err := doors.Open(ctx, config, command...)
+		if err == nil {
+			warnOfUnknownModules(std.Err, config.ProfileFile, service.Own)
+			noteUnconfinedPython(std.Err, service.Own, config.StrictConfinement)
+		}
+		return service, err
 	}
 }

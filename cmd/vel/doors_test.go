@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"lockstep/internal/testing/testenv"
 	"lockstep/internal/vel/receipt"
 	"lockstep/protocol"
+	"lockstep/runtimes"
 )
 
 // A request is spelled out key by key, as a stranger's client would.
@@ -171,6 +173,46 @@ func TestADoorGrantsLittleByDefault(t *testing.T) {
 		given := ask("run", request{"source": hello}).Receipt.Predicate.Parameters
 		if *given.Timeout != 30 || *given.MaxMemoryMB != 512 || given.Level != "full" {
 			t.Errorf("%s: a run has %+v", name, given)
+		}
+	}
+}
+
+func TestARequestMayNameAProfile(t *testing.T) {
+	testenv.Landlock(t)
+	tests := []struct {
+		door    string // its flags
+		request request
+		want    string // the receipt's profile and budget, or the reason of the refusal
+	}{
+		{"--max-allow io,clock,rand,fs:read", request{}, ": io"},
+		{"--max-allow io,clock,rand,fs:read", request{"profile": "default", "deny": "fs"}, "default: clock,io,rand"},
+		{"--max-allow io,clock,rand,fs:read", request{"profile": "default", "allow": "io,rand"}, "default: io,rand"},
+		{"--max-allow io,clock,rand,fs:read", request{"profile": "locked-down", "allow": "io,rand"}, "bad_request"},
+		{"--max-allow io,clock,rand,fs:read", request{"profile": "trusted", "allow": "io"}, "past_max_allow"},
+		{"--max-allow io,clock,rand,fs:read", request{"profile": "eval"}, "bad_request"},
+		{"--max-allow io,clock,rand,fs:read", request{"profile": "team.json"}, "bad_request"},
+		{"--profile team.json", request{}, "team: clock,io"},
+		{"--profile team.json", request{"profile": "team", "allow": "io"}, "team: io"},
+		{"--profile team.json", request{"profile": "locked-down"}, "locked-down: io"},
+		{"--profile team.json", request{"profile": "default"}, "past_max_allow"},
+		{"--profile team.json", request{"allow": "io,rand"}, "past_max_allow"},
+	}
+	for name, runtime := range map[string]string{"serve": runtimes.Fast, "mcp": runtimes.Reference} {
+		p := newPlace(t, "team.json", `{"schema": "lockstep.profile/1", "name": "team", "allow": "io,clock"}`)
+		opened := map[string]door{}
+		for _, tt := range tests {
+			if opened[tt.door] == nil {
+				opened[tt.door] = bothDoors[name](p, strings.Fields(tt.door+" --runtime "+runtime)...)
+			}
+			tt.request["source"] = hello
+			answer := opened[tt.door]("run", tt.request)
+			got := answer.Reason
+			if r := answer.Receipt; r != nil {
+				got = *cmp.Or(r.Predicate.Parameters.Profile, new("")) + ": " + r.Predicate.Budget
+			}
+			if got != tt.want {
+				t.Errorf("%s %s, %v: got %s (%s), want %s", name, tt.door, tt.request, got, answer.Message, tt.want)
+			}
 		}
 	}
 }

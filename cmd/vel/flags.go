@@ -73,7 +73,11 @@ func noteRepeatedAllow(w io.Writer, flags *pflag.FlagSet) {
 // budgetFlags declares the flags that choose a budget.
 func budgetFlags(flags *pflag.FlagSet, budget *host.Budget) {
 	grantFlags(flags, budget)
-	flags.Func("profile", "the `PROFILE`, which --allow may only narrow: locked-down, default, trusted or a file", func(profile string) error {
+	profileFlag(flags, budget, "the `PROFILE`, which --allow may only narrow")
+}
+
+func profileFlag(flags *pflag.FlagSet, budget *host.Budget, usage string) {
+	flags.Func("profile", usage+": locked-down, default, trusted or a file", func(profile string) error {
 		switch {
 		case profile == "" || budget.Profile != "" || budget.ProfileFile != nil:
 			return errors.New("give one profile")

@@ -72,11 +72,19 @@ func (l launch) noteBudget(w io.Writer, opts *host.Options) {
 		fmt.Fprintf(w, "vel: note: --allow all lets this run use %s\n", *l.settled.Canonical)
 	}
 	warnOfUnknownModules(w, opts.Budget.ProfileFile, l.settled)
-	if modules := l.settled.Grants.FFI; modules != nil && !opts.NoConfine {
-		policy := python.Policy{Modules: *modules, Strict: opts.StrictConfinement}
-		if grants := policy.LiftedBy(); grants != "" {
-			fmt.Fprintf(w, "vel: note: Python is not confined, because of %s; --confine strict would hold it to the budget\n", printable.Line(grants))
-		}
+	if !opts.NoConfine {
+		noteUnconfinedPython(w, l.settled, opts.StrictConfinement)
+	}
+}
+
+// noteUnconfinedPython names the grants, if any, that lift Python's confinement.
+func noteUnconfinedPython(w io.Writer, settled *protocol.BudgetReply, strict bool) {
+	if settled.Grants.FFI == nil {
+		return
+	}
+	policy := python.Policy{Modules: *settled.Grants.FFI, Strict: strict}
+	if grants := policy.LiftedBy(); grants != "" {
+		fmt.Fprintf(w, "vel: note: Python is not confined, because of %s; --confine strict would hold it to the budget\n", printable.Line(grants))
 	}
 }
 

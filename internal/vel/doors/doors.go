@@ -25,6 +25,9 @@ const maxOutput = 4 << 20
 type Config struct {
 	// MaxAllow must cover the budget of every run.
 	MaxAllow string
+	// Profile or ProfileFile, if set, is the door's profile, and stands in for MaxAllow.
+	Profile     string
+	ProfileFile *protocol.File
 	// Limits are those of every check and run. A request may ask for less.
 	Limits host.Limits
 	// ImportRoot is where a program may import from, besides the standard
@@ -33,6 +36,7 @@ type Config struct {
 	// MaxRequest is the length in bytes of the longest request.
 	MaxRequest         int
 	RequireConfinement protocol.Level
+	StrictConfinement  bool
 	// Executor, if set, serves files.read and files.open.
 	Executor func(context.Context, protocol.ToolCall) (string, error)
 	Pool     host.PoolOptions
@@ -41,6 +45,9 @@ type Config struct {
 // A Service answers requests from a pool. It is safe for concurrent use.
 type Service struct {
 	Config
+	// Own is what the door allows, as it was settled.
+	Own *protocol.BudgetReply
+
 	pool      *host.Pool
 	dir       string       // where the paths of budgets and programs start
 	root      string       // the import root, absolute
@@ -81,14 +88,12 @@ func (s *Service) importRoot() (_ string, err error) {
 	return filepath.Abs(s.ImportRoot)
 }
 
-// checkConfig settles MaxAllow once and for all, and sees that the limits can be held.
+// checkConfig settles what the door allows, and sees that the limits can be held.
 func (s *Service) checkConfig(ctx context.Context) error {
-	settled, err := s.pool.Settle(ctx, host.Query{Dir: s.dir, Budget: host.Budget{Allow: &s.MaxAllow}})
-	if err != nil {
-		return fmt.Errorf("--max-allow: %w", err)
+	if err := s.settleOwn(ctx); err != nil {
+		return err
 	}
-	s.MaxAllow = *settled.Canonical
-	_, err = s.check(ctx, &Program{Source: new("")}, host.CheckOptions{})
+	_, err := s.check(ctx, &Program{Source: new("")}, host.CheckOptions{})
 	return err
 }
 
@@ -163,10 +168,14 @@ func (s *Service) Run(ctx context.Context, req *RunRequest) (*RunReply, error) {
 	if t := req.FreezeTime; t != nil && (t.UTC().Year() < 1 || t.UTC().Year() > 9999) {
 		return nil, Refuse(BadRequest, `"freeze_time" must be in the years 1 to 9999`)
 	}
+	budget, err := s.budget(ctx, req)
+	if err != nil {
+		return nil, err
+	}
 	stdout, stderr := capped.NewBuffer(maxOutput), capped.NewBuffer(maxOutput)
 	result, err := s.pool.Run(ctx, program, host.Options{
-		Budget:   host.Budget{Allow: req.Allow, Deny: req.Deny, Executor: s.Executor != nil},
-		MaxAllow: &s.MaxAllow, Limits: limits, RequireConfinement: s.RequireConfinement, Tool: s.Executor,
+		Budget: budget, MaxAllow: &s.MaxAllow, Limits: limits, Tool: s.Executor,
+		RequireConfinement: s.RequireConfinement, StrictConfinement: s.StrictConfinement,
 		Args: req.Args, Seed: req.Seed, FreezeTime: req.FreezeTime,
 		Stdin: strings.NewReader(req.Stdin), Stdout: stdout, Stderr: stderr,
 	})

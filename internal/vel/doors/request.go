@@ -28,7 +28,8 @@ type CheckRequest struct {
 // A RunRequest asks for a run.
 type RunRequest struct {
 	Program
-	Allow       *string    `json:"allow,omitzero" jsonschema:"The budget: grants parted by commas, such as io,clock,fs:read:data. The default is io."`
+	Profile     string     `json:"profile,omitzero" jsonschema:"A profile that the server covers, which allow may only narrow: locked-down, default or trusted."`
+	Allow       *string    `json:"allow,omitzero" jsonschema:"The budget: grants parted by commas, such as io,clock,fs:read:data. The default is the profile's, or else io."`
 	Deny        string     `json:"deny,omitzero" jsonschema:"Effects to take away from the budget."`
 	Args        []string   `json:"args,omitzero" jsonschema:"What args() gives."`
 	Stdin       string     `json:"stdin,omitzero" jsonschema:"All of standard input."`
