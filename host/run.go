@@ -19,6 +19,9 @@ type Result struct {
 	// Problems are what ended it, if anything did: all that the checks found, or
 	// one error, refusal or limit.
 	Problems []protocol.Problem
+	// Calls are those that an error at run time interrupted, innermost first, if the
+	// runtime offers [protocol.FeatureCalls]. A test's are in its verdict.
+	Calls []protocol.CallSite
 	// Receipt is the in-toto Statement. That of a run which was killed is
 	// incomplete. Tests have none.
 	Receipt json.RawMessage
@@ -59,6 +62,7 @@ func (r *Runtime) execute(ctx context.Context, op protocol.Op, program Program, 
 	if err := r.process.Hello.CanGoWithout(opts.Without...); err != nil {
 		return nil, err
 	}
+	req.Calls = r.process.Hello.Has(protocol.FeatureCalls)
 	recorder := newRecorder(r.process.Hello, req, settled, &opts)
 
 	limited, cancel := opts.withDeadline(ctx)
@@ -87,7 +91,7 @@ func (r *Runtime) execute(ctx context.Context, op protocol.Op, program Program, 
 	}
 	handler.rewordRefusal(reply.Document.Error)
 	result := resultOf(&reply.Document)
-	result.Tests = reply.Tests
+	result.Tests, result.Calls = reply.Tests, reply.Calls
 	return result, cmp.Or(recorder.complete(result, reply.Receipt, stopped), closeErr)
 }
 

@@ -26,17 +26,18 @@ func (n number) MarshalJSON() ([]byte, error) { return []byte(n), nil }
 
 // A reply has the fields of every kind that a door gives.
 type reply struct {
-	Schema    string             `json:"schema"`
-	Reason    string             `json:"reason"`
-	Message   string             `json:"message"`
-	OK        bool               `json:"ok"`
-	Effects   []string           `json:"effects"`
-	Status    int                `json:"status"`
-	Stdout    string             `json:"stdout"`
-	Stderr    string             `json:"stderr"`
-	Truncated bool               `json:"truncated"`
-	Problems  []protocol.Problem `json:"problems"`
-	Receipt   *receipt.Statement `json:"receipt"`
+	Schema    string              `json:"schema"`
+	Reason    string              `json:"reason"`
+	Message   string              `json:"message"`
+	OK        bool                `json:"ok"`
+	Effects   []string            `json:"effects"`
+	Status    int                 `json:"status"`
+	Stdout    string              `json:"stdout"`
+	Stderr    string              `json:"stderr"`
+	Truncated bool                `json:"truncated"`
+	Problems  []protocol.Problem  `json:"problems"`
+	Calls     []protocol.CallSite `json:"calls"`
+	Receipt   *receipt.Statement  `json:"receipt"`
 }
 
 // String sums r up, leaving out what is empty.
@@ -51,6 +52,9 @@ func (r reply) String() string {
 	words = append(words, r.Stdout, r.Stderr)
 	for _, p := range r.Problems {
 		words = append(words, p.Code, p.File)
+	}
+	for _, call := range r.Calls {
+		words = append(words, "from", call.File)
 	}
 	if r.Receipt != nil {
 		words = append(words, "receipt", r.Receipt.Subject[0].Name, r.Receipt.Predicate.Exit.Outcome)
@@ -128,6 +132,7 @@ func TestTheDoorsAnswerAlike(t *testing.T) {
 		{"run", request{"source": hello + strings.Repeat(" ", 1<<20)}, "lockstep.refusal/1 too_large"},
 
 		{"run", request{"source": `import "one.vel" fn main() uses io { print(one()) }`}, "lockstep.run/1 1 receipt main.vel ok"},
+		{"run", request{"source": `fn f() { 1 / 0 } fn main() { f() }`}, "lockstep.run/1 E403 main.vel from main.vel receipt main.vel failed"},
 		{"run", request{"source": `import "../outside.vel" fn main() { }`}, "lockstep.run/1 E515 main.vel receipt main.vel did_not_compile"},
 		{"check", request{"source": `import "../outside.vel"`}, "lockstep.check/1 E515 main.vel"},
 		{"run", request{"source": hello, "name": "../main.vel"}, "lockstep.refusal/1 bad_request"},

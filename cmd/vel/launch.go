@@ -115,9 +115,9 @@ func (l launch) report(w io.Writer, result *host.Result, err error, asJSON bool)
 	case err != nil:
 		return cli.Trouble, err
 	case asJSON && len(result.Problems) > 0:
-		writeProblemJSON(w, result.Problems[0]) // there is nowhere to report a failure
+		writeProblemJSON(w, result.Problems[0], result.Calls) // there is nowhere to report a failure
 	default:
-		showProblems(w, l.program, result.Problems)
+		showProblems(w, l.program, result.Problems, result.Calls...)
 	}
 	return result.Status, nil
 }

@@ -8,6 +8,7 @@ import (
 	"lockstep/host"
 	"lockstep/internal/sys/printable"
 	"lockstep/internal/sys/userfile"
+	"lockstep/internal/vel/advice"
 	"lockstep/lang"
 	"lockstep/protocol"
 )
@@ -19,8 +20,9 @@ const (
 	maxValueBytes = 1000
 )
 
-// showProblems writes each problem with its line of source and its advice.
-func showProblems(w io.Writer, program host.Program, problems []protocol.Problem) {
+// showProblems writes each problem with its line of source and its advice. An error
+// at run time comes alone, and has the chain of calls that led to it.
+func showProblems(w io.Writer, program host.Program, problems []protocol.Problem, chain ...protocol.CallSite) {
 	source := newSource(program)
 	for i, p := range problems {
 		if i > 0 {
@@ -39,7 +41,8 @@ func showProblems(w io.Writer, program host.Program, problems []protocol.Problem
 			return
 		}
 		source.show(w, p.File, p.Line)
-		for _, fix := range p.Fixes {
+		source.showChain(w, chain)
+		for _, fix := range source.adviceFor(p) {
 			fmt.Fprintf(w, "  help: %s\n", printable.Line(fix))
 		}
 	}
@@ -67,6 +70,13 @@ func (s source) show(w io.Writer, file string, line int) {
 	}
 }
 
+func (s source) adviceFor(p protocol.Problem) []string {
+	if p.File == "" || p.Line < 1 {
+		return p.Fixes
+	}
+	return advice.For(p, s.lines(p.File))
+}
+
 func (s source) lines(file string) []string {
 	if s.read[file] == nil {
 		var data []byte
@@ -82,11 +92,12 @@ func (s source) lines(file string) []string {
 }
 
 // writeProblemJSON writes a problem as one object.
-func writeProblemJSON(w io.Writer, p protocol.Problem) error {
+func writeProblemJSON(w io.Writer, p protocol.Problem, chain []protocol.CallSite) error {
 	return writeJSON(w, struct {
 		protocol.Problem
-		Reference string `json:"reference"`
-	}{p, "docs/sabline/errors.md"})
+		Calls     []protocol.CallSite `json:"calls,omitempty"`
+		Reference string              `json:"reference"`
+	}{p, chain, "docs/sabline/errors.md"})
 }
 
 // writeJSON writes v as one line of canonical JSON.

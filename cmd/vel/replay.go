@@ -70,7 +70,7 @@ func (s session) showReplay(report *replay.Report, root string) error {
 		_, err := fmt.Fprintf(s.Out, "same: the run is as %s records%s\n", printable.Line(report.Receipt), output)
 		return err
 	}
-	showProblems(s.Err, host.Program{Dir: root}, report.Problems)
+	showProblems(s.Err, host.Program{Dir: root}, report.Problems, report.Calls...)
 	fmt.Fprintf(s.Out, "different: the run is not as %s records\n", printable.Line(report.Receipt))
 	out := newTable(s.Out)
 	for _, d := range report.Differences {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -71,7 +72,7 @@ func showVerdict(w io.Writer, program host.Program, v protocol.Verdict) {
 		fmt.Fprintf(w, "PASS %s\n", label)
 	case v.Error != nil:
 		fmt.Fprintf(w, "FAIL %s: ", label)
-		showProblems(w, program, []protocol.Problem{*v.Error})
+		showProblems(w, program, []protocol.Problem{*v.Error}, *cmp.Or(v.Calls, new([]protocol.CallSite))...)
 	case v.Failed != nil:
 		fmt.Fprintf(w, "FAIL %s: it failed: %s\n", label, printable.Line(*v.Failed))
 	default:

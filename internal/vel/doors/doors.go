@@ -138,7 +138,7 @@ func (s *Service) check(ctx context.Context, req *Program, opts host.CheckOption
 	opts.Limits = s.Limits
 	reply, err := s.pool.Check(ctx, program, opts)
 	if err == nil {
-		s.trimRoot(reply.Problems)
+		s.trimRoot(reply.Problems, nil)
 	}
 	return reply, err
 }
@@ -150,9 +150,10 @@ type RunReply struct {
 	Stdout string `json:"stdout"`
 	Stderr string `json:"stderr"`
 	// Truncated is set if either output was too long to keep whole.
-	Truncated bool               `json:"truncated"`
-	Problems  []protocol.Problem `json:"problems"`
-	Receipt   json.RawMessage    `json:"receipt"`
+	Truncated bool                `json:"truncated"`
+	Problems  []protocol.Problem  `json:"problems"`
+	Calls     []protocol.CallSite `json:"calls,omitempty"`
+	Receipt   json.RawMessage     `json:"receipt"`
 }
 
 // Run runs a program, with no environment.
@@ -182,12 +183,12 @@ func (s *Service) Run(ctx context.Context, req *RunRequest) (*RunReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.trimRoot(result.Problems)
+	s.trimRoot(result.Problems, result.Calls)
 	if p := result.Problems; len(p) > 0 && p[0].Code == "E325" {
 		return nil, &Refusal{PastCeiling, p[0].Code + ": " + p[0].Message, result.Receipt}
 	}
 	return &RunReply{
-		Schema: "lockstep.run/1", Status: result.Status, Problems: result.Problems, Receipt: result.Receipt,
+		Schema: "lockstep.run/1", Status: result.Status, Problems: result.Problems, Calls: result.Calls, Receipt: result.Receipt,
 		Stdout: stdout.String(), Stderr: stderr.String(), Truncated: stdout.Cut() || stderr.Cut(),
 	}, nil
 }
@@ -205,9 +206,12 @@ func (s *Service) program(p *Program) (host.Program, error) {
 	return host.Program{Dir: s.dir, Entry: entry, Name: name, ImportRoot: s.root}, nil
 }
 
-// trimRoot spells the files of problems from the import root, as the caller knows them.
-func (s *Service) trimRoot(problems []protocol.Problem) {
+// trimRoot spells the files of problems and calls from the import root, as the caller knows them.
+func (s *Service) trimRoot(problems []protocol.Problem, calls []protocol.CallSite) {
 	root := s.root + string(filepath.Separator)
+	for i := range calls {
+		calls[i].File = strings.TrimPrefix(calls[i].File, root)
+	}
 	for i := range problems {
 		p := &problems[i]
 		p.File = strings.TrimPrefix(p.File, root)

@@ -53,8 +53,9 @@ type Report struct {
 	Output   *string        `json:"output,omitzero"`
 	Logs     *string        `json:"logs,omitzero"`
 	Replayed jsontext.Value `json:"replayed_receipt,omitzero"`
-	// Problems are what ended the new run.
-	Problems []protocol.Problem `json:"problems,omitempty"`
+	// Problems are what ended the new run, and Calls led to that.
+	Problems []protocol.Problem  `json:"problems,omitempty"`
+	Calls    []protocol.CallSite `json:"calls,omitempty"`
 }
 
 // Run replays a receipt on runtime.
@@ -135,9 +136,14 @@ func (req *Request) run(ctx context.Context, runtime *host.Runtime, report *Repo
 	}
 	report.Output, report.Logs = new(output.String()), new(logs.String())
 	report.Replayed = jsontext.Value(result.Receipt)
+	privatePrefix := private.Path + string(filepath.Separator)
 	for _, p := range result.Problems {
-		p.File = strings.TrimPrefix(p.File, private.Path+string(filepath.Separator))
+		p.File = strings.TrimPrefix(p.File, privatePrefix)
 		report.Problems = append(report.Problems, p)
+	}
+	for _, call := range result.Calls {
+		call.File = strings.TrimPrefix(call.File, privatePrefix)
+		report.Calls = append(report.Calls, call)
 	}
 	req.forgetOwnLimits(recorded.Predicate.Parameters.Given, &replayed.Predicate.Parameters.Given)
 	report.compareReceipts(recorded, &replayed)
