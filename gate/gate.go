@@ -86,6 +86,10 @@ type Trial[R any] struct {
 	// called only if this trial gave no finding. They may use only stages that
 	// this trial or its laws use.
 	Then func(Observation) []Trial[R]
+	// Optional marks a trial that a sound side may answer with [ErrWaived]. It is
+	// then counted as not compared, but an acceptance of its case can still be found
+	// stale. A bisection leaves it out.
+	Optional bool
 }
 
 // A Preparer is a pointer to a request that has work to do for either side alike,

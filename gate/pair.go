@@ -145,6 +145,10 @@ func (p *Pair[R]) judgeTrial(ctx context.Context, t *task[R], j *judgement) erro
 	if p.cfg.Judged != nil {
 		j.account.add(first)
 	}
+	if t.Optional && len(first.present()) < 2 { // the rest of the case is still judged in full
+		j.comparisons = append(j.comparisons, t.all(waived)...)
+		return nil
+	}
 	j.absent = append(j.absent, first.where((*attempt).waived)...)
 	if len(first.present()) < 2 {
 		j.comparisons = append(j.comparisons, t.all(waived)...)

@@ -57,6 +57,7 @@ type ofProgram struct {
 	EffectsUsed map[string]int `toml:"effects_used"`
 	Subjects    []string       `toml:"subjects"`
 	Calls       []string       `toml:"calls"`
+	Chain       *[]string      `toml:"chain"`
 	Events      *[]string      `toml:"events"`
 	Hidden      []string       `toml:"hidden"`
 	Tests       *int           `toml:"tests"`
@@ -140,7 +141,14 @@ func (w *Written) runTrials() []side.Trial {
 	if w.policy != nil || w.ProfileName != nil {
 		budget = []side.Trial{w.expectedBudgetTrial()}
 	}
-	return slices.Concat([]side.Trial{run}, laws.OfCeilings(w.Input), budget)
+	trials := []side.Trial{run}
+	if w.Chain != nil {
+		chain := laws.ChainTrial(run)
+		chain.Name = "chain of calls"
+		chain.Laws = []gate.Law{laws.OfRun(stage.Expectations, "the chain of calls is as the case expects", w.expectChain)}
+		trials = append(trials, chain)
+	}
+	return slices.Concat(trials, laws.OfCeilings(w.Input), budget)
 }
 
 // expectedBudgetTrial is the budget request, with what any kind of case may expect of it.

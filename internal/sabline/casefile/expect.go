@@ -114,6 +114,21 @@ func (w *Written) expectRun(r *observed.Run, seen gate.Observation) *gate.Breach
 	)
 }
 
+// expectChain takes the chains of all a test request's verdicts as one.
+func (w *Written) expectChain(r *observed.Run, _ gate.Observation) *gate.Breach {
+	chain := r.RunReply.Calls
+	for _, v := range r.Verdicts {
+		if v.Calls != nil {
+			chain = append(chain, *v.Calls...)
+		}
+	}
+	var got []string
+	for _, call := range chain {
+		got = append(got, fmt.Sprintf("%s:%d", call.File, call.Line))
+	}
+	return laws.Differ("the chain of calls", *w.Chain, got)
+}
+
 func (w *Written) expectTests(r *observed.Run) *gate.Breach {
 	if !w.Test {
 		return nil

@@ -15,14 +15,14 @@ import (
 )
 
 // WithReruns makes a run go on to runs under other limits, to one without
-// optimisations, and to one with a stop file.
+// optimisations, to one with a stop file, and to one that gives its chain of calls.
 func WithReruns(t side.Trial) side.Trial {
 	t.Then = func(seen gate.Observation) []side.Trial {
 		first, err := observed.DecodeRun(seen)
 		if err != nil {
 			return nil
 		}
-		return slices.Concat(reruns(t, first), unoptimisedTrials(t, first), stopTrials(t, seen))
+		return slices.Concat(reruns(t, first), unoptimisedTrials(t, first), stopTrials(t, seen), chainTrials(t, first))
 	}
 	return t
 }

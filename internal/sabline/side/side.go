@@ -84,7 +84,7 @@ func (s *session) Close() error {
 
 // Observe sends a request and sorts every byte of the reply into a stage.
 func (s *session) Observe(ctx context.Context, dir string, request Request) (gate.Observation, error) {
-	if !s.process.Offers(request.Op) {
+	if !s.process.Offers(request.Op) || request.Calls && !s.process.Hello.Has(protocol.FeatureCalls) {
 		return nil, gate.ErrWaived
 	}
 	if request.Lighter != nil && !slices.Contains(s.process.Hello.Optimisations, InPlace) {

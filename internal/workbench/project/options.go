@@ -33,6 +33,8 @@ type Options struct {
 
 	// KnownLively spares the sides from showing that they do real work.
 	KnownLively bool
+	// NoOptionalTrials leaves those out of a Suite's Agree and Compare.
+	NoOptionalTrials bool
 	// TimeLimit, if set, gives each case of a [Suite] another time than it is allowed.
 	TimeLimit func(id string, allowed time.Duration) time.Duration
 	// Triage, if set, takes each case's findings, which the result then leaves out.

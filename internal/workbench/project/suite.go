@@ -96,7 +96,7 @@ func (s suite[R]) Agree(ctx context.Context, p *Project, o Options) (*gate.Resul
 	if err != nil {
 		return nil, err
 	}
-	return check(ctx, cfg, s.lawless(""), o), nil
+	return check(ctx, cfg, s.lawless("", o), o), nil
 }
 
 func (s suite[R]) Compare(ctx context.Context, c Comparison, o Options) (*gate.Result, error) {
@@ -111,7 +111,7 @@ func (s suite[R]) Compare(ctx context.Context, c Comparison, o Options) (*gate.R
 	cfg.SetSides([]gate.Side[R]{other.Sides()[c.Left.Index], cfg.Sides()[c.Right.Index]})
 	cfg.Names = nil
 	cfg.Masks = slices.Concat(c.Masks, s.kind.MasksOverTime(cfg))
-	return check(ctx, cfg, s.lawless(c.Prefix), o), nil
+	return check(ctx, cfg, s.lawless(c.Prefix, o), o), nil
 }
 
 // configOverTime returns the terms for sides that may be of any commit.
@@ -126,12 +126,12 @@ func (s suite[R]) configOverTime(ctx context.Context, p *Project, o Options) (ga
 }
 
 // lawless returns the cases without their laws, and with a prefix to their trials' names.
-func (s suite[R]) lawless(prefix string) []gate.Case[R] {
+func (s suite[R]) lawless(prefix string, o Options) []gate.Case[R] {
 	cases := make([]gate.Case[R], len(s.cases))
 	for i, whole := range s.cases {
 		cases[i] = gate.Case[R]{ID: whole.ID, Make: func() gate.Case[R] {
 			made := whole
-			made.Trials = withoutLaws(whole.Trials, prefix)
+			made.Trials = withoutLaws(whole.Trials, prefix, o)
 			return made
 		}}
 	}
@@ -140,13 +140,13 @@ func (s suite[R]) lawless(prefix string) []gate.Case[R] {
 
 // withoutLaws returns trials, and those that follow from them, without their laws
 // and with a prefix to their names.
-func withoutLaws[R any](trials []gate.Trial[R], prefix string) []gate.Trial[R] {
-	trials = slices.Clone(trials)
+func withoutLaws[R any](trials []gate.Trial[R], prefix string, o Options) []gate.Trial[R] {
+	trials = slices.DeleteFunc(slices.Clone(trials), func(t gate.Trial[R]) bool { return t.Optional && o.NoOptionalTrials })
 	for i, t := range trials {
 		trials[i].Name = prefix + t.Name
 		trials[i].Laws = nil
 		if t.Then != nil {
-			trials[i].Then = func(seen gate.Observation) []gate.Trial[R] { return withoutLaws(t.Then(seen), prefix) }
+			trials[i].Then = func(seen gate.Observation) []gate.Trial[R] { return withoutLaws(t.Then(seen), prefix, o) }
 		}
 	}
 	return trials

@@ -46,6 +46,7 @@ func Bisect(ctx context.Context, p *project.Project, name, good string, o projec
 	} else {
 		o.Only = name
 	}
+	o.NoOptionalTrials = true // or no commit from before a side offered one could be called good
 	b := &bisection{workshop: w, options: o, findings: map[history.Commit]gate.Finding{}}
 	if b.suite, err = p.Suite(o); err != nil {
 		return nil, err
