@@ -9,6 +9,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"lockstep/internal/sys/jsonspan"
 )
 
 // ErrHostGone reports that the host went away in the middle of a request.
@@ -62,12 +64,24 @@ func (c *Conn) text(kind, text string) error {
 		for n < len(text) && n > maxText-utf8.UTFMax && !utf8.RuneStart(text[n]) {
 			n--
 		}
-		// AppendQuote fails only to say that it replaced invalid UTF-8.
-		c.scratch, _ = jsontext.AppendQuote(c.scratch[:0], text[:n])
-		c.err = c.w.write(kind, EscapeToASCII(c.scratch))
+		c.err = c.w.write(kind, c.quote(text[:n]))
 		text = text[n:]
 	}
 	return c.err
+}
+
+// quote returns text, which is not empty, as a JSON string that is good until the next call.
+func (c *Conn) quote(text string) []byte {
+	if end := len(text) - 1; text[end] == '\n' { // most lines need no other escape
+		c.scratch = append(append(c.scratch[:0], '"'), text[:end]...)
+		if jsonspan.IsPlain(c.scratch[1:]) {
+			c.scratch = append(c.scratch, `\n"`...)
+			return c.scratch
+		}
+	}
+	// AppendQuote fails only to say that it replaced invalid UTF-8.
+	c.scratch, _ = jsontext.AppendQuote(c.scratch[:0], text)
+	return EscapeToASCII(c.scratch)
 }
 
 // Event sends one event of the audit stream, encoded by [Marshal], if the

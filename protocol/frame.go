@@ -84,11 +84,17 @@ func (w *writer) write(kind string, value []byte) error {
 		w.timed = true
 		time.AfterFunc(flushDelay, w.timeUp)
 	}
-	w.out.WriteString(`{"`)
-	w.out.WriteString(kind)
-	w.out.WriteString(`":`)
-	w.out.Write(value)
-	_, err := w.out.WriteString("}\n")
+	frame := append(w.out.AvailableBuffer(), `{"`...)
+	frame = append(frame, kind...)
+	frame = append(frame, `":`...)
+	if len(value) < w.out.Available() {
+		frame = append(frame, value...)
+	} else { // it may be far too long to copy
+		w.out.Write(frame)
+		w.out.Write(value)
+		frame = w.out.AvailableBuffer()
+	}
+	_, err := w.out.Write(append(frame, "}\n"...))
 	if w.eager {
 		return w.out.Flush()
 	}

@@ -22,6 +22,9 @@ var numbers = []*Builtin{
 }
 
 func toInt(c *call) (vm.Value, error) {
+	if n, ok := scalar.FewDigits(c.text(0)); ok {
+		return vm.Value{Num: n}, nil
+	}
 	trimmed := scalar.Trim(c.text(0))
 	if !scalar.IsDigits(strings.TrimPrefix(trimmed, "-")) {
 		return vm.Value{}, vm.Failure(lang.NotAnInt(c.text(0)))

@@ -2,7 +2,6 @@ package builtin
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
@@ -19,8 +18,8 @@ var texts = []*Builtin{
 	{Name: "split", Params: []Role{Text, Text}, Result: TextList, run: split},
 	{Name: "chars", Params: []Role{Text}, Result: TextList, run: chars},
 	{Name: "code_at", Params: []Role{Text, Int}, Result: Int, Cheap: true, Op: vm.OpCodeAt},
-	{Name: "upper", Params: []Role{Text}, Result: Text, run: recase(cases.Upper)},
-	{Name: "lower", Params: []Role{Text}, Result: Text, run: recase(cases.Lower)},
+	{Name: "upper", Params: []Role{Text}, Result: Text, run: recase(cases.Upper, strings.ToUpper)},
+	{Name: "lower", Params: []Role{Text}, Result: Text, run: recase(cases.Lower, strings.ToLower)},
 }
 
 func toText(c *call) (vm.Value, error) {
@@ -31,23 +30,33 @@ func toText(c *call) (vm.Value, error) {
 }
 
 func format(c *call) (vm.Value, error) {
-	values := c.args[1:]
-	if holes := strings.Count(c.text(0), "{}"); holes != len(values) {
+	template, values := c.text(0), c.args[1:]
+	c.holes = appendHoles(c.holes[:0], template, len(values)+1)
+	if len(c.holes) != len(values) {
 		if c.Redacting() {
 			return vm.Value{}, vm.Fault(lang.SecretFormatCount(len(values)))
 		}
-		return vm.Value{}, vm.Fault(lang.FormatCount(holes, len(values)))
+		return vm.Value{}, vm.Fault(lang.FormatCount(strings.Count(template, "{}"), len(values)))
 	}
 	return c.Write(func(w *vm.Writer) {
-		rest := c.text(0)
-		for _, v := range values {
-			var before string
-			before, rest, _ = strings.Cut(rest, "{}")
-			w.String(before)
-			w.Value(v)
+		start := 0
+		for i, hole := range c.holes {
+			w.String(template[start:hole])
+			w.Value(values[i])
+			start = hole + len("{}")
 		}
-		w.String(rest)
+		w.String(template[start:])
 	})
+}
+
+// appendHoles appends the offset of each "{}" in template, until there are most.
+func appendHoles(holes []int, template string, most int) []int {
+	for i := 0; i < len(template)-1 && len(holes) < most; i++ {
+		if template[i] == '{' && template[i+1] == '}' {
+			holes = append(holes, i)
+		}
+	}
+	return holes
 }
 
 func contains(c *call) (vm.Value, error) {
@@ -58,28 +67,31 @@ func split(c *call) (vm.Value, error) {
 	if c.text(1) == "" {
 		return vm.Value{}, vm.Fault(lang.EmptySeparator())
 	}
-	items := make([]*vm.Object, 0, strings.Count(c.text(0), c.text(1))+1)
-	for piece := range strings.SplitSeq(c.text(0), c.text(1)) {
-		items = append(items, vm.NewText(piece).Ref)
+	rest, separator := c.text(0), c.text(1)
+	list, items := vm.NewList(strings.Count(rest, separator) + 1)
+	for i := range items {
+		var piece string
+		piece, rest, _ = strings.Cut(rest, separator)
+		items[i] = c.NewText(piece).Ref
 	}
-	return vm.NewList(items), nil
+	return list, nil
 }
 
 func textList(texts []string) vm.Value {
-	items := make([]*vm.Object, len(texts))
+	list, items := vm.NewList(len(texts))
 	for i, text := range texts {
 		items[i] = vm.NewText(text).Ref
 	}
-	return vm.NewList(items)
+	return list
 }
 
 func chars(c *call) (vm.Value, error) {
-	text := c.text(0)
-	items := make([]*vm.Object, 0, utf8.RuneCountInString(text))
-	for _, r := range text {
-		items = append(items, c.char(r))
+	list, items := vm.NewList(c.args[0].Text().Length())
+	for _, r := range c.text(0) {
+		items[0] = c.char(r)
+		items = items[1:]
 	}
-	return vm.NewList(items), nil
+	return list, nil
 }
 
 // char returns the one text that this run's calls of chars use for r.
@@ -96,15 +108,18 @@ func (c *call) char(r rune) *vm.Object {
 	}
 	char := &c.chars[page][r%charPage]
 	if *char == nil {
-		*char = vm.NewText(string(r)).Ref
+		*char = vm.NewText(string(r)).Share().Ref
 	}
 	return *char
 }
 
 const charPage = 128
 
-func recase(caser func(language.Tag, ...cases.Option) cases.Caser) func(*call) (vm.Value, error) {
+func recase(caser func(language.Tag, ...cases.Option) cases.Caser, ofASCII func(string) string) func(*call) (vm.Value, error) {
 	return func(c *call) (vm.Value, error) {
+		if c.args[0].Text().Length() == len(c.text(0)) {
+			return c.bounded(ofASCII(c.text(0)))
+		}
 		return c.bounded(caser(language.Und).String(c.text(0)))
 	}
 }

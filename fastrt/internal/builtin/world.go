@@ -28,8 +28,9 @@ type call struct {
 	*World
 	*vm.Machine
 	*Builtin
-	args []vm.Value
-	free bool // set by a builtin whose result is not to be charged for
+	args  []vm.Value
+	holes []int // room for format to work in
+	free  bool  // set by a builtin whose result is not to be charged for
 }
 
 func (c *call) int(i int) int64   { return c.args[i].Num }
@@ -40,7 +41,7 @@ func (c *call) bounded(s string) (vm.Value, error) {
 	if err := c.RoomFor(len(s)); err != nil {
 		return vm.Value{}, err
 	}
-	return vm.NewText(s), nil
+	return c.NewText(s), nil
 }
 
 // Bind returns the code of the native builtin b. It holds b to the budget, and

@@ -29,6 +29,21 @@ func SkipDigits(s string, i int) int {
 // IsDigits reports whether s is one or more ASCII digits.
 func IsDigits(s string) bool { return s != "" && SkipDigits(s, 0) == len(s) }
 
+// FewDigits reads s if it is only digits, and too few of them to overflow.
+func FewDigits(s string) (n int64, ok bool) {
+	if s == "" || len(s) > 18 {
+		return 0, false
+	}
+	for i := range len(s) {
+		digit := s[i] - '0'
+		if digit > 9 {
+			return 0, false
+		}
+		n = 10*n + int64(digit)
+	}
+	return n, true
+}
+
 // LooseInt reads an Int that may have white space around it, a sign, and
 // underscores between its digits.
 func LooseInt(s string) (n int64, ok bool) {

@@ -1,5 +1,7 @@
 package vm
 
+import "lockstep/fastrt/internal/optimisation"
+
 // dispatch runs instructions until it meets one that it cannot finish without a
 // function call: one that allocates, copies, hashes, or ends in an error. It
 // leaves that one untouched for [Machine.slow].
@@ -10,7 +12,7 @@ package vm
 // code is up to twice as slow if it straddles a cache line, and where it falls
 // depends on the length of the first statement: measure after changing either.
 func (m *Machine) dispatch() {
-	ip, f, last := m.ip, m.frame, m.last
+	ip, f := m.ip, m.frame
 loop:
 	for {
 		switch ip.Op {
@@ -179,11 +181,10 @@ loop:
 			ip = ip.branch(*f.float(ip.A) >= ip.floatK() == ip.JumpIf)
 		case OpIfEqText:
 			x, y := (*f.ref(ip.A)).text(), (*f.ref(ip.B)).text()
-			equal := len(x.bytes) == len(y.bytes) && (len(x.bytes) == 0 || x.bytes[0] == y.bytes[0])
-			if equal && len(x.bytes) > 1 {
+			if !x.isShort() || !y.isShort() {
 				break loop
 			}
-			ip = ip.branch(equal == ip.JumpIf)
+			ip = ip.branch(x.code() == y.code() == ip.JumpIf)
 		case OpNext:
 			i := *f.num(ip.A) + 1
 			if i == minInt {
@@ -207,7 +208,7 @@ loop:
 			ip = ip.branch(i < int64((*f.ref(ip.B)).length))
 
 		case OpCall:
-			if m.depth >= m.freeDepth || ip.K > f.upTo(last) {
+			if m.depth >= m.freeDepth || ip.K > f.upTo(m.last) {
 				break loop
 			}
 			m.calls[m.depth] = ip
@@ -215,8 +216,8 @@ loop:
 			ip, f = ip.target(), f.shift(ip.B)
 		case OpApply:
 			applied := (*f.ref(ip.C)).record()
-			fn := m.funcOf(&applied.Object)
-			if m.depth >= m.freeDepth || int64(ip.B)+int64(fn.Frame) > f.upTo(last) {
+			fn := m.Shapes[applied.shape].Func
+			if m.depth >= m.freeDepth || int64(ip.B)+int64(fn.Frame) > f.upTo(m.last) {
 				break loop
 			}
 			m.applied = applied
@@ -224,10 +225,10 @@ loop:
 			m.depth++
 			ip, f = fn.start, f.shift(ip.B)
 		case OpCaptureNum:
-			*f.num(ip.A) = m.applied.nums[ip.K]
+			*f.num(ip.A) = *m.applied.num(uint32(ip.K))
 			ip = ip.next()
 		case OpCaptureRef:
-			*f.ref(ip.A) = m.applied.refs[ip.K]
+			*f.ref(ip.A) = *m.applied.ref(uint32(ip.K))
 			ip = ip.next()
 		case OpReturnNum:
 			num := *f.num(ip.A)
@@ -256,6 +257,38 @@ loop:
 
 		case OpLength:
 			*f.num(ip.A) = int64((*f.ref(ip.B)).length)
+			ip = ip.next()
+		case OpConcat:
+			t, tail := (*f.ref(ip.B)).text(), (*f.ref(ip.C)).text()
+			end := len(t.bytes)
+			size := end + len(tail.bytes)
+			if !tail.isShort() || int64(size) > m.room || m.Off.Has(optimisation.SpareCapacity) {
+				break loop
+			}
+			switch {
+			case size <= maxShort:
+				*(*shortBuffer)(m.joined[:]) = *t.buffer()
+				*(*shortBuffer)(m.joined[end:]) = *tail.buffer()
+				if t.shared || ip.Keep {
+					if len(m.spareTexts) == 0 {
+						break loop
+					}
+					length := t.length
+					t = m.spareText()
+					t.length = length
+				}
+				*t.buffer() = shortBuffer(m.joined[:])
+			case !t.shared && !ip.Keep && end+maxShort < cap(t.bytes): // the zeros after the tail do no harm
+				*(*shortBuffer)(t.bytes[end:cap(t.bytes)]) = *tail.buffer()
+			default:
+				break loop
+			}
+			t.bytes = t.bytes[:size]
+			t.length += tail.length
+			if m.room != Unlimited {
+				m.room -= int64(size)
+			}
+			*f.ref(ip.A) = &t.Object
 			ip = ip.next()
 		case OpCodeAt:
 			t, i := (*f.ref(ip.B)).text(), *f.num(ip.C)
@@ -330,36 +363,89 @@ loop:
 				l.bools[i] = byte(*f.num(int32(ip.K)))
 			case uint64(i) < uint64(len(l.refs)):
 				l.refs[i] = *f.ref(int32(ip.K))
+			case uint64(i) < uint64(len(l.nums)):
+				l.nums[i] = *f.num(int32(ip.K))
 			default:
 				break loop
 			}
 			*f.ref(ip.A) = &l.Object
 			ip = ip.next()
 
-		case OpRecord, OpRebuild:
-			s := m.Shapes[ip.K]
-			var o *Object
+		case OpLookup, OpGetOr, OpHas, OpPut:
+			x := (*f.ref(ip.B)).table().index
+			c := code{low: uint64(*f.num(ip.C))}
+			if x.keys.tag == nil {
+				key := (*f.ref(ip.C)).text()
+				if !key.isShort() {
+					break loop
+				}
+				c = key.code()
+			}
 			switch {
-			case ip.Op == OpRebuild && !ip.Keep && !(*f.ref(ip.B)).shared:
-				o = *f.ref(ip.B)
-				o.shape = int32(ip.K)
-			case len(s.spare) > 0:
-				o = s.flat(int32(ip.K))
+			case x.foundLast(c):
+			case x.neverHashed:
+				break loop
+			case x.slots == nil:
+				x.latest = x.scan(c)
+			default:
+				x.latest = x.probe(c, x.home(c))
+			}
+			t := (*f.ref(ip.B)).table()
+			switch i, values := x.latest, t.values; {
+			case ip.Op == OpHas:
+				*f.num(ip.A) = Bool(i < uint(t.length))
+			case i >= uint(t.length):
+				if ip.Op != OpGetOr || !ip.Kind.Scalar() {
+					break loop
+				}
+				*f.num(ip.A) = *f.num(int32(ip.K))
+			case ip.Op == OpPut:
+				switch {
+				case t.shared || values.shared || ip.Keep:
+					break loop
+				case i < uint(len(values.refs)):
+					values.refs[i] = *f.ref(int32(ip.K))
+				case i < uint(len(values.nums)):
+					values.nums[i] = *f.num(int32(ip.K))
+				default:
+					break loop
+				}
+				*f.ref(ip.A) = &t.Object
+			case i < uint(len(values.refs)):
+				*f.ref(ip.A) = values.refs[i].sharedIf(t.shared || values.shared || ip.Keep)
+			case i < uint(len(values.nums)):
+				*f.num(ip.A), *f.ref(ip.A) = values.nums[i], values.tag
 			default:
 				break loop
 			}
-			f.gather(o.numbers(), s.Nums)
-			for i, reg := range s.Refs {
-				o.record().refs[i] = *f.ref(reg)
+			ip = ip.next()
+
+		case OpRecord, OpRebuild:
+			s := m.Shapes[ip.K]
+			var r *record
+			switch {
+			case ip.Op == OpRebuild && !ip.Keep && !(*f.ref(ip.B)).shared:
+				r = (*f.ref(ip.B)).record()
+				r.shape = int32(ip.K)
+			case len(s.spare) > 0:
+				r = s.fromBatch()
+			default:
+				break loop
 			}
-			*f.ref(ip.A) = o
+			for i, reg := range s.Nums {
+				*r.num(uint32(i)) = *f.num(reg)
+			}
+			for i, reg := range s.Refs {
+				*r.ref(uint32(i)) = *f.ref(reg)
+			}
+			*f.ref(ip.A) = r.object()
 			ip = ip.next()
 		case OpFieldNum:
-			*f.num(ip.A) = (*f.ref(ip.B)).number(int(ip.K))
+			*f.num(ip.A) = *(*f.ref(ip.B)).record().num(uint32(ip.K))
 			ip = ip.next()
 		case OpFieldRef:
 			r := (*f.ref(ip.B)).record()
-			*f.ref(ip.A) = r.refs[ip.K].sharedIf(r.shared || ip.Keep)
+			*f.ref(ip.A) = (*r.ref(uint32(ip.K))).sharedIf(r.shared || ip.Keep)
 			ip = ip.next()
 
 		case OpStep:

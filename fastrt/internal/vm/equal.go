@@ -71,15 +71,18 @@ func (c *comparison) objects(a, b *Object) bool {
 	}
 	c.level++
 	c.deepest = c.level
-	if c.tooDeep = c.level > maxLevels; c.tooDeep || a.length != b.length || !c.contents(a, b) {
+	if c.tooDeep = c.level > maxLevels; c.tooDeep || !c.contents(a, b) {
 		return false
 	}
 	c.level--
 	return true
 }
 
-// contents compares two lists, maps or records of one length.
+// contents compares two lists, maps or records.
 func (c *comparison) contents(a, b *Object) bool {
+	if a.kind != KindRecord && a.length != b.length {
+		return false
+	}
 	switch a.kind {
 	case KindList:
 		x, y := a.list().restored(), b.list().restored()

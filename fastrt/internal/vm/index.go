@@ -6,128 +6,152 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
-	"slices"
 )
 
 // An index numbers keys in the order in which they came. It only grows, so the
 // versions of a map share one, each ignoring the keys past its own length.
 //
 // Go's own map would do, but a key is never deleted here and a short one is its
-// own hash code, so most searches read no key.
+// own hash code, so most searches read no key and make no call.
 type index struct {
+	codes []code // by position
+	// slots is a hash table with linear probing, at most half full. It has a power of
+	// two of them, each a position from 1, or 0. It is nil while there are few keys.
+	slots []uint32
+	// latest is what the latest search gave. An update tends to follow a search for
+	// its key, so this position is tried first.
+	latest uint
 	keys   list
-	hashed *slots // nil while there are at most shortIndex keys
 
 	neverHashed bool // whether it is searched key by key at any length
 }
 
-// prefix returns a new index of the first n keys. It is searched key by key
-// until a key is added.
-func (x *index) prefix(n int) *index {
-	return &index{keys: *x.keys.copyOf(0, n, 1), neverHashed: x.neverHashed}
-}
+// absent is the position of a key that an index lacks.
+const absent = math.MaxUint
 
 // shortIndex is the most keys that are searched without hashing.
 const shortIndex = 8
 
-// slots is a hash table with linear probing, at most half full. Its seeds are
-// random, so that no input can be prepared to collide.
-type slots struct {
-	all      []uint32 // a power of two of them, each a position from 1, or 0
-	codes    []code   // by position
-	seed     code
-	textSeed maphash.Seed
-}
+// The seeds are random, so that no input can be prepared to collide.
+var (
+	codeSeed = code{rand.Uint64(), rand.Uint64()}
+	textSeed = maphash.MakeSeed()
+)
 
 // A code is an Int; or a short text's bytes and, in the last byte, its length; or
 // a longer text's hash and all ones.
 type code struct{ low, high uint64 }
 
-// shortKey is the most bytes that a code holds.
-const shortKey = 15
+// code returns the code of a short text.
+func (t *Text) code() code {
+	b := t.buffer()
+	return code{binary.LittleEndian.Uint64(b[:8]), binary.LittleEndian.Uint64(b[8:]) | uint64(len(t.bytes))<<56}
+}
+
+func codeOf(key Value) code {
+	switch {
+	case key.Kind() == KindInt:
+		return code{low: uint64(key.Num)}
+	case key.Text().isShort():
+		return key.Text().code()
+	}
+	return code{maphash.Bytes(textSeed, key.Text().bytes), math.MaxUint64}
+}
 
 // exact reports whether c stands for one key alone.
 func (c code) exact() bool { return c.high != math.MaxUint64 }
 
-func (s *slots) code(key Value) code {
-	if key.Kind() == KindInt {
-		return code{low: uint64(key.Num)}
+// prefix returns a new index of the first n keys. It is searched key by key
+// until a key is added.
+func (x *index) prefix(n int) *index {
+	return &index{codes: x.codes[:n:n], keys: *x.keys.copyOf(0, n, 1), neverHashed: x.neverHashed}
+}
+
+// foundLast reports whether c is the code at the latest position.
+func (x *index) foundLast(c code) bool {
+	return x.latest < uint(len(x.codes)) && x.codes[x.latest] == c
+}
+
+// scan returns the first position that has the code c.
+func (x *index) scan(c code) uint {
+	for i, other := range x.codes {
+		if other == c {
+			return uint(i)
+		}
 	}
-	bytes := key.Text().bytes
-	n := uint64(len(bytes))
-	if n > shortKey {
-		return code{maphash.Bytes(s.textSeed, bytes), math.MaxUint64}
-	}
-	if cap(bytes) <= shortKey {
-		bytes = append(make([]byte, 0, shortKey+1), bytes...)
-	}
-	low, high := binary.LittleEndian.Uint64(bytes[:8]), binary.LittleEndian.Uint64(bytes[8:16])
-	return code{low & (1<<(8*n) - 1), high&(1<<(8*(max(n, 8)-8))-1) | n<<56}
+	return absent
 }
 
 // home returns where the search for c starts. It mixes as wyhash does.
-func (s *slots) home(c code) int {
-	high, low := bits.Mul64(c.low^s.seed.low, c.high^s.seed.high)
+func (x *index) home(c code) uint {
+	high, low := bits.Mul64(c.low^codeSeed.low, c.high^codeSeed.high)
 	high, low = bits.Mul64(high^0xe7037ed1a0b428db, low^0xa0761d6478bd642f)
-	return int(high^low) & (len(s.all) - 1)
+	return uint(high ^ low)
 }
 
-func (s *slots) after(i int) int { return (i + 1) & (len(s.all) - 1) }
-
-func (s *slots) insert(position int) {
-	i := s.home(s.codes[position])
-	for s.all[i] != 0 {
-		i = s.after(i)
-	}
-	s.all[i] = uint32(position + 1)
-}
-
-func (s *slots) add(key Value) {
-	s.codes = append(withRoom(s.codes, 1), s.code(key))
-	first := len(s.codes) - 1 // of the keys that have no slot
-	if 2*len(s.codes) > len(s.all) {
-		s.all = make([]uint32, 2*len(s.all))
-		first = 0
-	}
-	for position := first; position < len(s.codes); position++ {
-		s.insert(position)
-	}
-}
-
-// find returns the position of key, or -1.
-func (x *index) find(key Value) int {
-	s := x.hashed
-	if s == nil {
-		return x.scan(key)
-	}
-	code := s.code(key)
-	for i := s.home(code); s.all[i] != 0; i = s.after(i) {
-		if at := int(s.all[i] - 1); s.codes[at] == code && (code.exact() || sameText(x.keys.refs[at], key.Ref)) {
-			return at
+// probe is scan for an index with slots, given the home of c.
+func (x *index) probe(c code, slot uint) uint {
+	for ; ; slot++ {
+		slot &= uint(len(x.slots) - 1)
+		i := uint(x.slots[slot]) - 1
+		if i == absent || x.codes[i] == c {
+			return i
 		}
 	}
-	return -1
 }
 
-func (x *index) scan(key Value) int {
-	if key.Kind() == KindInt {
-		return slices.Index(x.keys.nums, key.Num)
+// find returns the position of key, whose code is c.
+func (x *index) find(key Value, c code) uint {
+	switch {
+	case x.neverHashed:
+		return x.compareEach(key)
+	case x.foundLast(c):
+	case x.slots == nil:
+		x.latest = x.scan(c)
+	default:
+		x.latest = x.probe(c, x.home(c))
 	}
-	return slices.IndexFunc(x.keys.refs, func(k *Object) bool { return sameText(k, key.Ref) })
+	if x.latest != absent && !c.exact() && !x.holds(x.latest, key) {
+		return x.compareEach(key) // two long texts have one hash, which nobody can bring about
+	}
+	return x.latest
 }
 
-func sameText(a, b *Object) bool { return a == b || a.text().String() == b.text().String() }
+// compareEach returns the position of key, without the use of codes.
+func (x *index) compareEach(key Value) uint {
+	for i := range uint(x.keys.length) {
+		if x.holds(i, key) {
+			return i
+		}
+	}
+	return absent
+}
 
-// add appends a key that x lacks.
-func (x *index) add(key Value) {
+func (x *index) holds(i uint, key Value) bool {
+	if key.Kind() == KindInt {
+		return x.keys.nums[i] == key.Num
+	}
+	return x.keys.refs[i].text().String() == key.Text().String()
+}
+
+// add appends a key that x lacks, and whose code is c.
+func (x *index) add(key Value, c code) {
 	x.keys.push(key.Share())
-	if x.keys.length <= shortIndex || x.neverHashed {
+	x.codes = append(withRoom(x.codes, 1), c)
+	if len(x.codes) <= shortIndex || x.neverHashed {
 		return
 	}
-	if x.hashed == nil {
-		x.hashed = &slots{all: make([]uint32, 4*shortIndex), seed: code{rand.Uint64(), rand.Uint64()}, textSeed: maphash.MakeSeed()}
+	first := len(x.codes) - 1 // of the keys that have no slot
+	if 2*len(x.codes) > len(x.slots) {
+		x.slots = make([]uint32, 1<<bits.Len(uint(2*len(x.codes))))
+		first = 0
 	}
-	for i := len(x.hashed.codes); i < x.keys.length; i++ {
-		x.hashed.add(x.keys.at(i))
+	mask := uint(len(x.slots) - 1)
+	for i := first; i < len(x.codes); i++ {
+		slot := x.home(x.codes[i])
+		for x.slots[slot&mask] != 0 {
+			slot++
+		}
+		x.slots[slot&mask] = uint32(i + 1)
 	}
 }

@@ -57,13 +57,12 @@ func newList(tag *Object, capacity int) *list {
 	return l
 }
 
-// NewList returns a list of objects. It keeps items.
-func NewList(items []*Object) Value {
-	for _, item := range items {
-		item.shared = true
-	}
-	l := &list{Object: Object{kind: KindList, length: len(items)}, refs: items}
-	return Value{Ref: &l.Object}
+// NewList returns a list of n objects, and its items for the caller to fill in. Each
+// must be new, or else shared.
+func NewList(n int) (Value, []*Object) {
+	l := newList(nil, n)
+	l.cut(0, n)
+	return Value{Ref: &l.Object}, l.refs
 }
 
 // holdsBools reports whether a list with a tag keeps its items in bools.

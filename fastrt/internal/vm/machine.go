@@ -61,6 +61,9 @@ type Machine struct {
 	reason  *Object // of the latest failure
 	tags    [kindCount]Object
 
+	spareTexts []shortText                  // what is left of the latest batch
+	joined     [2 * len(shortBuffer{})]byte // where dispatch joins two short texts
+
 	Program
 	nums    []int64
 	refs    []*Object
@@ -111,7 +114,7 @@ func (m *Machine) Run() error {
 	for m.dispatch(); !m.halted; m.dispatch() {
 		err := m.slow()
 		if failure, ok := err.(Failure); ok {
-			err = m.unwind(NewText(string(failure)).Ref)
+			err = m.unwind(m.NewText(string(failure)).Ref)
 		}
 		if err != nil {
 			return err

@@ -122,7 +122,7 @@ func (op Op) String() string {
 }
 
 var kindNames = [kindMoney]string{
-	KindAny: "any", KindText: "Text", KindList: "List", KindMap: "Map", kindFlat: "record", KindRecord: "record",
+	KindAny: "any", KindText: "Text", KindList: "List", KindMap: "Map", KindRecord: "record",
 	KindFunc: "fn", KindInt: "Int", KindFloat: "Float", KindBool: "Bool", KindHandle: "Handle",
 }
 

@@ -18,7 +18,6 @@ const (
 	KindText
 	KindList
 	KindMap
-	kindFlat // a record of scalars only; to an instruction it is a KindRecord
 	KindRecord
 	KindFunc
 	KindInt
@@ -47,7 +46,7 @@ type Object struct {
 	// shared object counts as shared, and is marked when it is extracted or copied.
 	shared bool
 	shape  int32 // of a record or a function value: an index in [Program.Shapes]
-	length int   // in code points, items or entries; for a flat record, its fields
+	length int   // in code points, items or entries
 }
 
 // A Value says what it is: it is an object, or a number with its tag.

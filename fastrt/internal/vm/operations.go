@@ -2,7 +2,6 @@ package vm
 
 import (
 	"strconv"
-	"unicode/utf8"
 
 	"lockstep/fastrt/internal/optimisation"
 	"lockstep/lang"
@@ -10,16 +9,17 @@ import (
 
 // This file has the slow paths of the operations on texts, lists and maps.
 
-// concat makes t followed by u the result. dead says that nothing needs t after.
-func (m *Machine) concat(t, u *Text, dead bool) error {
-	size := len(t.bytes) + len(u.bytes)
+// concat makes the result the text in B followed by tail, which has length code points.
+func (m *Machine) concat(tail string, length int) error {
+	t := m.text(m.ip.B)
+	size := len(t.bytes) + len(tail)
 	if int64(size) > min(m.room, MaxText) {
 		return m.tooLong()
 	}
 	if m.Off.Has(optimisation.SpareCapacity) {
-		*m.frame.ref(m.ip.A) = NewText(t.String() + u.String()).Ref
+		*m.frame.ref(m.ip.A) = NewText(t.String() + tail).Ref
 	} else {
-		*m.frame.ref(m.ip.A) = &t.concat(u, dead && !t.shared).Object
+		*m.frame.ref(m.ip.A) = &m.withRoom(t, len(tail), !m.ip.Keep && !t.shared).extend(tail, length).Object
 	}
 	return m.Charge(size)
 }
@@ -38,11 +38,16 @@ func (m *Machine) join() error {
 		m.result(joined)
 		return m.Charge(joined.Size())
 	}
+	if right.Kind() == KindInt {
+		var scratch [20]byte
+		digits := strconv.AppendInt(scratch[:0], right.Num, 10)
+		return m.concat(view(digits), len(digits))
+	}
 	tail, err := m.writeAfter(left.Size(), func(w *Writer) { w.Value(right) })
 	if err != nil {
 		return err
 	}
-	return m.concat(left.Text(), &Text{Object: Object{length: utf8.RuneCount(tail)}, bytes: tail}, !m.ip.Keep)
+	return m.concat(view(tail), runeCount(view(tail)))
 }
 
 // shareIfKept marks o as shared unless the current instruction may take it.

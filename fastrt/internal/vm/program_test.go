@@ -30,7 +30,7 @@ func TestSoundProgramRuns(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := m.Run(); err != nil || m.refs[0].number(0) != 7 {
+	if err := m.Run(); err != nil || *m.refs[0].record().num(0) != 7 {
 		t.Errorf("Run() = %v, leaving %+v", err, m.refs[0])
 	}
 }

@@ -6,12 +6,14 @@ import (
 	"lockstep/fastrt/internal/optimisation"
 )
 
-// A record is a record or a function value. Its fields, or its captures, are
-// split by bank. A record with only scalars is flat instead: see [newFlat].
+// A record is the start of a record or a function value. It is laid out as an
+// [Object] is, but for the length. Its fields, or its captures, follow it in memory:
+// first the numbers and then the objects.
 type record struct {
-	Object
-	nums []int64
-	refs []*Object
+	kind       Kind
+	shared     bool
+	shape      int32
+	nums, refs uint32 // how many it has of each
 }
 
 // A Shape belongs to one expression that builds records or function values.
@@ -32,10 +34,11 @@ type Shape struct {
 	Captures bool
 	Flags    []int
 
-	// spare is what is left of the latest batch of flat records. A batch holds no
-	// pointers, so the collector neither scans it nor keeps anything else for it.
-	spare []int64
-	batch int // how many records it had
+	// These are set when the first is built.
+	blank    record
+	allocate func() *record // nil if it holds no objects, and so comes in batches
+	spare    []int64        // what is left of the latest batch
+	batch    int            // how many records that had
 }
 
 // A Field is a field of a record, at Index in the bank for its kind.
@@ -48,97 +51,79 @@ type Field struct {
 // maxBatch bounds the dead records that one live one can keep in memory.
 const maxBatch = 32
 
-// flat returns a flat record from the current batch, which is not used up.
-func (s *Shape) flat(index int32) *Object {
-	left := len(s.spare) - headerWords - len(s.Nums)
-	words := s.spare[left:]
-	s.spare = s.spare[:left]
-	return newFlat(words, index)
+// allocators has a function for each small count of numbers, and then of objects from 1.
+var allocators = [...][6]func() *record{
+	allocatorsWith[[0]int64](), allocatorsWith[[1]int64](), allocatorsWith[[2]int64](), allocatorsWith[[3]int64](),
+	allocatorsWith[[4]int64](), allocatorsWith[[5]int64](), allocatorsWith[[6]int64](),
 }
 
-// allocate returns a blank object of shape s, which has the given index.
-func (m *Machine) allocate(s *Shape, index int32) *Object {
-	head := Object{kind: KindRecord, shape: index}
-	switch {
-	case s.Func != nil:
-		head.kind = KindFunc
-	case len(s.Refs) == 0 && m.Off.Has(optimisation.Batches):
-		return newFlat(make([]int64, headerWords+len(s.Nums)), index)
-	case len(s.Refs) == 0:
-		if len(s.spare) == 0 {
-			s.batch = min(2*s.batch+1, maxBatch)
-			s.spare = make([]int64, s.batch*(headerWords+len(s.Nums)))
+func allocatorsWith[Nums any]() [6]func() *record {
+	return [...]func() *record{
+		newRecord[Nums, [1]*Object], newRecord[Nums, [2]*Object], newRecord[Nums, [3]*Object],
+		newRecord[Nums, [4]*Object], newRecord[Nums, [5]*Object], newRecord[Nums, [6]*Object],
+	}
+}
+
+func newRecord[Nums, Refs any]() *record {
+	return &new(struct {
+		record
+		_ Nums
+		_ Refs
+	}).record
+}
+
+// blank returns a new record of shape s, which has the given index.
+func (m *Machine) blank(s *Shape, index int32) *record {
+	if s.blank.kind == KindAny {
+		s.blank = record{kind: KindRecord, shape: index}
+		if s.Func != nil {
+			s.blank.kind = KindFunc
 		}
-		return s.flat(index)
+		s.lay()
 	}
-	switch nums, refs := len(s.Nums), len(s.Refs); { // for most, one allocation serves for all three
-	case nums <= 1 && refs <= 1:
-		r := new(recordWith[[1]int64, [1]*Object])
-		return r.fill(head, r.numBuffer[:nums], r.refBuffer[:refs])
-	case nums <= 2 && refs <= 2:
-		r := new(recordWith[[2]int64, [2]*Object])
-		return r.fill(head, r.numBuffer[:nums], r.refBuffer[:refs])
-	case nums <= 4 && refs <= 4:
-		r := new(recordWith[[4]int64, [4]*Object])
-		return r.fill(head, r.numBuffer[:nums], r.refBuffer[:refs])
-	default:
-		return new(record).fill(head, make([]int64, nums), make([]*Object, refs))
+	if s.allocate != nil {
+		r := s.allocate()
+		*r = s.blank
+		return r
 	}
+	if len(s.spare) == 0 {
+		s.batch = min(2*s.batch+1, maxBatch)
+		if m.Off.Has(optimisation.Batches) {
+			s.batch = 1
+		}
+		s.spare = make([]int64, s.batch*(recordWords+len(s.Nums)))
+	}
+	return s.fromBatch()
 }
 
-// A recordWith is a record and the arrays that hold its fields.
-type recordWith[Nums, Refs any] struct {
-	record
-	refBuffer Refs
-	numBuffer Nums
-}
-
-func (r *record) fill(head Object, nums []int64, refs []*Object) *Object {
-	r.Object, r.nums, r.refs = head, nums, refs
-	return &r.Object
-}
-
-// build carries out OpRecord, OpRebuild or OpClosure.
+// build carries out an OpRecord, OpRebuild or OpClosure that must allocate.
 func (m *Machine) build() {
 	in, f := m.ip, m.frame
 	s := m.Shapes[in.K]
-	var o *Object
-	if in.Op == OpRebuild && !in.Keep {
-		o = *f.ref(in.B)
+	r := m.blank(s, int32(in.K))
+	for i, reg := range s.Nums {
+		*r.num(uint32(i)) = *f.num(reg)
 	}
-	if o == nil || o.shared {
-		o = m.allocate(s, int32(in.K))
-	}
-	o.shape = int32(in.K)
-	f.gather(o.numbers(), s.Nums)
 	for i, reg := range s.Refs {
 		field := *f.ref(reg)
-		o.record().refs[i] = field
+		*r.ref(uint32(i)) = field
 		if in.Op == OpClosure && field != nil { // an unset capture may be nil
 			field.shared = true
 		}
 	}
-	*f.ref(in.A) = o
-}
-
-// gather fills fields from the given registers of the number bank.
-func (f frame) gather(fields []int64, regs []int32) {
-	fields = fields[:len(regs)]
-	for i, reg := range regs {
-		fields[i] = *f.num(reg)
-	}
+	*f.ref(in.A) = r.object()
 }
 
 // FuncValue returns the function value of a shape that has no captures.
 func FuncValue(shape int64) *Object {
-	r := &record{Object: Object{kind: KindFunc, shape: int32(shape)}}
-	return &r.Object
+	r := &record{kind: KindFunc, shape: int32(shape)}
+	return r.object()
 }
 
 // captured reports whether the function value o captured anything.
 func (m *Machine) captured(o *Object) bool {
 	s := m.Shapes[o.shape]
-	return s.Captures || slices.ContainsFunc(s.Flags, func(flag int) bool { return o.numbers()[flag] != 0 })
+	return s.Captures || slices.ContainsFunc(s.Flags, func(flag int) bool { return *o.record().num(uint32(flag)) != 0 })
 }
 
 // funcOf returns the function of the function value o.
@@ -146,7 +131,7 @@ func (m *Machine) funcOf(o *Object) *Func { return m.Shapes[o.shape].Func }
 
 func (m *Machine) field(o *Object, field Field) Value {
 	if field.Kind.Scalar() {
-		return Value{o.numbers()[field.Index], &m.tags[field.Kind]}
+		return Value{*o.record().num(uint32(field.Index)), &m.tags[field.Kind]}
 	}
-	return Value{Ref: o.record().refs[field.Index]}
+	return Value{Ref: *o.record().ref(uint32(field.Index))}
 }

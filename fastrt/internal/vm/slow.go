@@ -51,7 +51,7 @@ func (m *Machine) slow() error {
 		return m.unwind(*f.ref(in.A))
 
 	case OpConcat:
-		err = m.concat(m.text(in.B), m.text(in.C), !in.Keep)
+		err = m.concat(m.text(in.C).String(), m.text(in.C).length)
 	case OpJoin:
 		err = m.join()
 	case OpCodeAt:

@@ -14,11 +14,11 @@ func newTable(keyTag *Object) *table {
 }
 
 func (t *table) get(key Value) (v Value, found bool) {
-	i := t.index.find(key)
-	if i < 0 || i >= t.length {
+	i := t.index.find(key, codeOf(key))
+	if i >= uint(t.length) {
 		return v, false
 	}
-	return t.values.get(i), true
+	return t.values.get(int(i)), true
 }
 
 // put returns t with key set to v. That is t itself unless it is shared.
@@ -27,16 +27,17 @@ func (t *table) put(key, v Value) *table {
 		t.values.shared = true
 		t = &table{Object{kind: KindMap, length: t.length}, t.index, t.values}
 	}
-	i := t.index.find(key)
-	if 0 <= i && i < t.length {
-		t.values = t.values.set(i, v)
+	c := codeOf(key)
+	i := t.index.find(key, c)
+	if i < uint(t.length) {
+		t.values = t.values.set(int(i), v)
 		return t
 	}
-	if i != t.length {
+	if i != uint(t.length) {
 		if t.index.keys.length > t.length { // another version went on with other keys
 			t.index = t.index.prefix(t.length)
 		}
-		t.index.add(key)
+		t.index.add(key, c)
 	}
 	t.values = t.values.push(v)
 	t.length++

@@ -1,8 +1,11 @@
 package vm
 
-import "unsafe"
+import (
+	"reflect"
+	"unsafe"
+)
 
-// This file holds all of the runtime's unsafe code. It rests on six invariants.
+// This file holds all of the runtime's unsafe code. It rests on seven invariants.
 //
 //  1. Every register that an instruction names is below its function's frame
 //     size. [Program.verify] checks this, and that the operands to which the
@@ -18,11 +21,14 @@ import "unsafe"
 //     a wrongly typed program panics and corrupts nothing.
 //  5. The bytes of a Text are never overwritten; it only grows at its end.
 //     A [view] of any other bytes is only lent, for the length of a call.
-//  6. A flat record is an Object and then length numbers, all within one
-//     []int64. Only [newFlat] makes one, and its length never changes. An Object
-//     holds no pointer, which the collector would miss there.
+//  6. A record is followed in its allocation by nums numbers and then refs pointers,
+//     which the collector knows as such. Only [Shape.lay] and [Shape.fromBatch] make
+//     one with any, the counts never change, and each access tests them.
+//  7. A batch is allocated as numbers, so the collector follows no pointer in it.
+//     Its records have none. Its texts point only at their own bytes, since a short
+//     text is never given another buffer, nor marks.
 //
-// unsafe_test.go holds the layouts that 4 and 6 assume.
+// unsafe_test.go holds the layouts that 4, 6 and 7 assume.
 
 // A frame is the registers of one call, in each bank.
 type frame struct {
@@ -95,31 +101,59 @@ func (o *Object) record() *record {
 	return (*record)(unsafe.Pointer(o))
 }
 
-// headerWords is how many numbers an Object takes the place of.
-const headerWords = int((unsafe.Sizeof(Object{}) + numSize - 1) / numSize)
+func (r *record) object() *Object { return (*Object)(unsafe.Pointer(r)) }
 
-// newFlat makes words, which must be zero, into a flat record.
-func newFlat(words []int64, shape int32) *Object {
-	_ = words[headerWords-1]
-	o := (*Object)(unsafe.Pointer(&words[0]))
-	o.kind, o.shape, o.length = kindFlat, shape, len(words)-headerWords
-	return o
+const (
+	recordSize  = unsafe.Sizeof(record{})
+	recordWords = int(recordSize / numSize)
+	noSuchField = "vm: a record has no such field"
+)
+
+func (r *record) num(i uint32) *int64 {
+	if i >= r.nums {
+		panic(noSuchField)
+	}
+	return (*int64)(unsafe.Add(unsafe.Pointer(r), recordSize+uintptr(i)*numSize))
 }
 
-// numbers returns the scalar fields of a record, flat or not.
-func (o *Object) numbers() []int64 {
-	if o.kind == kindFlat {
-		return unsafe.Slice((*int64)(unsafe.Pointer(o)), headerWords+o.length)[headerWords:]
+func (r *record) ref(i uint32) **Object {
+	if i >= r.refs {
+		panic(noSuchField)
 	}
-	return o.record().nums
+	return (**Object)(unsafe.Add(unsafe.Pointer(r), recordSize+uintptr(r.nums)*numSize+uintptr(i)*refSize))
 }
 
-// number is numbers()[i], with one test fewer.
-func (o *Object) number(i int) int64 {
-	if o.kind == kindFlat && uint(i) < uint(o.length) {
-		return *(*int64)(unsafe.Add(unsafe.Pointer(o), (headerWords+i)*int(numSize)))
+// fromBatch returns a blank record from the current batch, which is not used up.
+func (s *Shape) fromBatch() *record {
+	left := len(s.spare) - recordWords - int(s.blank.nums)
+	r := (*record)(unsafe.Pointer(&s.spare[left]))
+	s.spare = s.spare[:left]
+	*r = s.blank
+	return r
+}
+
+// lay works out how the records of s lie in memory, and so how to allocate one.
+func (s *Shape) lay() {
+	nums, refs := len(s.Nums), len(s.Refs)
+	s.blank.nums, s.blank.refs = uint32(nums), uint32(refs)
+	switch {
+	case refs == 0: // they come in batches
+	case nums < len(allocators) && refs <= len(allocators[0]):
+		s.allocate = allocators[nums][refs-1]
+	default:
+		cell := reflect.StructOf([]reflect.StructField{
+			{Name: "Record", Type: reflect.TypeFor[record]()},
+			{Name: "Nums", Type: reflect.ArrayOf(nums, reflect.TypeFor[int64]())},
+			{Name: "Refs", Type: reflect.ArrayOf(refs, reflect.TypeFor[*Object]())},
+		})
+		s.allocate = func() *record { return (*record)(reflect.New(cell).UnsafePointer()) }
 	}
-	return o.record().nums[i]
+}
+
+// newTextBatch returns blank short texts, in one allocation.
+func newTextBatch() []shortText {
+	words := new([textsPerBatch * unsafe.Sizeof(shortText{}) / numSize]int64)
+	return (*[textsPerBatch]shortText)(unsafe.Pointer(words))[:]
 }
 
 // String returns the text without copying it.

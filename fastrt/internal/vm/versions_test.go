@@ -129,15 +129,20 @@ func TestMapVersions(t *testing.T) {
 
 func TestTextVersions(t *testing.T) {
 	type v = version[string]
+	m := new(Machine)
 	exercise(t, func() v { return v{NewText("a").Ref, "a"} }, func(t *rapid.T, old v) v {
 		if len(old.model) > 300 {
 			return v{NewText("z").Ref, "z"}
 		}
 		tail := []string{"", "b", "é", "€x", "😀"}[below(t, 5)]
-		return v{&old.object.text().concat(NewText(tail).Text(), !old.object.shared).Object, old.model + tail}
+		roomy := m.withRoom(old.object.text(), len(tail), !old.object.shared)
+		return v{&roomy.extend(tail, runeCount(tail)).Object, old.model + tail}
 	}, func(t *rapid.T, got v) bool {
 		text := got.object.text()
 		runes := []rune(got.model)
+		if text.isShort() && text.code() != NewText(got.model).Text().code() {
+			return false
+		}
 		i := below(t, len(runes))
 		return text.String() == got.model && text.length == len(runes) && text.codeAt(i) == runes[i]
 	})

@@ -55,9 +55,9 @@ func (m *Machine) Write(write func(*Writer)) (Value, error) {
 	case err != nil:
 		return Value{}, err
 	case len(written) <= eagerBytes:
-		return textOf(written), nil
+		return m.NewText(view(written)), nil
 	}
-	t := &Text{Object: Object{kind: KindText, length: utf8.RuneCount(written)}, bytes: written}
+	t := &Text{Object: Object{kind: KindText, length: runeCount(view(written))}, bytes: written}
 	return Value{Ref: &t.Object}, nil
 }
 
@@ -94,7 +94,7 @@ func (m *Machine) RoomFor(size int) error {
 // If they are at most eagerBytes, they are good only until the next writing.
 func (m *Machine) writeAfter(used int, write func(*Writer)) ([]byte, error) {
 	w := &m.writer
-	*w = Writer{m: m, out: w.out[:0], eager: eagerBytes, bound: int(min(m.room, MaxText)) - used}
+	w.reset(m, int(min(m.room, MaxText))-used)
 	w.grow(0)
 	write(w)
 	if w.err != nil || w.size <= w.eager {
@@ -103,6 +103,17 @@ func (m *Machine) writeAfter(used int, write func(*Writer)) ([]byte, error) {
 	large := &Writer{m: m, out: make([]byte, 0, w.size+len("\n")), eager: w.size, bound: w.size}
 	write(large)
 	return large.out, nil
+}
+
+// reset readies w for a new text. It keeps its buffer.
+func (w *Writer) reset(m *Machine, bound int) {
+	if w.m == nil || w.measured != nil || w.err != nil {
+		*w = Writer{m: m, out: w.out, eager: eagerBytes}
+	}
+	w.Form = Plain
+	w.out = w.out[:0]
+	w.size, w.bound = 0, bound
+	w.deepest = 0
 }
 
 // grow counts n more bytes, and reports whether they are to be kept.
@@ -127,6 +138,15 @@ func (w *Writer) bytes(b []byte) {
 	}
 }
 
+// int writes n where it is to go, and takes it back if it is not to be kept.
+func (w *Writer) int(n int64) {
+	start := len(w.out)
+	w.out = strconv.AppendInt(w.out, n, 10)
+	if !w.grow(len(w.out) - start) {
+		w.out = w.out[:start]
+	}
+}
+
 // Value writes v in its written form.
 func (w *Writer) Value(v Value) {
 	if w.err != nil {
@@ -135,7 +155,7 @@ func (w *Writer) Value(v Value) {
 	var scratch [32]byte
 	switch kind := v.Kind(); {
 	case kind == KindInt:
-		w.bytes(strconv.AppendInt(scratch[:0], v.Num, 10))
+		w.int(v.Num)
 	case kind == KindText && w.Form == Plain:
 		w.bytes(v.Text().bytes)
 	case kind == KindBool:

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"strings"
@@ -40,10 +41,15 @@ type Frame struct {
 	Kind Kind
 	Raw  []byte // the whole line, without its line feed
 	Body []byte // the value of its key
+
+	plainLine bool // whether Body is a text whose only escape is a line feed at its end
 }
 
 // Text returns the body of an Out, Err, Read or Ask frame, appended to dst.
 func (f Frame) Text(dst []byte) []byte {
+	if f.plainLine {
+		return append(append(dst, f.Body[1:len(f.Body)-len(`\n"`)]...), '\n')
+	}
 	dst, _ = jsontext.AppendUnquote(dst, f.Body) // the body was validated as a string
 	return dst
 }
@@ -74,6 +80,11 @@ func readFrame(lines *protocol.Reader) (Frame, error) {
 
 // parse accepts an object with one known key, whose value is of the right type.
 func parse(line []byte) (Frame, bool) {
+	if rest, ok := bytes.CutPrefix(line, []byte(`{"out":"`)); ok { // as most lines do
+		if text, ok := bytes.CutSuffix(rest, []byte(`\n"}`)); ok && jsonspan.IsPlain(text) {
+			return Frame{Kind: Out, Raw: line, Body: line[len(`{"out":`) : len(line)-1], plainLine: true}, true
+		}
+	}
 	key, body, ok := jsonspan.Sole(line)
 	if !ok {
 		return Frame{}, false
