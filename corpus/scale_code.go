@@ -11,12 +11,15 @@ import (
 
 var codeQuantities = []quantity{
 	{name: "constants", sizes: fewSizes, write: constants},
-	{name: "variables", sizes: and(fewSizes, at(64)), write: variables},
+	{name: "variables", sizes: and(fewSizes, at(32, 64)), write: variables},
 	{name: "variables-unset", sizes: smallSizes, write: unsetVariables},
 	{name: "variables-shared", sizes: and(smallSizes, at(64)), write: sharedVariables},
 	{name: "parameters", sizes: and(smallSizes, at(4)), write: parameters},
 	{name: "captures", sizes: and(smallSizes, at(4)), write: captures},
 	{name: "functions", sizes: fewSizes, write: functions},
+	{name: "call-sites", sizes: fewSizes, write: callSites},
+	{name: "call-chain", sizes: and(at(1<<8, 500), []int{1997}), write: callChain},
+	{name: "callee-statements", sizes: and(counted(24, func(i int) int { return 20 + i }), past(1<<8)), write: calleeStatements},
 	{name: "lambdas", sizes: smallSizes, write: lambdas, checked: true},
 	{name: "records", sizes: smallSizes, write: records},
 	{name: "record-expressions", sizes: fewSizes, write: recordExpressions},
@@ -45,25 +48,18 @@ func constants(w *casefile.Written, n int) {
 	prints(w, fmt.Sprint(n-1, "last"), digest(listed(n, strconv.Itoa)))
 }
 
-// variables sets n, and reads those at each power of two and the last few. It
-// then works with variables and temporaries that come after them all.
+// variables has n that are live at once, and works meanwhile with variables and
+// temporaries that come after them all.
 func variables(w *casefile.Written, n int) {
-	var read []int
-	for i := 1; i < n; i *= 2 {
-		read = append(read, i-1, i)
-	}
-	for i := n - 2*margin/3; i < n; i++ {
-		read = append(read, i)
-	}
 	program(w, n, "\n"+numbered(n, " ", "let v#=#")+`
     let xs = [v1]
     let kept = xs
     for i in 0 to 2 { xs = push(xs, twice(i + v2)) }
     let f = fn() -> Text { return "" + xs + kept }
     print(f())
-    print(`+listed(len(read), func(i int) string { return fmt.Sprint("v", read[i]) })+`)`,
+    print(sha256(to_text([`+numbered(n, ",", "v#")+`])))`,
 		"fn twice(n: Int) -> Int { return 2 * n }")
-	prints(w, "[1, 4, 6][1]", ints(read))
+	prints(w, "[1, 4, 6][1]", digest(listed(n, strconv.Itoa)))
 }
 
 // unsetVariables has n variables that may be unset, of which only the last is.
@@ -151,6 +147,40 @@ func functions(w *casefile.Written, n int) {
     last()`, "fn last() -> Int { return f1() / f0() }", numbered(n, "\n", "fn f#()->Int{return #}"))
 	prints(w, fmt.Sprintf("[fn f%d, fn f0]", n-1), ints([]int{n - 1, 0, n - 2}), false)
 	w.Error = endsAt("E403", 9)
+}
+
+// callSites calls a tiny function of another file from n places, and then meets an error in one.
+func callSites(w *casefile.Written, n int) {
+	program(w, n, "\n"+strings.Repeat("f() ", n)+`
+    print(f())
+    g(0)`, `import "lib.vel"`)
+	w.AddSource("lib.vel", "fn f() -> Int { return 7 }\nfn g(x: Int) -> Int { return f() / x }")
+	prints(w, 7)
+	w.Error = "E403 lib.vel:2"
+	w.StepsUsed = new(int64(n + 5))
+}
+
+// callChain has n tiny functions that each call the next. The last can fail, or meet an error.
+func callChain(w *casefile.Written, n int) {
+	link := func(i int) string {
+		return fmt.Sprintf("fn f%d(x: Int) -> Int or fail { return try f%d(x) + 1 }", i, i+1)
+	}
+	program(w, n, `
+    print(try f0(1))
+    check f0(-1) { ok v { } fail why { print(why) } }
+    try f0(0)`, `fn f$N(x: Int) -> Int or fail { if x < 0 { fail "the end" } return 1 / x }`, joined(n, "\n", link))
+	prints(w, n+1, "the end")
+	w.Error = endsAt("E403", 6)
+}
+
+// calleeStatements calls a function of n twice. It updates its parameters, which the caller still needs.
+func calleeStatements(w *casefile.Written, n int) {
+	program(w, n, `
+    let xs = [0]
+    let k = 1
+    print([f(xs, k), f(xs, k), xs, [k]])`,
+		"fn f(xs: List of Int, k: Int) -> List of Int { "+strings.Repeat("k = k + 1 ", n)+"return push(xs, k) }")
+	prints(w, fmt.Sprintf("[[0, %d], [0, %[1]d], [0], [1]]", n+1))
 }
 
 func lambdas(w *casefile.Written, n int) {

@@ -40,6 +40,7 @@ func nestedQuantities() []quantity {
 	all := []quantity{
 		{name: "nested/grid", sizes: past(1<<8, 1<<12, 1<<16), write: grid, updates: true},
 		{name: "nested/groups", sizes: past(1<<8, 1<<12, 1<<16), write: groups, updates: true},
+		{name: "nested-levels", sizes: and(at(4, 16), []int{40}), write: nestedLevels},
 	}
 	for _, outer := range holders {
 		for _, inner := range helds {
@@ -140,4 +141,27 @@ fn fold(all: Groups) -> Int {
 	final := checksum(ranks)
 	ranks[n-2], ranks[n-1] = 2+n-2, 2+n-1
 	prints(w, ints([]int{1, final, checksum(ranks)}))
+}
+
+// nestedLevels updates a list that lies n lists deep, five times. Between those it
+// keeps the whole, and then a part from halfway down.
+func nestedLevels(w *casefile.Written, n int) {
+	below := func(levels int) string { return nest(levels, "get(", "v", ", 0)") }
+	updated := "push(" + below(n) + ", i)"
+	for level := n - 1; level >= 0; level-- {
+		updated = "try set_at(" + below(level) + ", 0, " + updated + ")"
+	}
+	program(w, n, `
+    let v = `+nest(n, "[", "[0]", "]")+`
+    let whole = `+nest(n, "[", "[0]", "]")+`
+    let part = `+nest(n-n/2, "[", "[0]", "]")+`
+    for i in 1 to 6 {
+        v = `+updated+`
+        if i == 2 { whole = v }
+        if i == 4 { part = `+below(n/2)+` }
+    }
+    print(v)
+    print(whole)
+    print(part)`)
+	prints(w, nest(n, "[", ints(upTo(6)), "]"), nest(n, "[", ints(upTo(3)), "]"), nest(n-n/2, "[", ints(upTo(5)), "]"))
 }
