@@ -68,7 +68,8 @@ func record(result *gate.Result, m gate.Mutant, found project.Kill) error {
 	case f == nil:
 		m.Fate = gate.Survived
 		m.Detail = fmt.Sprintf("none of %d new cases caught it", found.Campaign.Cases)
-		if len(found.Campaign.Findings) > 0 {
+		// A flaky finding is of a side against itself, and not the mutant's doing.
+		if slices.ContainsFunc(found.Campaign.Findings, func(f gate.Finding) bool { return f.Kind != gate.Flaky }) {
 			m.Detail += "; on those where it made a difference, the gate is not steadily green without it"
 		}
 	default:
