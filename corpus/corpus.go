@@ -13,6 +13,7 @@ import (
 
 	"lockstep/gate"
 	"lockstep/internal/sabline/casefile"
+	"lockstep/internal/sabline/gen"
 	"lockstep/internal/sabline/seeded"
 	"lockstep/internal/sabline/side"
 	"lockstep/internal/sabline/stage"
@@ -23,7 +24,8 @@ import (
 //go:embed bench/*/*.vel bench/*/*.tiny.out bench/*/sizes.tsv
 var embedded embed.FS
 
-// The built-in corpus has the first cases of this fuzzing campaign.
+// The built-in corpus has the first cases of this fuzzing campaign, but for those that
+// have scale: the scale cases reach the same sizes at less cost.
 const (
 	corpusSeed     = 0
 	generatedCases = 5900
@@ -58,6 +60,9 @@ func Outline(stages []gate.Stage) ([]Case, error) {
 	cases = slices.Concat(cases, ceilingCases(), relayCases(), budgetCases(seeded.New("budgets")), lawCases(seeded.New("laws"), 200), alphabetCases(), scaleCases())
 	cases = append(cases, derive(slices.Concat(small, benchmarks))...)
 	for i := range uint64(generatedCases) {
+		if gen.HasScale(gen.FromSeed(corpusSeed, i)) {
+			continue
+		}
 		id := fmt.Sprint("generated/", i)
 		cases = append(cases, Case{ID: id, Make: func() Case { return generated(id, corpusSeed, i, stages) }})
 	}

@@ -11,7 +11,7 @@ import "lockstep/internal/sabline/gen"
 const (
 	// Entry is the name of a sample's entry file.
 	Entry = gen.Entry
-	// SizeLimit is the size limit to run a sample under.
+	// SizeLimit is the size limit to run a sample under, unless it has its own.
 	SizeLimit = gen.SizeLimit
 )
 

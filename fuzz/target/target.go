@@ -33,11 +33,8 @@ const (
 // slow every mutation that descends from them.
 const maxText = 64 << 10
 
-// The limits and the clock that the gate gives every run.
-const (
-	maxSteps   = 20_000
-	frozenTime = 1799051400
-)
+// frozenTime is the clock that the gate gives every run.
+const frozenTime = 1799051400
 
 // FuzzProgram runs the sample that [Program] makes of data, or its tests.
 func FuzzProgram(data []byte) int {
@@ -110,12 +107,13 @@ func Budgets(data []byte) (allow string, meet, within *string) {
 }
 
 func runRequest(s *gen.Sample) protocol.Request {
+	steps, size := gen.Limits(s)
 	req := protocol.Request{
 		Op: protocol.OpRun, Path: gen.Entry,
 		Allow: s.Allow, Deny: s.Deny, Profile: s.Profile,
 		Args: s.Args, Env: s.Env, Input: &s.Input,
 		Seed: new(big.Int).SetUint64(s.Seed), FreezeTime: new(int64(frozenTime)),
-		Steps: new(int64(maxSteps)), Size: new(int64(gen.SizeLimit)), Stream: true,
+		Steps: &steps, Size: &size, Stream: true,
 		Confine: new(false), // true would confine the fuzzer itself
 	}
 	if s.Test {

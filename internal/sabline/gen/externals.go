@@ -73,6 +73,10 @@ func (g *generator) countedCall(options []*signature, count *int) {
 		return
 	}
 	turns := g.between(2, 3)
+	if g.with(withScale) && !g.mayBeSlow() && s.effects == fsEffect {
+		turns = g.many(smallScale)
+		g.reserve(turns, 4*itemBytes*turns)
+	}
 	*count += turns
 	g.countedLoop(integer(0), integer(turns), func(*Node) { once() })
 }
@@ -135,6 +139,9 @@ func (g *generator) path(role string) string {
 	case role == "source" && g.chance(4), role != "source" && g.chance(30):
 		places = credentialPlaces
 		isCredential = true
+	case g.with(withScale) && g.chance(50):
+		places = []place{plainPlace("in/long.txt", strings.Repeat("aé\r\n;", g.threshold/4)+"end")}
+		g.bulk = max(g.bulk, 2*g.threshold)
 	}
 	p := pick(g.Choices, places)
 	for _, f := range p.files {

@@ -96,6 +96,9 @@ func (g *generator) badFunction() *Node {
 			g.promises = append(g.promises, node("ensures", "", binary(binary(name("result"), "==", v), "and", never)))
 			g.emit(assign(v.Text, g.updated(v, t, 1)))
 		case 7:
+			if g.mayBeSlow() {
+				return // its contracts might read a large value at each of 2,000 calls
+			}
 			v = call(self, v)
 		}
 		g.emit(returning(v))

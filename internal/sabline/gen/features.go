@@ -27,7 +27,8 @@ const (
 	withEdges    // numbers at boundaries
 	withUnicode
 	withEmpties
-	withLong // containers of dozens of items
+	withLong  // containers of dozens of items
+	withScale // something as large as 2^8, 2^12 or 2^16
 	withSecrets
 	withLibraries // the program's own
 	withStandard  // the standard library
@@ -52,7 +53,7 @@ var shares = []struct {
 	{withEdges, 25}, {withUnicode, 25}, {withEmpties, 20}, {withLong | withLists, 7},
 	{withSecrets, 9}, {withLibraries, 10}, {withStandard, 10}, {withConsole, 8}, {withChance, 6},
 	{withFiles, 7}, {withNetwork, 8}, {withPython, 5}, {withTools, 8}, {withFault, 7},
-	{withNesting, 15},
+	{withNesting, 15}, {withScale, 5},
 }
 
 func chooseFeatures(c *Choices) features {

@@ -9,6 +9,7 @@
 package gen
 
 import (
+	"cmp"
 	"io/fs"
 	"strings"
 )
@@ -16,9 +17,12 @@ import (
 // Entry is the name of a sample's entry file.
 const Entry = "main.vel"
 
-// SizeLimit is the size limit to run a sample under. One step can read all that
-// the run has made, as "==" does, so only the product of the two limits bounds a
-// run's time. Under the usual 4 MiB, a runaway recursion that compares what it
+// StepLimit is the step limit to run a sample under, unless it has its own.
+const StepLimit = 20_000
+
+// SizeLimit is the size limit to run a sample under, unless it has its own. One step
+// can read all that the run has made, as "==" does, so only the product of the two limits
+// bounds a run's time. Under the usual 4 MiB, a runaway recursion that compares what it
 // builds takes minutes in any runtime.
 const SizeLimit = 64 << 10
 
@@ -45,8 +49,16 @@ type Sample struct {
 	Seed    uint64
 	Answers []Answer
 
+	// Steps and Size are the limits that a program with large values needs, or else 0.
+	Steps, Size int64
+
 	// trees are what Sources were printed from, if [Generate] made them.
 	trees []*Node
+}
+
+// Limits returns the step and size limits to run s under.
+func Limits(s *Sample) (steps, size int64) {
+	return cmp.Or(s.Steps, StepLimit), cmp.Or(s.Size, SizeLimit)
 }
 
 // A File is one file of a sample.

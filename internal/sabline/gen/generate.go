@@ -12,6 +12,7 @@ type generator struct {
 	features
 	frame // of the function being written
 	world
+	scale
 
 	sample *Sample
 	file   *Node // the one being written
@@ -44,6 +45,7 @@ func generate(c *Choices, sample *Sample) *Sample {
 	g.sample.Sources = []File{{Name: Entry}}
 	g.sample.trees = []*Node{g.file}
 	g.network = networkBuiltins
+	g.chooseScale()
 	if g.with(withStandard) {
 		g.importStandard()
 	}
@@ -51,6 +53,9 @@ func generate(c *Choices, sample *Sample) *Sample {
 		if g.with(f.needs) {
 			g.builtins = append(g.builtins, f.signatures...)
 		}
+	}
+	if g.mayBeSlow() {
+		g.builtins = slices.DeleteFunc(g.builtins, walks)
 	}
 	g.forms = slices.DeleteFunc(statementForms(), func(f form) bool { return !g.with(f.needs) })
 
@@ -69,6 +74,9 @@ func generate(c *Choices, sample *Sample) *Sample {
 	}
 
 	g.provide()
+	if g.with(withScale) {
+		g.provideScale()
+	}
 	g.grant(used)
 	for i, tree := range g.sample.trees {
 		g.sample.Sources[i].Text = Print(tree)
@@ -159,6 +167,9 @@ func (g *generator) mainBody() {
 	}
 	for range g.between(1, 2) {
 		g.letStatement()
+	}
+	if g.with(withScale) {
+		g.largeThings()
 	}
 	if g.with(withNesting) {
 		g.nestedUpdates()

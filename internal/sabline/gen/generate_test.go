@@ -15,29 +15,53 @@ import (
 	"lockstep/protocol"
 )
 
-// endingsOf runs samples and counts how they end.
-func endingsOf(o *oracle, samples int, sample func(c *Choices) *Sample) map[string]int {
-	endings := map[string]int{}
-	for i := range samples {
-		s := sample(FromSeed(4, uint64(i)))
-		checkSafety(o.T, s)
-		endings[o.run(s).ending]++
+// A census counts how the samples of a campaign end.
+type census struct {
+	*oracle
+	sample  func(c *Choices) *Sample
+	taken   uint64
+	endings map[string]int
+}
+
+func takeCensus(t *testing.T, samples int, sample func(c *Choices) *Sample) *census {
+	c := &census{oracle: startOracle(t), sample: sample, endings: map[string]int{}}
+	for range samples {
+		c.takeNext()
 	}
-	return endings
+	return c
+}
+
+// takeNext runs the next sample, but for one with scale, which is slow and has its own test.
+func (c *census) takeNext() {
+	for HasScale(FromSeed(4, c.taken)) {
+		c.taken++
+	}
+	s := c.sample(FromSeed(4, c.taken))
+	c.taken++
+	checkSafety(c.T, s)
+	c.endings[c.run(s).ending]++
+}
+
+// finds reports whether some sample has the ending. A few come only once in thousands, so
+// it takes more samples if it must.
+func (c *census) finds(ending string) bool {
+	for c.endings[ending] == 0 && c.taken < 30_000 {
+		c.takeNext()
+	}
+	return c.endings[ending] > 0
 }
 
 func TestMostProgramsRunToTheirEnd(t *testing.T) {
 	const samples = 3000
 	own := 0
-	o := startOracle(t)
-	endings := endingsOf(o, samples, func(c *Choices) *Sample {
+	census := takeCensus(t, samples, func(c *Choices) *Sample {
 		s := Generate(c)
 		if s.Allow != nil {
 			own++
 		}
 		return s
 	})
-	refused := 0
+	endings, refused := census.endings, 0
 	for ending, n := range endings {
 		if strings.HasPrefix(ending, "refused") {
 			refused += n
@@ -47,15 +71,10 @@ func TestMostProgramsRunToTheirEnd(t *testing.T) {
 	if refused > samples/100 || endings["ok"] < samples*75/100 || own < samples*40/100 {
 		t.Error("want at most 1% refused, 75% run to their end and 40% with a budget")
 	}
-	// Some endings come once in two thousand programs, so the search for one goes on.
-	next := uint64(samples)
 	// E316 needs a lower limit on reading than a sample can ask for.
 	for _, want := range strings.Fields(`E310 E311 E313 E314 E315 E317 E318 E320 E321 E322 E323 E324 E325
 		E402 E403 E405 E406 E407 E408 E501 E503 E600 E601 E602 E607 E608 E609 E704 steps size invalid`) {
-		for ; endings[want] == 0 && next < 5*samples; next++ {
-			endings[o.run(Generate(FromSeed(4, next))).ending]++
-		}
-		if endings[want] == 0 {
+		if !census.finds(want) {
 			t.Errorf("no program ended with %s", want)
 		}
 	}
@@ -63,20 +82,20 @@ func TestMostProgramsRunToTheirEnd(t *testing.T) {
 
 func TestSpoiledProgramsMeetEveryCheck(t *testing.T) {
 	const samples = 5000
-	endings := endingsOf(startOracle(t), samples, func(c *Choices) *Sample {
+	census := takeCensus(t, samples, func(c *Choices) *Sample {
 		s := Generate(c)
 		Spoil(c, s)
 		return s
 	})
+	if endings := census.endings; endings["ok"] > samples/4 || endings["invalid"] == 0 || endings["E325"] == 0 {
+		t.Errorf("too little was spoiled: %v", endings)
+	}
 	for _, want := range strings.Fields(`E000 E002 E100 E101 E200 E204 E300 E310 E400 E401 E402 E406 E407 E500 E501 E502 E503 E504
 		E505 E506 E507 E508 E509 E510 E511 E512 E513 E514 E520 E521 E522 E523 E524 E525 E530 E540 E541 E542 E543
 		E550 E551 E552 E553 E560 E561 E562 E563`) {
-		if endings["refused "+want] == 0 {
+		if !census.finds("refused " + want) {
 			t.Errorf("no program was refused with %s", want)
 		}
-	}
-	if endings["ok"] > samples/4 || endings["invalid"] == 0 || endings["E325"] == 0 {
-		t.Errorf("too little was spoiled: %v", endings)
 	}
 }
 

@@ -58,7 +58,9 @@ func (g *generator) rangeLoop() {
 
 // isShortList tests for a list that may be walked here without taking many steps.
 func isShortList(g *generator) func(*variable) bool {
-	return func(v *variable) bool { return v.typ.kind == listKind && (g.loops == 0 || !g.with(withLong)) }
+	return func(v *variable) bool {
+		return v.typ.kind == listKind && !g.mayBeSlow() && (g.loops == 0 || g.features&(withLong|withScale) == 0)
+	}
 }
 
 func (g *generator) whileLoop() {
@@ -84,6 +86,10 @@ func (g *generator) whileLoop() {
 }
 
 func (g *generator) listLoop() {
+	if g.mayBeSlow() {
+		g.rangeLoop()
+		return
+	}
 	var source *Node
 	var item *typ
 	xs := g.someVariable(isShortList(g))

@@ -124,10 +124,11 @@ type outcome struct {
 
 // request returns the request that runs s, or its tests.
 func (o *oracle) request(op protocol.Op, s *Sample) protocol.Request {
+	steps, size := Limits(s)
 	request := protocol.Request{
 		Op: op, Dir: nowhere, Path: Entry, Allow: s.Allow, Deny: s.Deny, Profile: s.Profile,
 		Args: s.Args, Env: s.Env, Input: &s.Input, Seed: new(big.Int).SetUint64(s.Seed), FreezeTime: new(int64(1799051400)),
-		Steps: new(int64(20_000)), Size: new(int64(SizeLimit)),
+		Steps: &steps, Size: &size,
 	}
 	for _, f := range s.Sources {
 		request.Sources = append(request.Sources, protocol.File{Path: f.Name, Data: []byte(f.Text)})

@@ -30,6 +30,7 @@ func Spoil(c *Choices, s *Sample) {
 }
 
 func spoilSource(c *Choices, s *Sample, i int) {
+	s.Steps, s.Size = 0, 0 // it may now run away
 	source := &s.Sources[i].Text
 	switch n := c.below(10); {
 	case n < 7 && i < len(s.trees) && Print(s.trees[i]) == *source:

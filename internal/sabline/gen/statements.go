@@ -28,6 +28,7 @@ func statementForms() []form {
 		{withLoops | withLists, 6, true, (*generator).listLoop},
 		{withLoops | withConsole, 3, true, (*generator).inputLoop},
 		{withLong, 10, true, (*generator).longLoop},
+		{withScale, 4, false, (*generator).largeStatement},
 		{withAliasing, 7, false, (*generator).keepAndUpdate},
 		{withAliasing, 2, false, (*generator).updateTwice},
 		{withAliasing, 2, true, (*generator).keepVersions},
@@ -98,7 +99,7 @@ func (g *generator) use(e *Node, t *typ) {
 	case t == unitType, g.chance(2):
 		g.emit(e)
 	case !t.has(secretive) && t.kind != functionKind && !g.chance(25) && g.may(ioEffect):
-		g.emit(call("print", e))
+		g.emit(g.printing(e))
 	default:
 		g.keep(e, t)
 	}
@@ -287,9 +288,9 @@ func (g *generator) showAll(variables []*variable) {
 	for some := range slices.Chunk(slices.Clone(variables), 4) {
 		switch line := g.summary(some); {
 		case len(line.Children) == 2:
-			g.emit(call("print", line.last()))
+			g.emit(g.printing(line.last()))
 		case len(line.Children) > 2:
-			g.emit(call("print", line))
+			g.emit(g.printing(line))
 		}
 	}
 }

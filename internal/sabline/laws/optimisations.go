@@ -2,6 +2,7 @@ package laws
 
 import (
 	"cmp"
+	"slices"
 
 	"lockstep/gate"
 	"lockstep/internal/sabline/observed"
@@ -19,6 +20,10 @@ const fewestStepsToOptimise = 12
 // what it would copy, is at most this.
 const mostSizeToCopy = 1 << 24
 
+// Without hashing a map literal takes a time of its entries squared, which its size
+// does not show. So no source may be longer than this, either.
+const longestSourceToRepeat = 512 << 10
+
 // unoptimisedTrials returns the run of t again with every optimisation off, if
 // that could matter and would not take long. A side that offers no such switch
 // is sent the same request as before.
@@ -27,6 +32,9 @@ func unoptimisedTrials(t side.Trial, first *observed.Run) []side.Trial {
 		return nil
 	}
 	req := t.Request
+	if slices.ContainsFunc(req.Sources, func(f protocol.File) bool { return len(f.Data) > longestSourceToRepeat }) {
+		return nil
+	}
 	req.Without = []string{protocol.AllOptimisations}
 	law := OfRun(stage.Laws, "optimisations change nothing", func(r *observed.Run, _ gate.Observation) *gate.Breach {
 		return cmp.Or(

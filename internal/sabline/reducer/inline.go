@@ -13,6 +13,9 @@ import (
 func (p *pruning) inline(n *gen.Node) (gained bool) {
 	for i := len(n.Children) - 1; i >= 0; i = min(i, len(n.Children)) - 1 {
 		child := n.Children[i]
+		if p.repeats[child] {
+			continue
+		}
 		without := func() []*gen.Node { return slices.Concat(n.Children[:i], n.Children[i+1:]) }
 		switch child.Kind {
 		case "let", "assign":
@@ -159,7 +162,7 @@ func (p *pruning) dropPart(n *gen.Node) (gained bool) {
 		return false
 	}
 	for i, part := range slices.Backward(slices.Clone(n.Children)) {
-		if part.Kind != "param" && part.Kind != "field" {
+		if part.Kind != "param" && part.Kind != "field" || p.repeats[part] {
 			continue
 		}
 		gained = p.attempt(func() {

@@ -21,17 +21,30 @@ import (
 // New returns a Reducer for sides that speak the exec protocol.
 func New(cfg gate.Config[side.Request]) (*reduce.Reducer[side.Request], error) {
 	probing := reduce.Searching(cfg)
+	patient := &gate.Terms{Policies: cfg.Policies, Tolerance: cfg.Tolerance, Filters: cfg.Filters, Timeout: probing.Timeout}
 	probing.Timeout = min(probing.Timeout, reduce.TryTimeout)
 	prober, err := gate.NewPair(probing)
 	if err != nil {
 		return nil, err
 	}
-	return reduce.New(cfg, dialect{prober})
+	return reduce.New(cfg, dialect{prober, patient})
 }
 
 // dialect is that of cases that have a [side.Input].
 type dialect struct {
 	prober *gate.Pair[side.Request]
+	// patient are the terms of a try that has the whole of a check's timeout.
+	patient *gate.Terms
+}
+
+// probe returns the first finding of a try. One with a long program, or limits far above
+// the usual, may rightly take longer than [reduce.TryTimeout].
+func (d dialect) probe(ctx context.Context, c side.Case) (*gate.Finding, error) {
+	in, usual := side.InputOf(&c), side.Defaults()
+	if len(c.Program) > longProgram || in != nil && (in.Steps > 2*usual.Steps || in.Size > 2*usual.Size) {
+		c.Terms = d.patient
+	}
+	return d.prober.Probe(ctx, c)
 }
 
 type specimen = reduce.Specimen[side.Request]
@@ -87,12 +100,17 @@ func (d dialect) Shrink(ctx context.Context, s specimen, budget *reduce.Budget, 
 // One fault shows as many differences, so Cause reduces the case further, keeping
 // any difference at all: that leads most of them to the same few lines.
 func (d dialect) Cause(ctx context.Context, s specimen) *gate.Cause {
-	if s.Finding.Kind == gate.Difference || s.Finding.Kind == gate.Breached {
+	differs := s.Finding.Kind == gate.Difference || s.Finding.Kind == gate.Breached
+	if differs && len(s.Case.Program) <= longProgram {
 		w := &reduction{dialect: d, Budget: reduce.NewBudget(ctx), ctx: ctx, place: anywhere, adopt: func(specimen) bool { return true }}
 		s = w.run(s)
 	}
 	return causeOf(s)
 }
+
+// longProgram is how many bytes make a program slow to try. One that is still longer once
+// it has been reduced needs its length, and is not reduced again for its cause.
+const longProgram = 16 << 10
 
 // maxOthers is how many different differences a reduction keeps.
 const maxOthers = 8
@@ -102,7 +120,7 @@ const anywhere = ""
 
 // parse returns the tree of source, or nil if the sides do not agree on one.
 func (d dialect) parse(ctx context.Context, source []byte) (file *gen.Node) {
-	d.prober.Probe(ctx, laws.Parsing(source, func(parsed *gen.Node) { file = parsed }))
+	d.probe(ctx, laws.Parsing(source, func(parsed *gen.Node) { file = parsed }))
 	return file
 }
 
@@ -130,7 +148,7 @@ func (w *reduction) try(change func(*side.Input)) bool {
 		return false
 	}
 	c := laws.Case(in, w.best.Case.ID)
-	f, err := w.prober.Probe(w.ctx, w.focus(c))
+	f, err := w.probe(w.ctx, w.focus(c))
 	if err != nil || f == nil {
 		return false
 	}

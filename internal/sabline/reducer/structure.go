@@ -18,6 +18,8 @@ type pruning struct {
 	name string
 	file *gen.Node
 	text []byte // the file's text, which every gain makes smaller
+
+	repeats map[*gen.Node]bool
 }
 
 // shrinkProgram reduces a source file by its syntax. It reports false if that
@@ -28,7 +30,7 @@ func (w *reduction) shrinkProgram(name string) bool {
 	if file == nil {
 		return false
 	}
-	p := &pruning{w, name, file, []byte(gen.Print(file))}
+	p := &pruning{reduction: w, name: name, file: file, text: []byte(gen.Print(file))}
 	if !bytes.Equal(p.text, source) && !w.tryText(name, p.text) {
 		return false
 	}
@@ -41,14 +43,21 @@ func (w *reduction) shrinkProgram(name string) bool {
 	return true
 }
 
-// everywhere makes an edit at each node in turn, and reports whether any gained.
+// everywhere makes an edit at each node in turn, parents first, and reports whether any
+// gained. It passes over repeats.
 func (p *pruning) everywhere(edit func(*gen.Node) bool) (gained bool) {
-	for n := range p.file.All() {
-		if p.Exhausted() {
-			break
+	p.repeats = findRepeats(p.file)
+	var visit func(n *gen.Node)
+	visit = func(n *gen.Node) {
+		if p.repeats[n] || p.Exhausted() {
+			return
 		}
 		gained = edit(n) || gained
+		for _, child := range n.Children {
+			visit(child)
+		}
 	}
+	visit(p.file)
 	return gained
 }
 
@@ -88,11 +97,12 @@ func (p *pruning) setChildren(n *gen.Node, children []*gen.Node) bool {
 // thinChildren takes out declarations, statements, items, entries and clauses.
 func (p *pruning) thinChildren(n *gen.Node) bool {
 	before := len(n.Children)
+	keep := func(rest []*gen.Node) bool { return p.setChildren(n, rest) }
 	switch n.Kind {
 	case "file", "block", "list", "call":
-		lexical.Thin(n.Children, func(rest []*gen.Node) bool { return p.setChildren(n, rest) }, p.Exhausted)
+		p.thinAround(slices.Collect(slices.Chunk(n.Children, 1)), keep)
 	case "map":
-		lexical.Thin(slices.Collect(slices.Chunk(n.Children, 2)), func(rest [][]*gen.Node) bool { return p.setChildren(n, slices.Concat(rest...)) }, p.Exhausted)
+		p.thinAround(slices.Collect(slices.Chunk(n.Children, 2)), keep)
 	default:
 		for i := len(n.Children) - 1; i >= 0; i-- {
 			if isOptional(n, i) {
@@ -120,6 +130,9 @@ func (p *pruning) unwrap(block *gen.Node) (gained bool) {
 		return false
 	}
 	for i := len(block.Children) - 1; i >= 0; i-- {
+		if p.repeats[block.Children[i]] {
+			continue
+		}
 		for _, with := range insides(block.Children[i]) {
 			if p.setChildren(block, slices.Concat(block.Children[:i], with, block.Children[i+1:])) {
 				gained = true
@@ -205,6 +218,10 @@ func (p *pruning) simplify(n *gen.Node) bool {
 		return false
 	}
 	was := n.Text
-	lexical.Thin([]rune(was), func(rest []rune) bool { return p.replace(n, node("text", string(rest))) }, p.Exhausted)
+	keep := func(rest []rune) bool { return p.replace(n, node("text", string(rest))) }
+	if characters := []rune(was); len(characters) >= fewestRepeats && len(trim(characters, keep)) >= fewestRepeats {
+		return n.Text != was
+	}
+	lexical.Thin([]rune(n.Text), keep, p.Exhausted)
 	return n.Text != was
 }

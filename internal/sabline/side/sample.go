@@ -15,7 +15,8 @@ func FromSample(s *gen.Sample) *Input {
 	in := Defaults()
 	in.Entry, in.Allow, in.Deny, in.Profile = gen.Entry, s.Allow, s.Deny, s.Profile
 	in.Args, in.Stdin, in.Env, in.Seed = s.Args, s.Input, s.Env, new(big.Int).SetUint64(s.Seed)
-	in.Size, in.Test = gen.SizeLimit, s.Test
+	in.Steps, in.Size = gen.Limits(s)
+	in.Test = s.Test
 	for _, f := range s.Sources {
 		in.AddSource(f.Name, f.Text)
 	}
