@@ -26,7 +26,7 @@ func (drive driver) serveRun(req *protocol.Request, host *protocol.Conn) (reply 
 	r := begin(req, host)
 	main, checked := prepare(r, check.Program)
 	if checked && r.confine() {
-		r.boot(compile.Program(main, compilation(req, &r.World)))
+		r.boot(func(o compile.Options) *vm.Program { return compile.Program(main, o) })
 		ending := drive(r.machine)
 		r.end(ending)
 		reply.Calls = r.calls(ending)
@@ -46,6 +46,7 @@ type run struct {
 	machine *vm.Machine // nil until there is code to run
 	doc     protocol.Document
 	invalid string // why the request has no policy, and so no record
+	large   bool   // see [isLarge]
 }
 
 // begin settles the policy of req, and starts its record.
@@ -79,7 +80,9 @@ func prepare[Roots any](r *run, checker func(*load.Program) (Roots, []protocol.P
 	if problem != nil {
 		return roots, false
 	}
-	roots, problems := checker(program)
+	var problems []protocol.Problem
+	r.large = isLarge(program)
+	frugallyIf(r.large, func() { roots, problems = checker(program) })
 	if len(problems) > 0 {
 		r.doc.Refused = &problems
 	}
@@ -121,8 +124,10 @@ func compilation(req *protocol.Request, world *builtin.World) compile.Options {
 	}
 }
 
-// boot gives the run a machine for code.
-func (r *run) boot(code *vm.Program) {
+// boot gives the run a machine for the code that compiler makes.
+func (r *run) boot(compiler func(compile.Options) *vm.Program) {
+	var code *vm.Program
+	frugallyIf(r.large, func() { code = compiler(compilation(r.Request, &r.World)) })
 	var err error
 	if r.machine, err = vm.New(code, limit(r.Request.Steps), limit(r.Request.Size)); err != nil {
 		panic(err) // only a bug in the compiler gets here

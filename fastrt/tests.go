@@ -26,7 +26,7 @@ func (r *run) callTests(tests []check.Test) {
 	for i, test := range tests {
 		funcs[i] = test.Func
 	}
-	r.boot(compile.Tests(funcs, compilation(r.Request, &r.World)))
+	r.boot(func(o compile.Options) *vm.Program { return compile.Tests(funcs, o) })
 	status := 0
 	for i, test := range tests {
 		r.machine.Restart(i)

@@ -113,11 +113,11 @@ func (s *scope) functionCall(c *call, fn *function) ir.Expr {
 	c.needCount(len(fn.params))
 	if len(fn.variables) > 0 {
 		head := inferred(c.Node, s.instantiate(c, fn))
-		return &ir.Call{Head: head, Func: &fn.Func, Args: c.args}
+		return &ir.Call{Head: head, Func: fn.Func, Args: c.args}
 	}
 	for i, param := range fn.Type.Params() {
 		s.needValue(c, i)
 		s.needType(c, i, param)
 	}
-	return &ir.Call{Head: ir.At(c.Line, fn.Type.Last()), Func: &fn.Func, Args: c.args}
+	return &ir.Call{Head: ir.At(c.Line, fn.Type.Last()), Func: fn.Func, Args: c.args}
 }

@@ -1,5 +1,6 @@
 // Package check applies Sabline's static rules to a loaded program, and lowers
-// it to package ir. Call [File], [Functions], [Tests] or [Program].
+// it to package ir. Call [File], [Functions], [Tests] or [Program]. Each uses
+// up the syntax tree, so that it and the lowered program are not both in memory.
 package check
 
 import (
@@ -18,7 +19,9 @@ import (
 // File checks a program that need not have a main, as req asks. Its problems
 // are in the order found.
 func File(program *load.Program, req *protocol.Request) (reply protocol.CheckReply) {
-	c := checkFile(program)
+	c := newChecker(program)
+	c.keepsTree = req.Strict || req.Audit
+	c.checkFile()
 	var loops []*loop
 	if req.Strict || req.Audit {
 		loops = c.judgeLoops()
@@ -36,12 +39,13 @@ func File(program *load.Program, req *protocol.Request) (reply protocol.CheckRep
 // Functions checks as [File] does. It returns the functions that the entry file
 // declares, or else the problems.
 func Functions(program *load.Program) (funcs []*ir.Func, problems []protocol.Problem) {
-	c := checkFile(program)
+	c := newChecker(program)
+	c.checkFile()
 	if len(c.problems) > 0 {
 		return nil, c.problems
 	}
 	for _, fn := range c.ownFunctions() {
-		funcs = append(funcs, &fn.Func)
+		funcs = append(funcs, fn.Func)
 	}
 	return funcs, nil
 }
@@ -55,7 +59,8 @@ type Test struct {
 // Tests checks as [File] does. It returns the tests of the entry file in source
 // order, or else the problems by file and line.
 func Tests(program *load.Program) (tests []Test, problems []protocol.Problem) {
-	c := checkFile(program)
+	c := newChecker(program)
+	c.checkFile()
 	if len(c.problems) > 0 {
 		return nil, c.sortedProblems()
 	}
@@ -63,7 +68,7 @@ func Tests(program *load.Program) (tests []Test, problems []protocol.Problem) {
 		if len(fn.params) > 0 || !strings.HasPrefix(fn.Name, "test_") {
 			continue
 		}
-		test := Test{&fn.Func, types.Unit.Name}
+		test := Test{fn.Func, types.Unit.Name}
 		if fn.result != nil {
 			test.Returns = fn.result.Spelling()
 		}
@@ -72,15 +77,13 @@ func Tests(program *load.Program) (tests []Test, problems []protocol.Problem) {
 	return tests, nil
 }
 
-func checkFile(program *load.Program) *checker {
-	c := newChecker(program)
+func (c *checker) checkFile() {
 	c.checkMainParams()
 	c.checkMainInfallible()
 	c.checkEffects()
 	if len(c.problems) == 0 {
 		c.checkTypes()
 	}
-	return c
 }
 
 // Program checks a program that is to be run. It returns its main, or else its
@@ -100,7 +103,7 @@ func Program(program *load.Program) (*ir.Func, []protocol.Problem) {
 		c.checkMainParams()
 	}
 	if len(c.problems) == 0 {
-		return &main.Func, nil
+		return main.Func, nil
 	}
 	return nil, c.sortedProblems()
 }
@@ -119,6 +122,8 @@ type checker struct {
 	byFile  map[ownName]*function // those in named libraries
 	lambdas map[*syntax.Node]*function
 	aliases map[string]bool // those that prefix some function
+
+	keepsTree bool // whether statements are wanted after their types are checked
 
 	types        types.Table
 	records      map[string]*types.Type

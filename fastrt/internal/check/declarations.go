@@ -13,8 +13,8 @@ import (
 
 // A function is a declared function or lambda, and what is known of it so far.
 type function struct {
-	ir.Func
-	file *load.File
+	*ir.Func // apart, so that the rest need not outlive the check
+	file     *load.File
 
 	params, anys      []*syntax.Node
 	result            *syntax.Node // nil if there is none
@@ -23,14 +23,15 @@ type function struct {
 	requires, ensures []*syntax.Node
 	body              *syntax.Node
 
-	outside   []string        // the names that a lambda reads before naming them
-	bound     map[string]bool // the names it binds, and whether visibly to a function
-	variables map[string]*types.Type
-	retyped   *ir.Read // the first read that a value of another type can reach
+	outside    []string        // the names that a lambda reads before naming them
+	bound      map[string]bool // the names it binds, and whether visibly to a function
+	boundAgain []string        // those that it binds in more than one place, perhaps repeated
+	variables  map[string]*types.Type
+	retyped    *ir.Read // the first read that a value of another type can reach
 }
 
 func newFunction(decl load.Decl) *function {
-	fn := &function{Func: ir.Func{Name: decl.Name, File: decl.File.Path, Line: decl.Node.Line}, file: decl.File}
+	fn := &function{Func: &ir.Func{Name: decl.Name, File: decl.File.Path, Line: decl.Node.Line}, file: decl.File}
 	for _, n := range decl.Node.Kids {
 		switch n.Kind {
 		case syntax.Param:

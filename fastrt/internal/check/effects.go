@@ -123,12 +123,15 @@ func (fn *function) mayCallLocal(name string, to callee) bool {
 	return visibly || bound && !to.known()
 }
 
-// findBindings fills in fn.bound.
+// findBindings fills in fn.bound and fn.boundAgain.
 func (c *checker) findBindings(fn *function) {
 	fn.bound = map[string]bool{}
 	var visible []string            // the names visibly bound to a function
 	copies := map[string][]string{} // for each name, those bound to it by a "let"
 	bind := func(name string, visibly bool) {
+		if _, again := fn.bound[name]; again {
+			fn.boundAgain = append(fn.boundAgain, name)
+		}
 		fn.bound[name] = false
 		if visibly {
 			visible = append(visible, name)

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"sort"
 
 	"lockstep/fastrt/internal/ir"
@@ -113,4 +114,11 @@ func (f *flow) record(e event) {
 		e.name.lastIn = r
 	}
 	f.events = append(f.events, e)
+}
+
+// prune drops what is no longer needed of the events since from, which are those of
+// a whole top-level statement. Only a name that may get another type keeps them.
+func (f *flow) prune(from int) {
+	kept := slices.DeleteFunc(f.events[from:], func(e event) bool { return !e.name.mayRetype })
+	f.events = f.events[:from+len(kept)]
 }

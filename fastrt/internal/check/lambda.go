@@ -7,7 +7,7 @@ import (
 
 func closure(n *syntax.Node, fn *function) *ir.Closure {
 	fn.AsValue = true
-	return &ir.Closure{Head: ir.At(n.Line, fn.Type), Func: &fn.Func}
+	return &ir.Closure{Head: ir.At(n.Line, fn.Type), Func: fn.Func}
 }
 
 // lambda checks a lambda expression. One that reads outside names is checked

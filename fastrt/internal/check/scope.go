@@ -20,15 +20,17 @@ type scope struct {
 
 	clause    string // the keyword of the clause being checked, if any
 	costly    int    // how many expressions so far take more than constant time
+	bindings  int    // how many times a name has been bound so far
 	effectful int    // how many calls so far have effects
 }
 
 // A name is everything that one identifier is bound to in a function.
 type name struct {
-	latest  *local  // nil if the name is unknown here
-	retyped bool    // whether it has had more than one type
-	boundAt int     // the length of flow.events just after its latest binding
-	lastIn  *region // the region of its latest event
+	latest    *local  // nil if the name is unknown here
+	retyped   bool    // whether it has had more than one type
+	boundAt   int     // how many bindings the function had made with its latest
+	mayRetype bool    // whether it is bound in several places; see [flow.prune]
+	lastIn    *region // the region of its latest event
 }
 
 type typedName struct {
@@ -94,7 +96,8 @@ func (s *scope) bind(id string, t *types.Type) *ir.Var {
 
 func (s *scope) set(n *name, l *local) {
 	s.flow.record(event{name: n, typ: l.Type})
-	n.latest, n.boundAt = l, len(s.flow.events)
+	s.bindings++
+	n.latest, n.boundAt = l, s.bindings
 	if !l.surelySet() {
 		l.setIn = s.flow.current()
 	}
@@ -139,6 +142,9 @@ func (s *scope) checkAll() {
 		s.report(s.fn.file, f.line, f.message)
 		return
 	}
+	for _, id := range s.fn.boundAgain {
+		s.nameOf(id).mayRetype = true
+	}
 	failedLets := map[string]bool{}
 	try := func(lower func() ir.Stmt) bool {
 		f := attempt(func() { s.fn.Body = append(s.fn.Body, lower()) })
@@ -151,18 +157,29 @@ func (s *scope) checkAll() {
 		}
 		return f == nil
 	}
-	for _, n := range s.fn.body.Kids {
+	for i, n := range s.fn.body.Kids {
 		if s.overflowing() {
 			return
 		}
+		from := len(s.flow.events)
 		if isFor(n) && !try(func() ir.Stmt { return s.startLoop(n) }) {
 			failedLets[n.Text] = true
 		}
 		if !try(func() ir.Stmt { return s.statement(n) }) && n.Kind == syntax.Let {
 			failedLets[n.Text] = true
 		}
+		s.flow.prune(from)
+		s.discard(s.fn.body, i)
 	}
 	s.fn.retyped = s.flow.firstRetypedRead()
+}
+
+// discard drops statement i of a block, which has been checked, unless the tree is
+// still needed. A lambda that reads outside names may be checked again.
+func (s *scope) discard(block *syntax.Node, i int) {
+	if !s.keepsTree && len(s.fn.outside) == 0 {
+		block.Kids[i] = nil
+	}
 }
 
 // heading checks all that comes before the body.

@@ -14,11 +14,12 @@ func isFor(n *syntax.Node) bool { return n.Kind == syntax.Range || n.Kind == syn
 
 // block appends the statements of n to list.
 func (s *scope) block(list []ir.Stmt, n *syntax.Node) []ir.Stmt {
-	for _, kid := range n.Kids {
+	for i, kid := range n.Kids {
 		if isFor(kid) {
 			list = append(list, s.startLoop(kid))
 		}
 		list = append(list, s.statement(kid))
+		s.discard(n, i)
 	}
 	return list
 }
@@ -246,6 +247,7 @@ func (s *scope) source(n *syntax.Node) (source *ir.Source, settle func()) {
 	x := s.expr(n)
 	t := x.Type()
 	to := len(s.flow.events)
+	bindings := s.bindings
 	source = &ir.Source{
 		Head:        ir.At(n.Line, t),
 		X:           x,
@@ -253,7 +255,7 @@ func (s *scope) source(n *syntax.Node) (source *ir.Source, settle func()) {
 		MayHoldFunc: t.Mentions(types.KindFunc) || t.Mentions(types.KindVar) || t.Mentions(types.KindRecord) && s.funcInRecord,
 	}
 	return source, func() {
-		if slices.ContainsFunc(s.flow.events[from:to], func(e event) bool { return e.name.boundAt > to }) {
+		if slices.ContainsFunc(s.flow.events[from:to], func(e event) bool { return e.name.boundAt > bindings }) {
 			source.Steady = false
 		}
 	}

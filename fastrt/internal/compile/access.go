@@ -107,6 +107,9 @@ func (f *function) note(r reg, m manner) *access {
 	if m == 0 {
 		return nil
 	}
+	if last := len(f.accesses) - 1; last > maxAnalysed && f.accesses[last].to == nil && !f.accesses[last].mayNeedMark() {
+		f.accesses = f.accesses[:last] // only an analysis would look at it
+	}
 	a := access{pc: f.offset(), reg: r, manner: m, temporary: !f.isVariable(r), mark: noMark}
 	return &f.accesses[add(&f.accesses, a)]
 }

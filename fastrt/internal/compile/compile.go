@@ -1,5 +1,5 @@
 // Package compile turns a checked program into code for package vm. Call
-// [Program] or [Tests].
+// [Program] or [Tests]. Each uses up the statements that it compiles, to save memory.
 package compile
 
 import (
@@ -55,10 +55,15 @@ func withEntryPoints(roots []*ir.Func, options Options) *vm.Program {
 }
 
 func newCompiler(roots []*ir.Func, options Options) *compiler {
+	outlines := outlines(roots)
+	size := 0 // which is near the number of instructions
+	for _, o := range outlines {
+		size += o.size
+	}
 	return &compiler{
 		Options:  options,
-		out:      vm.Program{Off: options.Off},
-		outlines: outlines(roots),
+		out:      vm.Program{Code: make([]vm.Instr, 0, size), Sites: make([]vm.Site, 0, size), Off: options.Off},
+		outlines: outlines,
 		byIR:     map[*ir.Func]*function{},
 		texts:    map[string]int64{},
 		natives:  map[*builtin.Builtin]int64{},
@@ -75,9 +80,7 @@ func (c *compiler) complete(done int) *vm.Program {
 	c.inferOwners()
 	var shares []share
 	for _, f := range c.funcs {
-		for _, a := range f.markShared() {
-			shares = append(shares, share{f.Entry + int(a.pc), a.reg})
-		}
+		shares = append(shares, f.markShared()...)
 		f.accesses = nil
 		f.link()
 	}

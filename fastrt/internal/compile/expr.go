@@ -247,11 +247,7 @@ func (f *function) concat(dst reg, e *ir.Binary) {
 func (f *function) list(dst reg, e *ir.List) {
 	r := f.scratch(dst)
 	kind := kindOf(e.Type().Last())
-	empty := vm.Instr{Op: vm.OpList, A: r, Kind: kind}
-	if kind != vm.KindAny { // whose bank is known only from the first item
-		empty.K = int64(len(e.Items))
-	}
-	f.emit(empty)
+	f.emit(vm.Instr{Op: vm.OpList, A: r, Kind: kind, K: int64(len(e.Items))})
 	for _, item := range e.Items {
 		top := f.top
 		f.emit(forKind(vm.Instr{Op: vm.OpPush, A: r, B: r, C: f.operand(item)}, kind))

@@ -82,6 +82,8 @@ func (o *outline) measure(find func(*ir.Func) *outline) {
 			callee := find(e.Func)
 			o.callees = append(o.callees, callee)
 			callee.callers = append(callee.callers, o)
+		case *ir.List:
+			o.size += len(e.Items) // each is pushed
 		case *ir.Closure:
 			find(e.Func)
 		case *ir.Apply:

@@ -22,6 +22,7 @@ type ownership struct {
 }
 
 // inferOwners makes a parameter owned if it is taken, or passed on to one that is owned.
+// An argument for such a parameter is handed to it.
 func (c *compiler) inferOwners() {
 	var owners []*ownership
 	own := func(o *ownership) {
@@ -46,6 +47,13 @@ func (c *compiler) inferOwners() {
 			own(lender)
 		}
 	}
+	for _, f := range c.funcs {
+		for i, a := range f.accesses {
+			if a.to != nil && a.to.owned {
+				f.accesses[i].manner = hand
+			}
+		}
+	}
 }
 
 // A sharing is the work of marking the shared objects of one function.
@@ -53,7 +61,7 @@ type sharing struct {
 	*function
 	*flow
 	registers map[reg]*register
-	shares    []*access // those that need an OpShare
+	shares    []share
 }
 
 // A register is what is known of one that holds objects.
@@ -63,20 +71,37 @@ type register struct {
 	live     positions // nil until it is needed
 }
 
-// markShared sets Keep wherever the rule demands it. It returns the accesses
-// that must be given an OpShare instead.
-func (f *function) markShared() []*access {
+// markShared sets Keep wherever the rule demands it. It returns the marks
+// that take an OpShare instead.
+func (f *function) markShared() []share {
 	if len(f.accesses) == 0 {
 		return nil
 	}
+	if f.Off.Has(optimisation.InPlace) || len(f.accesses) > maxAnalysed {
+		return f.markEach()
+	}
 	s := &sharing{function: f, flow: newFlow(f.out.Code[f.Entry:f.End], f.out.Sites[f.Entry:f.End]), registers: map[reg]*register{}}
 	for _, r := range s.survey() {
-		if !f.Off.Has(optimisation.InPlace) && !s.exhausted() {
+		if !s.exhausted() {
 			s.markFamily(r)
 		}
-		if f.Off.Has(optimisation.InPlace) || s.exhausted() {
-			s.markAll(r)
+		if s.exhausted() {
+			for _, a := range s.registers[r].accesses {
+				s.markRegardless(a)
+			}
 		}
+	}
+	return s.shares
+}
+
+// maxAnalysed is the most accesses in a function whose paths are followed.
+const maxAnalysed = 1 << 16
+
+// markEach is markShared without any analysis.
+func (f *function) markEach() []share {
+	s := &sharing{function: f, flow: &flow{code: f.out.Code[f.Entry:f.End]}}
+	for i := range f.accesses {
+		s.markRegardless(&f.accesses[i])
 	}
 	return s.shares
 }
@@ -87,9 +112,6 @@ func (s *sharing) survey() (roots []reg) {
 	extractions := make(positions, len(s.code)/64+1)
 	for i := range s.accesses {
 		a := &s.accesses[i]
-		if a.to != nil && a.to.owned {
-			a.manner = hand
-		}
 		if s.registers[a.reg] == nil {
 			s.registers[a.reg] = new(register)
 		}
@@ -117,22 +139,21 @@ func (s *sharing) survey() (roots []reg) {
 
 func (a *access) mayNeedMark() bool { return a.manner == extract || a.manner.takes() && !a.temporary }
 
-// markAll is right whatever the paths are. It marks each part that is extracted
-// from r, and its object each time that a variable hands it on.
-func (s *sharing) markAll(r reg) {
-	for _, a := range s.registers[r].accesses {
-		in := &s.code[a.pc]
-		replaced := a.mark == a.pc && a.manner.takes() && in.A == r && !s.Off.Has(optimisation.InPlace)
-		if a.mayNeedMark() && !replaced && in.Op != vm.OpReturn {
-			s.mark(a)
-		}
+// markRegardless is right whatever the paths are, if it is done for every access to
+// a register. It marks each part that is extracted, and each object that a variable
+// hands on.
+func (s *sharing) markRegardless(a *access) {
+	in := &s.code[a.pc]
+	replaced := a.mark == a.pc && a.manner.takes() && in.A == a.reg && !s.Off.Has(optimisation.InPlace)
+	if a.mayNeedMark() && !replaced && in.Op != vm.OpReturn {
+		s.mark(a)
 	}
 }
 
 // mark has the object that a takes, or the part that it extracts, marked as shared.
 func (s *sharing) mark(a *access) {
 	if a.mark == noMark {
-		s.shares = append(s.shares, a)
+		s.shares = append(s.shares, share{s.Entry + int(a.pc), a.reg})
 	} else {
 		s.code[a.mark].Keep = true
 	}

@@ -7,10 +7,14 @@ import (
 )
 
 func (f *function) block(list []ir.Stmt) {
-	for _, stmt := range list {
+	emittedOnce := !f.outlines[f.ir].small
+	for i, stmt := range list {
 		top := f.top
 		f.statement(stmt)
 		f.release(top)
+		if emittedOnce {
+			list[i] = nil
+		}
 	}
 }
 

@@ -34,7 +34,17 @@ func normalise(source []byte) string {
 
 // scan cuts src into tokens, the last of which is an endToken.
 func scan(src string) ([]token, *Error) {
-	tokens := make([]token, 0, min(len(src)/3+1, 1<<16))
+	room := len(src)/3 + 1
+	if room > 1<<16 { // counting takes less memory than growing
+		room = 0
+		eachToken(src, func(token) { room++ })
+	}
+	tokens := make([]token, 0, room)
+	err := eachToken(src, func(t token) { tokens = append(tokens, t) })
+	return tokens, err
+}
+
+func eachToken(src string, yield func(token)) *Error {
 	line := int32(1)
 	for i := 0; i < len(src); {
 		start, class := i, fixedToken
@@ -62,18 +72,19 @@ func scan(src string) ([]token, *Error) {
 		case c == '"':
 			i, class = textEnd(src, i), textToken
 			if i < 0 {
-				return nil, &Error{lang.UnclosedText(), line}
+				return &Error{lang.UnclosedText(), line}
 			}
 		default:
 			i += operatorLength(src[i:])
 			if i == start {
 				r, _ := utf8.DecodeRuneInString(src[i:])
-				return nil, &Error{lang.UnexpectedCharacter(r), line}
+				return &Error{lang.UnexpectedCharacter(r), line}
 			}
 		}
-		tokens = append(tokens, token{class, line, int32(start), int32(i)})
+		yield(token{class, line, int32(start), int32(i)})
 	}
-	return append(tokens, token{endToken, line, int32(len(src)), int32(len(src))}), nil
+	yield(token{endToken, line, int32(len(src)), int32(len(src))})
+	return nil
 }
 
 // skip returns the first position from i whose byte is not wanted.

@@ -179,6 +179,16 @@ loop:
 			ip = ip.branch(*f.float(ip.A) > ip.floatK() == ip.JumpIf)
 		case OpIfGeFK:
 			ip = ip.branch(*f.float(ip.A) >= ip.floatK() == ip.JumpIf)
+		case OpIfEqual:
+			kind := (*f.ref(ip.A)).kind
+			if kind == KindInt {
+				ip = ip.branch(*f.num(ip.A) == *f.num(ip.B) == ip.JumpIf)
+				continue
+			}
+			if kind != KindText {
+				break loop
+			}
+			fallthrough
 		case OpIfEqText:
 			x, y := (*f.ref(ip.A)).text(), (*f.ref(ip.B)).text()
 			if !x.isShort() || !y.isShort() {
@@ -368,6 +378,22 @@ loop:
 			default:
 				break loop
 			}
+			*f.ref(ip.A) = &l.Object
+			ip = ip.next()
+		case OpPop:
+			l := (*f.ref(ip.B)).list()
+			switch last := l.length - 1; {
+			case l.shared || ip.Keep:
+				break loop
+			case len(l.nums) > 0:
+				l.nums = l.nums[:last]
+			case len(l.refs) > 0:
+				l.refs[last] = nil
+				l.refs = l.refs[:last]
+			default:
+				break loop
+			}
+			l.length--
 			*f.ref(ip.A) = &l.Object
 			ip = ip.next()
 

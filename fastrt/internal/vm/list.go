@@ -50,12 +50,33 @@ const (
 // pinned, as a list's takeovers, says that its buffer is never to be taken over.
 const pinned = math.MaxUint32
 
-// newList returns an empty list. tag is nil unless its items are scalars.
-func newList(tag *Object, capacity int) *list {
-	l := &list{Object: Object{kind: KindList}, tag: tag}
-	l.reserve(capacity)
+// newList returns an empty list with room for some items. tag is nil unless they are scalars.
+func newList(tag *Object, capacity int) (l *list) {
+	switch {
+	case capacity > firstCapacity || tag != nil && tag.kind == KindBool:
+		l = &list{tag: tag}
+		l.reserve(capacity)
+	case tag == nil:
+		both := new(listWith[*Object])
+		l, both.refs = &both.list, both.first[:0]
+	default:
+		both := new(listWith[int64])
+		l, both.nums = &both.list, both.first[:0]
+		l.tag = tag
+	}
+	l.kind = KindList
 	return l
 }
+
+// A listWith is a list and its first buffer, in one allocation.
+type listWith[Item any] struct {
+	list
+	first [firstCapacity]Item
+}
+
+// newUntypedList returns an empty list that learns from its first item whether it
+// holds scalars. So it has no buffer yet.
+func newUntypedList() *list { return &list{Object: Object{kind: KindList}} }
 
 // NewList returns a list of n objects, and its items for the caller to fill in. Each
 // must be new, or else shared.

@@ -66,7 +66,11 @@ func (m *Machine) slow() error {
 			*f.num(in.A) = int64(t.codeAt(int(i)))
 		}
 	case OpList:
-		*f.ref(in.A) = &newList(m.tag(in.Kind), int(in.K)).Object
+		if in.Kind == KindAny {
+			*f.ref(in.A) = &newUntypedList().Object
+		} else {
+			*f.ref(in.A) = &newList(m.tag(in.Kind), int(in.K)).Object
+		}
 	case OpGetNum, OpGet, OpPushNum, OpPush, OpSetNum, OpSet, OpSlice:
 		err = m.onList((*f.ref(in.B)).list())
 	case OpPop:

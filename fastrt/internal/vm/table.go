@@ -10,7 +10,7 @@ type table struct {
 // newTable returns an empty map. keyTag is nil if its keys are texts.
 func newTable(keyTag *Object) *table {
 	keys := list{Object: Object{kind: KindList}, tag: keyTag}
-	return &table{Object{kind: KindMap}, &index{keys: keys}, newList(nil, 0)}
+	return &table{Object{kind: KindMap}, &index{keys: keys}, newUntypedList()}
 }
 
 func (t *table) get(key Value) (v Value, found bool) {

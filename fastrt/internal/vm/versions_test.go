@@ -69,7 +69,7 @@ func same(a, b Value) bool {
 func TestListVersions(t *testing.T) {
 	type v = version[[]int]
 	for _, tag := range []*Object{nil, {kind: KindInt}, {kind: KindBool}} {
-		exercise(t, func() v { return v{&newList(nil, 0).Object, nil} }, func(t *rapid.T, old v) v {
+		exercise(t, func() v { return v{&newUntypedList().Object, nil} }, func(t *rapid.T, old v) v {
 			l := old.object.list()
 			model := slices.Clone(old.model)
 			n := below(t, 1000)

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -44,6 +45,9 @@ const (
 	OneLine      // with texts escaped as log does
 	JSON         // as json_of does
 )
+
+// errPastBound stands for the error of [Machine.tooLong], until the writing ends.
+var errPastBound = errors.New("past the bound")
 
 type extent struct{ size, levels int }
 
@@ -97,6 +101,9 @@ func (m *Machine) writeAfter(used int, write func(*Writer)) ([]byte, error) {
 	w.reset(m, int(min(m.room, MaxText))-used)
 	w.grow(0)
 	write(w)
+	if w.err == errPastBound {
+		return nil, m.tooLong()
+	}
 	if w.err != nil || w.size <= w.eager {
 		return w.out, w.err
 	}
@@ -120,7 +127,7 @@ func (w *Writer) reset(m *Machine, bound int) {
 func (w *Writer) grow(n int) bool {
 	w.size += n
 	if w.size > w.bound && w.err == nil {
-		w.err = w.m.tooLong()
+		w.err = errPastBound
 	}
 	return w.size <= w.eager && w.err == nil
 }
