@@ -226,7 +226,7 @@ func overwritten(xs []int, i int) []int {
 // runtime which keeps differences has little reason to start afresh.
 func (e listEdit) history(w *casefile.Written, n int) {
 	program(w, n, `
-    let xs = filled(4 * $N + 8)
+    let xs = filled(5 * $N + 8)
     let versions = [xs]
     for i in 1 to $N + 1 {
         `+e.statement+`
@@ -237,7 +237,7 @@ func (e listEdit) history(w *casefile.Written, n int) {
         print([length(old), rank(get(old, 3 * $N)), rank(get(old, length(old) - 1))])
     }
     print([fold(get(versions, 1)), fold(push(get(versions, $N / 2), item(0))), fold(xs)])`, e.items.declarations())
-	xs := upTo(4*n + 8)
+	xs := upTo(5*n + 8)
 	var folds []int
 	for i := range n + 1 {
 		if i > 0 {
