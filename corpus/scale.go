@@ -38,7 +38,7 @@ type quantity struct {
 func quantities() []quantity {
 	return slices.Concat(
 		listQuantities(), mapQuantities(), nestedQuantities(), textQuantities, valueQuantities,
-		jsonQuantities, codeQuantities, runQuantities, effectQuantities, budgetQuantities,
+		jsonQuantities, codeQuantities, checkQuantities, runQuantities, effectQuantities, budgetQuantities,
 	)
 }
 

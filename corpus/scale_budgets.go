@@ -11,7 +11,7 @@ var budgetQuantities = []quantity{
 	{name: "grants-of-paths", sizes: smallSizes, write: pathGrants},
 	{name: "grants-of-hosts", sizes: smallSizes, write: hostGrants},
 	{name: "grants-of-modules", sizes: smallSizes, write: moduleGrants},
-	{name: "grants-of-tools", sizes: smallSizes, write: toolGrants},
+	{name: "grants-of-tools", sizes: past(1 << 8), write: toolGrants},
 	{name: "grants-of-patterns", sizes: smallSizes, write: patternGrants},
 	{name: "grants-met", sizes: past(1 << 8), write: grantsMet},
 	{name: "grant-components", sizes: and(at(1<<8), past(1<<10)), write: grantComponents},

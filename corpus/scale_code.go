@@ -24,7 +24,11 @@ var codeQuantities = []quantity{
 	{name: "records", sizes: smallSizes, write: records},
 	{name: "record-expressions", sizes: fewSizes, write: recordExpressions},
 	{name: "fields", sizes: and(smallSizes, at(4)), write: fields},
-	{name: "type-variables", sizes: and(at(32, 64, 1<<8), past(1<<10)), write: typeVariables},
+	{name: "fields-of-numbers", sizes: smallSizes, write: numberFields},
+	{name: "parameters-updated", sizes: smallSizes, write: updatedParameters},
+	{name: "nested-updates", sizes: past(1<<5, 1<<8), write: nestedUpdates},
+	{name: "open-loops", sizes: past(1<<5, 1<<8), write: openLoops, checked: true},
+	{name: "type-variables", sizes: and(at(32, 64, 1<<8), past(1<<12)), write: typeVariables},
 	{name: "jumps", sizes: fewSizes, write: jumps, rerun: true},
 	{name: "branches", sizes: smallSizes, write: branches},
 	{name: "loops", sizes: smallSizes, write: loops, checked: true},
@@ -221,6 +225,58 @@ func fields(w *casefile.Written, n int) {
     print([sha256(to_text(r)), sha256(to_text(changed))])`, "record R { "+slots(n, " ", "$NAME: $TYPE")+" last: Int }")
 	written := slots(n, ", ", "$NAME: $VALUE")
 	prints(w, "[true, false]", fmt.Sprintf("[%s, %s]", digest("R("+written+", last: 0)"), digest("R(last: 1, "+written+")")))
+}
+
+// numberFields has a record of n numbers that is only read by field, and one that is also written out.
+func numberFields(w *casefile.Written, n int) {
+	built := "R(" + numbered(n, ", ", "v#: #") + ")"
+	last := fmt.Sprint("v", n-1)
+	program(w, n, `
+    let local = `+built+`
+    for i in 0 to 2 {
+        let r = `+built+`
+        print([local.v1, local.`+last+`, r.`+last+`])
+        print(sha256(json_of(r)))
+    }`, "record R { "+numbered(n, " ", "v#: Int")+" }")
+	for range 2 {
+		prints(w, ints([]int{1, n - 1, n - 1}), digest("{"+numbered(n, ", ", `"v#": #`)+"}"))
+	}
+}
+
+// updatedParameters passes one list to n parameters, through a second function
+// that updates each. Its "ensures" must see them as they were.
+func updatedParameters(w *casefile.Written, n int) {
+	declared := numbered(n, ",", "v#:List of Int")
+	last := fmt.Sprint("v", n-1)
+	program(w, n, `
+    let xs = [0]
+    print([outer(`+strings.Repeat("xs,", n-1)+`xs), xs])`,
+		"fn outer("+declared+") -> List of Int { return inner("+numbered(n, ",", "v#")+") }",
+		"fn inner("+declared+") -> List of Int ensures length("+last+") == 1 {",
+		numbered(n, " ", "v#=push(v#,#)")+" return "+last+" }")
+	prints(w, fmt.Sprintf("[[0, %d], [0]]", n-1))
+}
+
+// nestedUpdates has n in one function, of the rows of one grid, and keeps a row before the last.
+func nestedUpdates(w *casefile.Written, n int) {
+	update := func(i int) string {
+		return fmt.Sprintf("rows = try set_at(rows, %d, push(get(rows, %[1]d), %d))", i%2, i)
+	}
+	program(w, n, `
+    let rows = [[0], [0]]
+    `+joined(n, "\n", update)+`
+    let kept = get(rows, 0)
+    `+update(0)+`
+    print([length(kept), length(get(rows, 0)), length(get(rows, 1))])`)
+	prints(w, ints([]int{1 + (n+1)/2, 2 + (n+1)/2, 1 + n/2}))
+}
+
+// openLoops has n, each inside the last and with a variable that lives through those inside it.
+func openLoops(w *casefile.Written, n int) {
+	closing := func(i int) string { return fmt.Sprintf("sum = sum + v%d }", n-1-i) }
+	program(w, n, "\nlet sum = 0\n"+numbered(n, "\n", "for i# in 0 to 1 { let v# = i# + #")+" "+joined(n, " ", closing)+"\nprint(sum)")
+	prints(w, n*(n-1)/2)
+	w.Loops = new(counted(n, func(i int) string { return fmt.Sprint(i+3, " terminates") }))
 }
 
 func typeVariables(w *casefile.Written, n int) {

@@ -13,6 +13,9 @@ import (
 	"lockstep/protocol"
 )
 
+// slowSizes is for a quantity of which each one is a file or a connection. It is run only once.
+var slowSizes = []int{1<<8 + 4}
+
 var effectQuantities = []quantity{
 	{name: "output-lines", sizes: fewSizes, write: outputLines},
 	{name: "output-bytes", sizes: and(fewSizes, []int{1<<20 - 1, 1 << 20}), write: outputBytes},
@@ -20,15 +23,18 @@ var effectQuantities = []quantity{
 	{name: "arguments", sizes: fewSizes, write: arguments},
 	{name: "environment", sizes: fewSizes, write: environment},
 	{name: "file-bytes", sizes: and(fewSizes, past(1<<20)), write: fileBytes},
-	{name: "files", sizes: past(1 << 8), write: files},
+	{name: "files", sizes: slowSizes, write: files},
 	{name: "path-bytes", sizes: and(fewSizes, at(1<<12)), write: pathBytes},
 	{name: "random-draws", sizes: and(smallSizes, at(624)), write: randomDraws},
 	{name: "seed-words", sizes: and(at(624), past(1<<8)), write: seedWords},
 	{name: "declassifications", sizes: smallSizes, write: declassifications, checked: true},
 	{name: "signatures", sizes: and(smallSizes, at(16)), write: signatures},
 	{name: "tool-calls", sizes: smallSizes, write: toolCalls},
+	{name: "tool-lines", sizes: past(1 << 8), write: toolLines},
+	{name: "tool-arguments", sizes: past(1 << 8), write: toolArguments},
+	{name: "refusals", sizes: slowSizes, write: refusals},
 	{name: "tool-bytes", sizes: fewSizes, write: toolBytes},
-	{name: "requests", sizes: past(1 << 8), write: requests},
+	{name: "requests", sizes: slowSizes, write: requests},
 	{name: "request-bytes", sizes: fewSizes, write: requestBytes},
 	{name: "request-headers", sizes: past(1 << 8), write: requestHeaders},
 	{name: "handles", sizes: smallSizes, write: handles},
@@ -203,11 +209,46 @@ func toolCalls(w *casefile.Written, n int) {
 	w.Receipt = fmt.Appendf(nil, `{"tool_calls":[{"times":%d}],"tool_ceiling":{"calls_used":%[1]d,"cost_used":%.1f}}`, n, float64(n)/2)
 }
 
-// toolBytes sends n bytes to a tool and to Python, and gets as many back.
+// toolLines has n entries among the tool calls of its receipt.
+func toolLines(w *casefile.Written, n int) {
+	program(w, n, "\n"+strings.Repeat("try tool(\"send\", \"\")\n", n))
+	offerTools(w, "tool", `"send": {}`)
+	w.Calls = counted(n, func(int) string { return "tool send {}" })
+	entry := func(i int) string { return fmt.Sprintf(`{"line":%d,"times":1}`, i+2) }
+	w.Receipt = []byte(`{"tool_calls":[` + joined(n, ",", entry) + `]}`)
+}
+
+// toolArguments has n, each held to a pattern by the budget and a ceiling.
+// The second call differs in one.
+func toolArguments(w *casefile.Written, n int) {
+	program(w, n, `
+    try tool("send", read_line())
+    try tool("send", read_line())`)
+	grants := "io," + numbered(n, ",", "tool:send:a#=#*")
+	offerTools(w, grants, openTool)
+	w.Ceilings = []string{"ceiling.json"}
+	w.AddSource("ceiling.json", ceilingText(grants))
+	sent := "{" + numbered(n, ", ", `"a#": "#x"`) + "}"
+	w.Stdin = sent + "\n" + strings.Replace(sent, `: "99x"`, `: "x"`, 1) // the last, once they are sorted
+	w.Calls = []string{"tool send " + sent}
+	w.Error = endsAt("E321", 3)
+}
+
+// refusals has a redirect refused on each of n lines.
+func refusals(w *casefile.Written, n int) {
+	const target = "/redirect/302?to=http://b.test/"
+	program(w, n, "\nlet url = \"http://a.test"+target+"\"\n"+strings.Repeat("check fetch(url) { ok v { } fail why { } }\n", n))
+	w.Allow = new("net:a.test")
+	w.Calls = counted(n, func(int) string { return "GET http://a.test:80" + target })
+	entry := func(i int) string { return fmt.Sprintf(`{"line":%d,"times":1}`, i+3) }
+	w.Receipt = []byte(`{"refusals":[` + joined(n, ",", entry) + `]}`)
+}
+
+// toolBytes sends n bytes to a tool and n texts to Python, and gets n bytes back from each.
 func toolBytes(w *casefile.Written, n int) {
 	program(w, n, `
     let t = read_line()
-    print(sha256(try py("m", "f", [t])))
+    print(sha256(try py("m", "f", chars(t))))
     print(sha256(try tool("send", json_of({"a": t}))))`)
 	offerTools(w, "io,tool,ffi", openTool)
 	w.Stdin = string(asciiLetters.text(n))

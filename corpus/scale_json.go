@@ -17,6 +17,8 @@ var jsonQuantities = []quantity{
 	{name: "json-levels", sizes: and(at(1<<8), []int{1000}), write: jsonLevels},
 	{name: "json-digits", sizes: and(smallSizes, []int{4300}), write: jsonDigits},
 	{name: "json-flaw-position", sizes: everySize, write: jsonFlawPosition},
+	{name: "json-flaw-offset", sizes: fewSizes, write: jsonFlawOffset},
+	{name: "json-value-offset", sizes: fewSizes, write: jsonValueOffset},
 	{name: "json-documents", sizes: and(smallSizes, at(4)), write: jsonDocuments},
 }
 
@@ -90,6 +92,53 @@ func jsonFlawPosition(w *casefile.Written, n int) {
     try json_get(get(args(), 0), "")`)
 	w.Args = []string{strings.Repeat("\n", n-1) + strings.Repeat(" ", n-1) + "x"}
 	prints(w, lang.NotJSON(lang.JSONWantsValue, n, n, 2*n-2))
+}
+
+// jsonFlaws are the ends of an array, each with a flaw so many bytes into it.
+var jsonFlaws = []struct {
+	end    string
+	flaw   lang.JSONFlaw
+	offset int
+}{
+	{`-]`, lang.JSONWantsValue, 0},
+	{`{1}]`, lang.JSONWantsKey, 1},
+	{`{"a" 1}]`, lang.JSONWantsColon, 5},
+	{`1 2]`, lang.JSONWantsComma, 2},
+	{`1] 2`, lang.JSONExtraData, 3},
+	{`"abc`, lang.JSONUnclosed, 0},
+	{"\"a\x01\"]", lang.JSONControl, 2},
+	{`"a\x"]`, lang.JSONBadEscape, 2},
+	{`"a\u12"]`, lang.JSONBadEscape, 2},
+	{strings.Repeat("1", 4301), lang.JSONLongNumber, 0},
+	{strings.Repeat("[", 1000), lang.JSONTooDeep, 999},
+}
+
+// jsonFlawOffset has each kind of flaw after n bytes. The last is one only to the
+// strict reading of a tool's arguments.
+func jsonFlawOffset(w *casefile.Written, n int) {
+	program(w, n, `
+    let start = read_line()
+    for end in args() { check json_len(start + end, "") { ok v { } fail why { print(why) } } }
+    try tool("send", start + "1e999]")`)
+	offerTools(w, "io,tool", openTool)
+	w.Stdin = "[" + strings.Repeat(" ", n-1)
+	w.Args = nil
+	for _, f := range jsonFlaws {
+		w.Args = append(w.Args, f.end)
+		prints(w, lang.NotJSON(f.flaw, 1, n+f.offset+1, n+f.offset))
+	}
+	w.Error = endsAt("E323", 4)
+}
+
+// jsonValueOffset reads and rewrites each kind of value after a string of n bytes.
+func jsonValueOffset(w *casefile.Written, n int) {
+	program(w, n, `
+    print(sha256(try json_get(read_line(), "")))`)
+	long := `"` + string(asciiLetters.text(n))
+	w.Stdin = "[" + long + `\u00e9\ud83d\ude00\ud83d\"\u0001",0,-0,-12,1.50,-2e3,25E-1,1e+22,0.5` + strings.Repeat("0", n) +
+		`,true,false,null,NaN,Infinity,-Infinity,{},[],{"a":{"\n":[1]}}]`
+	prints(w, digest("["+long+"é😀\uFFFD"+`\"\u0001", 0, 0, -12, 1.5, -2000.0, 2.5, 1e+22, 0.5, `+
+		`true, false, null, NaN, Infinity, -Infinity, {}, [], {"a": {"\n": [1]}}]`))
 }
 
 // jsonDocuments reads n documents of one length in turn, and two long-lived ones between them.

@@ -173,9 +173,9 @@ func formatValues(w *casefile.Written, n int) {
 	template := strings.Repeat("{} ", n)
 	program(w, n, `
     print(sha256(format("`+template+`", `+joined(n, ",", strconv.Itoa)+`)))
-    print(format(read_line(), 1))`)
-	w.Stdin = template
+    print(format(read_line(), `+strings.Repeat("0,", n%1000)+`1))`)
+	w.Stdin = template + "{}{}"
 	prints(w, digest(numbered(n, "", "# ")))
 	w.Error = endsAt("E406", 3)
-	w.Message = new(lang.FormatCount(n, 1).Text)
+	w.Message = new(lang.FormatCount(n+2, n%1000+1).Text)
 }
