@@ -50,6 +50,10 @@ func generated(id string, seed, index uint64, wanted []gate.Stage) Case {
 	switch {
 	case checked:
 		trials = append([]side.Trial{laws.ParseTrial(in), laws.CheckTrial(in), run}, laws.OfCeilings(*in)...)
+	case sample.Steps != 0 && turn == 3: // it has scale, so each further run is costly
+		trials[0] = laws.WithFewReruns(run)
+	case sample.Steps != 0:
+		trials[0] = run
 	case turn == 3:
 		trials[0] = laws.WithReruns(run)
 	case turn == 4:
