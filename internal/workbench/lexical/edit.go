@@ -39,6 +39,7 @@ func techniques() []technique {
 		{"splice", 3, []kind{termKind, itemKind}, editor.fromSamePlace},
 		{"stray", 2, []kind{termKind, quotedKind}, editor.fromAnyPlace},
 		{"edge", 3, []kind{numberKind, quotedKind}, editor.edgeValue},
+		{"kin", 1, []kind{operatorKind}, editor.relatedOperator},
 		{"respell", 3, []kind{quotedKind}, editor.changeQuoted},
 		{"list", 2, []kind{itemKind}, editor.lengthen},
 		{"nest", 2, []kind{termKind}, editor.nest},
@@ -110,6 +111,16 @@ func (e editor) edgeValue(at slot) string {
 		return "(" + value + ")"
 	}
 	return value
+}
+
+// relatedOperator returns another of an operator's family, which the corpus may lack.
+func (e editor) relatedOperator(at slot) string {
+	for _, family := range families {
+		if e.is(at.from, family...) {
+			return pick(e.rand, family)
+		}
+	}
+	return ""
 }
 
 // quotedPiece matches what is changed as one in a quoted text: an escape, a
