@@ -94,8 +94,8 @@ func (f *function) compare(e *ir.Binary, jumpIf bool, to label) {
 			in.A, in.B = in.B, in.A
 		}
 	}
-	if !fuse || !f.fuseIncrement(in) {
-		f.emitAt(e, in)
+	if !f.fuseIncrement(in) {
+		f.emitAt(e, f.fuseMask(in))
 	}
 }
 
@@ -123,26 +123,4 @@ func lengthOf(e ir.Expr) ir.Expr {
 		return call.Args[0]
 	}
 	return nil
-}
-
-var afterIncrement = map[vm.Op]vm.Op{vm.OpIfLt: vm.OpNext, vm.OpIfLtK: vm.OpNextK, vm.OpIfLtLength: vm.OpNextLength}
-
-// fuseIncrement folds test into the latest instruction if that adds 1 to what
-// it tests, as at the end of most loops. The line stays that of the addition,
-// which alone can go wrong.
-func (f *function) fuseIncrement(test vm.Instr) bool {
-	fused, ok := afterIncrement[test.Op]
-	if !ok || f.pc() == f.Entry || f.pc() == f.labelled {
-		return false
-	}
-	latest := f.pc() - 1
-	if f.out.Code[latest] != (vm.Instr{Op: vm.OpAddK, A: test.A, B: test.A, K: 1}) {
-		return false
-	}
-	site := f.out.Sites[latest]
-	f.out.Code, f.out.Sites = f.out.Code[:latest], f.out.Sites[:latest]
-	test.Op = fused
-	f.emit(test)
-	f.out.Sites[latest] = site
-	return true
 }

@@ -88,7 +88,7 @@ func (f *function) jump(to label) { f.emit(vm.Instr{Op: vm.OpJump, C: int32(to)}
 func (f *function) dropJump(l label) {
 	latest := f.pc() - 1
 	if latest >= f.Entry && f.labelled != f.pc() && f.out.Code[latest] == (vm.Instr{Op: vm.OpJump, C: int32(l)}) {
-		f.out.Code, f.out.Sites = f.out.Code[:latest], f.out.Sites[:latest]
+		f.retract()
 	}
 }
 

@@ -194,7 +194,7 @@ func (f *function) binary(dst reg, e *ir.Binary) {
 	if f.Off.Has(optimisation.Superinstructions) || !immediate(&in, y) {
 		in.C = f.operand(y)
 	}
-	f.emitAt(e, in)
+	f.emitAt(e, f.fuseProduct(in))
 }
 
 // immediate gives in the form that has y built in, if there is one.

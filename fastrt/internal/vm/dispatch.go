@@ -9,9 +9,12 @@ import "lockstep/fastrt/internal/optimisation"
 // A single call here would make the compiler spill ip and f around every
 // instruction, so all that this function uses must be inlined. Each case
 // advances ip itself, which keeps the code that they all return to short. That
-// code is up to twice as slow if it straddles a cache line, and where it falls
-// depends on the length of the first statement: measure after changing either.
+// code is up to twice as slow if it straddles a cache line. On amd64 it cannot while
+// it lies between bytes 32 and 64 of the function, which depends on the statements
+// before the loop. A case that needs many machine registers brings spills too. So
+// after a change, read the start of what "go tool objdump -s dispatch" shows.
 func (m *Machine) dispatch() {
+	m.halted = false
 	ip, f := m.ip, m.frame
 loop:
 	for {
@@ -137,6 +140,9 @@ loop:
 		case OpMulFK:
 			*f.float(ip.A) = *f.float(ip.B) * ip.floatK()
 			ip = ip.next()
+		case OpMulAddF: // the conversion rounds the product, where a processor would not
+			*f.float(ip.A) = float64(*f.float(ip.B)**f.float(ip.C)) + *f.float(int32(ip.K))
+			ip = ip.next()
 		case OpNegF:
 			*f.float(ip.A) = -*f.float(ip.B)
 			ip = ip.next()
@@ -163,6 +169,8 @@ loop:
 			ip = ip.branch(*f.num(ip.A) > ip.K)
 		case OpIfGeK:
 			ip = ip.branch(*f.num(ip.A) >= ip.K)
+		case OpIfMask:
+			ip = ip.branch(*f.num(ip.A)&ip.K == 0 == ip.JumpIf)
 		case OpIfLtLength:
 			ip = ip.branch(*f.num(ip.A) < int64((*f.ref(ip.B)).length))
 		case OpIfEqF:
@@ -414,7 +422,7 @@ loop:
 			case x.slots == nil:
 				x.latest = x.scan(c)
 			default:
-				x.latest = x.probe(c, x.home(c))
+				x.probe(c, x.home(c))
 			}
 			t := (*f.ref(ip.B)).table()
 			switch i, values := x.latest, t.values; {

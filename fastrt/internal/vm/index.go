@@ -89,13 +89,13 @@ func (x *index) home(c code) uint {
 	return uint(high ^ low)
 }
 
-// probe is scan for an index with slots, given the home of c.
-func (x *index) probe(c code, slot uint) uint {
+// probe sets latest to the first position that has the code c, given its home.
+// Keeping that in memory leaves dispatch enough machine registers.
+func (x *index) probe(c code, slot uint) {
 	for ; ; slot++ {
-		slot &= uint(len(x.slots) - 1)
-		i := uint(x.slots[slot]) - 1
-		if i == absent || x.codes[i] == c {
-			return i
+		x.latest = uint(x.slots[slot&uint(len(x.slots)-1)]) - 1
+		if x.latest == absent || x.codes[x.latest] == c {
+			return
 		}
 	}
 }
@@ -109,7 +109,7 @@ func (x *index) find(key Value, c code) uint {
 	case x.slots == nil:
 		x.latest = x.scan(c)
 	default:
-		x.latest = x.probe(c, x.home(c))
+		x.probe(c, x.home(c))
 	}
 	if x.latest != absent && !c.exact() && !x.holds(x.latest, key) {
 		return x.compareEach(key) // two long texts have one hash, which nobody can bring about

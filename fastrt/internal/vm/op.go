@@ -44,13 +44,14 @@ const (
 	OpNeg     // A = -B
 	OpToFloat // A = to_float(B)
 
-	OpAddF  // A = B + C
-	OpSubF  // A = B - C
-	OpMulF  // A = B * C
-	OpDivF  // A = B / C
-	OpAddFK // A = B + K
-	OpMulFK // A = B * K
-	OpNegF  // A = -B
+	OpAddF    // A = B + C
+	OpSubF    // A = B - C
+	OpMulF    // A = B * C
+	OpDivF    // A = B / C
+	OpAddFK   // A = B + K
+	OpMulFK   // A = B * K
+	OpMulAddF // A = B * C + K, which is a register
+	OpNegF    // A = -B
 
 	OpJump       // always
 	OpIfEq       // A == B
@@ -63,6 +64,7 @@ const (
 	OpIfLeK      // A <= K
 	OpIfGtK      // A > K
 	OpIfGeK      // A >= K
+	OpIfMask     // ± A & K == 0
 	OpIfLtLength // A < length(B)
 	OpIfEqF      // ± A == B
 	OpIfLtF      // ± A < B
@@ -168,13 +170,13 @@ var formats = func() (formats [256]Format) {
 		OpNeg, OpToFloat, OpAddFK, OpMulFK, OpNegF, OpLength, OpKeys, OpFieldNum, OpFieldRef)
 	give(Format{A: Writes, B: Reads, C: Reads}, OpAdd, OpSub, OpMul, OpDiv, OpMod, OpAddF, OpSubF, OpMulF, OpDivF,
 		OpConcat, OpJoin, OpCodeAt, OpGetNum, OpGet, OpPushNum, OpPush, OpHas)
-	give(Format{A: Writes, B: Reads, C: Reads, K: Reads}, OpGetOr, OpPut)
+	give(Format{A: Writes, B: Reads, C: Reads, K: Reads}, OpMulAddF, OpGetOr, OpPut)
 	give(Format{A: Writes, B: Reads, K: Special}, OpRebuild)
 	give(Format{A: Writes, B: Reads, Fails: true}, OpPop)
 	give(Format{A: Writes, B: Reads, C: Reads, Fails: true}, OpLookup)
 	give(Format{A: Writes, B: Reads, C: Reads, K: Reads, Fails: true}, OpSetNum, OpSet, OpSlice)
 	give(Format{C: Jumps, Ends: true}, OpJump)
-	give(Format{A: Reads, C: Jumps}, OpIfEqK, OpIfNeK, OpIfLtK, OpIfLeK, OpIfGtK, OpIfGeK,
+	give(Format{A: Reads, C: Jumps}, OpIfEqK, OpIfNeK, OpIfLtK, OpIfLeK, OpIfGtK, OpIfGeK, OpIfMask,
 		OpIfLtFK, OpIfLeFK, OpIfGtFK, OpIfGeFK, OpNextK)
 	give(Format{A: Reads, B: Reads, C: Jumps}, OpIfEq, OpIfNe, OpIfLt, OpIfLe, OpIfLtLength,
 		OpIfEqF, OpIfLtF, OpIfLeF, OpIfEqText, OpIfLtText, OpIfEqual, OpNext, OpNextLength)

@@ -32,6 +32,5 @@ func (m *Machine) Trace(executed map[Op]bool) error {
 			return nil
 		}
 		m.ip.Op = op
-		m.halted = false
 	}
 }
