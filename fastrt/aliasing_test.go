@@ -19,6 +19,11 @@ fn same(x: T) -> T for any T { return x }
 fn former(a: List of Int, b: List of Int) -> Int { return last(a) }
 fn grown(xs: List of T, x: T) -> List of T for any T ensures length(result) > length(xs) { return push(xs, x) }
 fn changed(xs: List of Int, i: Int, x: Int) -> List of Int or fail { return try set_at(xs, i, x) }
+fn refilled(box: Box, x: Int) -> Box {
+	if x < 0 { return refilled(box, 0) } // so that it is not inlined
+	let items = push(box.items, x)
+	return Box(items: items)
+}
 fn main() uses io { check work() { ok {} fail why { print(why) } } }
 fn work() uses io or fail {
 `
@@ -84,7 +89,7 @@ func TestOldValuesSurviveUpdates(t *testing.T) {
 // copy a turn would take up to 800,000 bytes each.
 func TestUpdatesDoNotCopy(t *testing.T) {
 	const turns = 100_000
-	const inPlace, takenOver = 200, 1500 // bytes a turn, the run's fixed costs included
+	const inPlace, takenOver = 120, 1500 // bytes a turn, the run's fixed costs included
 	for _, test := range []struct {
 		name, before, turn string
 		most               uint64
@@ -105,6 +110,9 @@ func TestUpdatesDoNotCopy(t *testing.T) {
 		{"stack in a record", "let box = Box(items: xs)", "box = Box(items: push(try slice(box.items, 0, n - 1), i))", inPlace},
 		{"list in a list", "let grid = [xs]", "grid = try set_at(grid, 0, try set_at(get(grid, 0), i, 0))", inPlace},
 		{"list in a map", "let m = {1: xs}", "m = put(m, 1, push(get_or(m, 1, xs), i))", inPlace},
+		{"list in a map, checked", "let m = {1: xs}", "check get(m, 1) { ok ys { m = put(m, 1, push(ys, i)) } fail why { m = put(m, 1, [i]) } }", inPlace},
+		{"list in a map, read first", "let m = {1: xs}", "let ys = try get(m, 1) if last(ys) != i { m = put(m, 1, push(ys, i)) }", inPlace},
+		{"list in a record, through a call", "let box = Box(items: xs)", "box = refilled(box, i)", inPlace},
 		{"map in a map", "let m = {1: {0: 0}}", "m = put(m, 1, put(try get(m, 1), i, i))", takenOver},
 		{"text in a list", `let ts = [""]`, `ts = [get(ts, 0) + "piece"]`, takenOver},
 		{"keys while putting", "let m = {0: 0}", "m = put(m, i, length(keys(m)))", takenOver},

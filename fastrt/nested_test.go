@@ -29,6 +29,10 @@ fn risky(b: Box, n: Int) -> Box or fail {
 fn both(b: Box, xs: List of Int) -> Box { return Box(items: push(b.items, sum_of(xs)), n: sum_of(push(xs, 1)), name: b.name) }
 fn marked(g: List of List of Int, i: Int, n: Int) -> List of List of Int or fail { return try set_at(g, i, try set_at(get(g, i), 0, n)) }
 fn stocked(m: Map of Int to Box, k: Int, b: Box) -> Map of Int to Box { return put(m, k, filled(get_or(m, k, b), k)) }
+fn emptied(b: Box, n: Int) -> List of Int {
+	if n < 0 { return emptied(b, 0) }
+	return push(b.items, n)
+}
 fn box(n: Int) -> Box { return Box(items: range_list(0, n), n: 0, name: "b" + n) }
 fn main() uses io { check work() { ok {} fail why { print(why) } } }
 fn work() uses io or fail {
@@ -49,7 +53,7 @@ var nestedGrammar = map[byte][]string{
 	't': {"@t", "#t", "$b.name", "($t + $i)"},
 	'l': {
 		"@l", "#l", "$b.items", "@b.items", "items($b)", "get($g, $i)", "get(@g, @i)", "#p.left", "@p.right", "same($l)",
-		"push($l, 7)", "push($l, sum_of($l))", "(try set_at($l, 0, 8))", "(try pop(push($l, 9)))",
+		"push($l, 7)", "emptied($b, 3)", "push($l, sum_of($l))", "(try set_at($l, 0, 8))", "(try pop(push($l, 9)))",
 	},
 	'b': {
 		"@b", "#b", "@s.spare", "(try get($m, $i))", "(try get(@m, @i))", "get_or($m, $i + 1, $b)", "same($b)",

@@ -21,8 +21,8 @@ type ownership struct {
 	lenders []*ownership // the parameters that are passed on to this one
 }
 
-// inferOwners makes a parameter owned if it is taken, or passed on to one that is owned.
-// An argument for such a parameter is handed to it.
+// inferOwners makes a parameter owned if it is taken or a part of it is updated, or if
+// either is passed on to one that is owned. An argument for such a parameter is handed to it.
 func (c *compiler) inferOwners() {
 	var owners []*ownership
 	own := func(o *ownership) {
@@ -32,13 +32,12 @@ func (c *compiler) inferOwners() {
 		}
 	}
 	for _, f := range c.funcs {
-		for _, a := range f.accesses {
+		for a, param := range f.parameterAccesses {
 			switch {
-			case int(a.reg) >= len(f.owns):
 			case a.to != nil:
-				a.to.lenders = append(a.to.lenders, &f.owns[a.reg])
-			case a.manner.takes():
-				own(&f.owns[a.reg])
+				a.to.lenders = append(a.to.lenders, &f.owns[param])
+			case a.manner.takes() && (a.reg == param || a.manner != hand):
+				own(&f.owns[param])
 			}
 		}
 	}
@@ -52,6 +51,38 @@ func (c *compiler) inferOwners() {
 			if a.to != nil && a.to.owned {
 				f.accesses[i].manner = hand
 			}
+		}
+	}
+}
+
+// parameterAccesses yields each access to a parameter's register, or to a part of its
+// object, with that parameter. It finds parts by reading the code from top to bottom.
+// That is a guess, and a wrong one costs only time.
+func (f *function) parameterAccesses(yield func(*access, reg) bool) {
+	if len(f.owns) == 0 {
+		return
+	}
+	w := flow{code: f.out.Code[f.Entry:f.End]}
+	partOf := map[reg]reg{}
+	rest := f.accesses
+	for pc := range int32(len(w.code)) {
+		source := noReg // the parameter of which the instruction gives a part
+		for ; len(rest) > 0 && rest[0].pc == pc; rest = rest[1:] {
+			a := &rest[0]
+			param, found := a.reg, int(a.reg) < len(f.owns)
+			if !found {
+				param, found = partOf[a.reg]
+			}
+			if found && !yield(a, param) {
+				return
+			}
+			if found && (a.manner == extract || w.code[pc].Op == vm.OpMove) {
+				source = param
+			}
+		}
+		delete(partOf, w.written(pc))
+		if source != noReg {
+			partOf[w.written(pc)] = source
 		}
 	}
 }
