@@ -27,7 +27,7 @@ func TestAFileIsReadAsPeopleSaveIt(t *testing.T) {
 	dir := t.TempDir()
 	clean := load(t, dir, text)
 	saved := load(t, dir, "\uFEFF\r\n"+strings.ReplaceAll(text, "\n", "\r\n"))
-	if diff := cmp.Diff(clean, saved); diff != "" {
+	if diff := cmp.Diff(clean, saved, cmp.AllowUnexported(Settings{})); diff != "" {
 		t.Error(diff)
 	}
 }
