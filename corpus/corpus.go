@@ -28,7 +28,7 @@ var embedded embed.FS
 // have scale: the scale cases reach the same sizes at less cost.
 const (
 	corpusSeed     = 0
-	generatedCases = 2500
+	generatedCases = 1000
 )
 
 // Builtin returns the built-in corpus: the written cases, those built from

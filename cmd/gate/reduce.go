@@ -32,7 +32,7 @@ The exit status is 1 if there was a finding to reduce, and 0 if there was none.
 
 Examples:
   gate reduce big.vel -o small.vel
-  gate reduce generated/1234
+  gate reduce generated/123
   gate reduce --left 'gawk -f {}' --right 'mawk -f {}' big.awk -o small.awk`,
 		Setup: setUpReduce,
 	}
