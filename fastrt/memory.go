@@ -10,8 +10,8 @@ import (
 // Checking and compiling take some fifty bytes for each byte of source, and the
 // collector would let the heap grow to twice that.
 const (
-	largeSource     = 512 << 10
-	frugalGCPercent = 40
+	largeSource     = 4 << 20
+	frugalGCPercent = 15
 )
 
 // frugality is held while the collector's setting is changed, since that is the process's.
@@ -26,13 +26,15 @@ func isLarge(program *load.Program) bool {
 	return size > largeSource
 }
 
-// frugallyIf calls work, with the collector running more often if large is true.
+// frugallyIf calls work, with the collector running more often if large is true. It
+// first hands back the memory that the phase before has done with.
 func frugallyIf(large bool, work func()) {
 	if large {
 		frugality.Lock()
 		defer frugality.Unlock()
 		usual := debug.SetGCPercent(frugalGCPercent)
 		defer debug.SetGCPercent(usual)
+		debug.FreeOSMemory()
 	}
 	work()
 }
