@@ -4,6 +4,8 @@ import (
 	"go/parser"
 	"go/token"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -38,6 +40,49 @@ func TestAProbeRunsWheneverItsPlaceWould(t *testing.T) {
 		if _, got, _ := strings.Cut(strings.ReplaceAll(text, "lockstepProbe.Reach(0); ", "@"), "\n"); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+// A place that was lost would seem to be in no later case, and its mutants would survive untried.
+func TestAPlaceIsNotLostToAWriteFromAnotherGoroutine(t *testing.T) {
+	const program = `package main
+
+import ("io"; "m/probe")
+
+func main() {
+	probe.Serve(func(_ io.Reader, out io.Writer) error {
+		stop, stopped := make(chan bool, 1), make(chan bool)
+		go func() {
+			for len(stop) == 0 { out.Write(nil) }
+			close(stopped)
+		}()
+		for i := range 50_000_000 { probe.Reach(i % 2) }
+		stop <- true
+		<-stopped
+		out.Write(nil)
+		for place := range 3 { probe.Reach(place) }
+		_, err := out.Write(nil)
+		return err
+	})(nil, io.Discard)
+}`
+	dir := t.TempDir()
+	err := os.CopyFS(dir, fstest.MapFS{
+		"go.mod":         {Data: []byte("module m\ngo 1.22\n")},
+		"main.go":        {Data: []byte(program)},
+		"probe/probe.go": {Data: []byte(strings.Replace(probeSource, "PLACES", "3", 1))},
+		"log":            {},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.Command(testenv.Program(t, "go"), "run", ".", "log")
+	cmd.Dir = dir
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	log, err := os.ReadFile(filepath.Join(dir, "log"))
+	if !strings.HasSuffix(string(log), "0\n1\n2\n") {
+		t.Errorf("the log ends with %q (%v), want the places 0, 1 and 2", log[max(0, len(log)-12):], err)
 	}
 }
 
