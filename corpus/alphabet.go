@@ -65,6 +65,13 @@ var sourceHoles = []struct{ name, statement string }{
 	{"audited-host", `check fetch("http://a¤b.test/" + "x") { ok reply { } fail why { } }`},
 }
 
+// words are the reserved ones, and some that have a meaning and are not reserved.
+const words = "and check else ensures fail false fn for if import invariant let not or record requires return true try uses while " +
+	"any as in of ok result to"
+
+// everyToken has each kind of token, and is cut short at each byte.
+const everyToken = `import "a" as b record R { x: fn(Int) -> Int } fn f() { let x = [-1.5, "\n"] // c` + "\r\n" + `x.y != 10 }`
+
 func alphabetCases() []Case {
 	var ascii []string
 	for c := range rune(unicode.MaxASCII + 1) {
@@ -98,7 +105,19 @@ func alphabetCases() []Case {
 			})
 		}
 	}
+	for word := range strings.FieldsSeq(words) {
+		add("word-"+word, func(id string) Case { return parseCase(id, "fn f("+word+": Int) { }") })
+	}
+	for end := range len(everyToken) {
+		add(fmt.Sprint("cut-", end), func(id string) Case { return parseCase(id, everyToken[:end]) })
+	}
 	return cases
+}
+
+func parseCase(id, source string) Case {
+	in := side.Defaults()
+	in.AddSource(side.DefaultEntry, source)
+	return in.Case(id, laws.ParseTrial(&in))
 }
 
 // starCase asks whether the star in a tool's grant takes the character c.

@@ -14,6 +14,8 @@ var budgetQuantities = []quantity{
 	{name: "grants-of-tools", sizes: past(1 << 8), write: toolGrants},
 	{name: "grants-of-patterns", sizes: smallSizes, write: patternGrants},
 	{name: "grants-met", sizes: past(1 << 8), write: grantsMet},
+	{name: "profile-modules", sizes: past(1<<8, 1<<12), write: profileModules},
+	{name: "profile-bytes", sizes: past(1<<8, 1<<12, 1<<16), write: profileBytes},
 	{name: "grant-components", sizes: and(at(1<<8), past(1<<10)), write: grantComponents},
 	{name: "grant-pattern-bytes", sizes: and(at(1<<8), []int{1<<12 - 1, 1 << 12}), write: patternBytes},
 	{name: "grant-count", sizes: fewSizes, write: grantCount, unstreamed: true},
@@ -27,7 +29,7 @@ func pathGrants(w *casefile.Written, n int) {
 	program(w, n, `
     print(file_exists("/none/0") or file_exists("/none/" + ($N - 1) + "/a"))
     file_exists("/none/$N")`)
-	w.Allow = new("io," + numbered(n, ",", "fs:read:/none/#"))
+	w.Allow = new("io," + numbered(n, ",", "fs:read:/none/#") + ",net@2,tool@3")
 	prints(w, false)
 	w.Error = endsAt("E313", 3)
 	w.Receipt = fmt.Appendf(nil, `{"grants_used":[{"grant":"fs:read:/none/0"},{"grant":"fs:read:/none/%d"}]}`, n-1)
@@ -54,10 +56,10 @@ func moduleGrants(w *casefile.Written, n int) {
 
 func toolGrants(w *casefile.Written, n int) {
 	program(w, n, `
-    try tool("t" + ($N - 1), "")
+    for i in 0 to $N { try tool("t" + i, "") }
     try tool("t$N", "")`)
 	offerTools(w, numbered(n, ",", "tool:t#@1"), numbered(n+1, ",", `"t#":{}`))
-	w.Calls = []string{fmt.Sprintf("tool t%d {}", n-1)}
+	w.Calls = counted(n, func(i int) string { return fmt.Sprintf("tool t%d {}", i) })
 	w.Error = endsAt("E321", 3)
 }
 
@@ -85,6 +87,24 @@ func grantsMet(w *casefile.Written, n int) {
 	w.AddSource("ceiling.json", ceilingText(wider))
 	w.Error = endsAt("E313", 3)
 	w.Receipt = []byte(`{"grants_used":[` + numbered(n, ",", `{"times":1}`) + `]}`)
+}
+
+// profileModules has n harmless modules in a profile, before one that needs its mark.
+func profileModules(w *casefile.Written, n int) {
+	unusableProfile(w, n, `"allow": "ffi:`+numbered(n, ",", "m#")+`,os"`)
+}
+
+// profileBytes repeats a key of a profile after n blanks.
+func profileBytes(w *casefile.Written, n int) {
+	unusableProfile(w, n, `"allow": "io",`+strings.Repeat(" ", n)+`"allow": "io"`)
+}
+
+func unusableProfile(w *casefile.Written, n int, members string) {
+	program(w, n, "")
+	w.Allow = nil
+	w.ProfileFile = "profile.json"
+	w.AddSource(w.ProfileFile, `{"schema": "lockstep.profile/1", "name": "p", `+members+`}`)
+	w.Invalid = true
 }
 
 // grantComponents grants a path of n components and a host of n labels.

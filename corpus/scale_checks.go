@@ -16,6 +16,8 @@ var checkQuantities = []quantity{
 	{name: "loop-statements", sizes: past(1<<8, 1<<12), write: loopStatements, checked: true},
 	{name: "secret-records", sizes: past(1 << 8), write: secretRecords, checked: true},
 	{name: "effects-named", sizes: past(1 << 8), write: effectsNamed, checked: true},
+	{name: "function-variables", sizes: past(1<<8, 1<<12), write: functionVariables, checked: true},
+	{name: "late-declarations", sizes: past(1<<8, 1<<12), write: lateDeclarations, checked: true},
 	{name: "chained-operands", sizes: past(1 << 8), write: chainedOperands, checked: true, parsed: true},
 }
 
@@ -74,6 +76,8 @@ func retypedVariables(w *casefile.Written, n int) {
 		faultyLine{"", "if b { " + numbered(n, " ", "let v#=b") + " } else { " + numbered(n, " ", "let v#=b") + " let last = b }"},
 		faultyLine{"", "let all = [" + numbered(n, ",", "v#") + "]"},
 		faultyLine{"E501", "if last { } }"},
+		faultyLine{"", "fn g(b: Bool) { let last = 1 " + numbered(n, " ", "let v#=1") + " if b { let last = b }"},
+		faultyLine{"E501", "while last { } }"},
 	)
 }
 
@@ -88,12 +92,15 @@ func loopStatements(w *casefile.Written, n int) {
 	w.Loops = &[]string{"4 terminates", "5 unshown", "6 input-bounded"}
 }
 
-// secretRecords prints a record that holds a secret through n others.
+// secretRecords prints records that hold a secret through n others, with a shorter way to it and without.
 func secretRecords(w *casefile.Written, n int) {
+	link := func(i int) string { return fmt.Sprintf("record S%d { held: S%d }", i, i+1) }
 	holder := func(i int) string { return fmt.Sprintf("record R%d { held: R%d also: R%d }", i, i+1, n) }
 	refused(w,
 		faultyLine{"", joined(n, " ", holder) + fmt.Sprintf(" record R%d { held: Secret of Text }", n)},
 		faultyLine{"E560", "fn f(r: R0) uses io { print(r) }"},
+		faultyLine{"", joined(n, " ", link) + fmt.Sprintf(" record S%d { held: Secret of Int }", n)},
+		faultyLine{"E560", "fn g(s: S0) uses io { print(s) }"},
 	)
 }
 
@@ -105,6 +112,29 @@ func effectsNamed(w *casefile.Written, n int) {
 		faultyLine{"", "fn pure(v0: fn() -> Int) { " + joined(n, " ", passed) + fmt.Sprintf(" v%d() }", n)},
 		faultyLine{"E300", "fn few() uses io { many() }"},
 	)
+}
+
+// functionVariables calls the last of n function values, which are parameters and then
+// lambdas. A lambda's last parameter of n hides a variable.
+func functionVariables(w *casefile.Written, n int) {
+	program(w, n, `
+    let last = "outer"
+    let f = fn(`+numbered(n, ",", "v#:Int")+`, last: Int) -> Int { return last }
+    print(f(`+strings.Repeat("0,", n)+`1))`,
+		"fn given("+numbered(n, ",", "v#:fn()")+", last: fn()) { last() }",
+		"fn made() { "+numbered(n, " ", "let v#=fn()->Int{}")+" let last = fn() -> Int { } last() }")
+	prints(w, 1)
+}
+
+// lateDeclarations has n records and n functions before an import's, and before the only function that reads the clock.
+func lateDeclarations(w *casefile.Written, n int) {
+	w.AddSource(side.DefaultEntry, `import "many.vel"
+import "late.vel"
+fn main() uses io { print(Late(n: 1)) }
+`)
+	w.AddSource("many.vel", numbered(n, "\n", "record R#{n:Int} fn f#() uses io{}"))
+	w.AddSource("late.vel", "record Late { n: Int } fn late() uses clock { now() }")
+	prints(w, "Late(n: 1)")
 }
 
 // chainedOperands has n in a loop's test, in an audited URL and in a clause that is shown.

@@ -18,6 +18,9 @@ var codeQuantities = []quantity{
 	{name: "captures", sizes: and(smallSizes, at(4)), write: captures},
 	{name: "functions", sizes: fewSizes, write: functions},
 	{name: "call-sites", sizes: fewSizes, write: callSites},
+	{name: "literal-digits", sizes: past(1<<8, 1<<12, 1<<16), write: literalDigits},
+	{name: "record-shapes", sizes: []int{12}, write: recordShapes},
+	{name: "call-chain-too-deep", sizes: []int{1998}, write: callChainTooDeep},
 	{name: "call-chain", sizes: and(at(1<<8, 500), []int{1997}), write: callChain},
 	{name: "callee-statements", sizes: and(counted(24, func(i int) int { return 20 + i }), past(1<<8)), write: calleeStatements},
 	{name: "lambdas", sizes: smallSizes, write: lambdas, checked: true},
@@ -175,6 +178,34 @@ func callChain(w *casefile.Written, n int) {
     try f0(0)`, `fn f$N(x: Int) -> Int or fail { if x < 0 { fail "the end" } return 1 / x }`, joined(n, "\n", link))
 	prints(w, n+1, "the end")
 	w.Error = endsAt("E403", 6)
+}
+
+// callChainTooDeep passes the limit on depth by one call, with no recursion.
+func callChainTooDeep(w *casefile.Written, n int) {
+	link := func(i int) string { return fmt.Sprintf("fn f%d() { f%d() }", i+1, i+2) }
+	program(w, n, " f1() ", "fn f$N() { last() } fn last() { }", joined(n-1, " ", link))
+	w.Error = endsAt("E609", 3)
+}
+
+// literalDigits pads a Float with n zeros at each end, and an Int with as many as it may have.
+func literalDigits(w *casefile.Written, n int) {
+	zeros := strings.Repeat("0", n)
+	program(w, n, "print("+zeros[:min(n, 4299)]+"7) print("+zeros+"1.5"+zeros+")")
+	prints(w, 7, 1.5)
+}
+
+// recordShapes builds a record of each number of Ints and of texts, up to n of each.
+func recordShapes(w *casefile.Written, n int) {
+	var records, body []string
+	for ints := range n {
+		for texts := 1; texts <= n; texts++ {
+			name := fmt.Sprintf("R%dx%d", ints, texts)
+			records = append(records, "record "+name+" { "+numbered(ints, "", "n#: Int ")+numbered(texts, " ", "t#: Text")+" }")
+			body = append(body, "print("+name+"("+numbered(ints, "", "n#: #, ")+numbered(texts, ", ", `t#: "#"`)+"))")
+			prints(w, name+"("+numbered(ints, "", "n#: #, ")+numbered(texts, ", ", "t#: #")+")")
+		}
+	}
+	program(w, n, strings.Join(body, "\n"), records...)
 }
 
 // calleeStatements calls a function of n twice. It updates its parameters, which the caller still needs.

@@ -36,6 +36,7 @@ var effectQuantities = []quantity{
 	{name: "tool-bytes", sizes: fewSizes, write: toolBytes},
 	{name: "requests", sizes: slowSizes, write: requests},
 	{name: "request-bytes", sizes: fewSizes, write: requestBytes},
+	{name: "request-user-bytes", sizes: past(1<<8, 1<<12, 1<<16), write: requestUserBytes},
 	{name: "request-headers", sizes: past(1 << 8), write: requestHeaders},
 	{name: "handles", sizes: smallSizes, write: handles},
 }
@@ -60,12 +61,12 @@ func outputBytes(w *casefile.Written, n int) {
 	program(w, n, `
     let t = read_line()
     print(t + "a")
-    log([t, "\n"])
+    log([t, "\n"]) log(t + "\nend")
     print(ask(t + "😀"))`)
 	t := string(asciiLetters.text(n - 2))
 	w.Stdin = t + "\nanswer"
 	prints(w, t+"a", t+"😀 answer")
-	w.Stderr = []byte("[" + t + `, \n]` + "\n")
+	w.Stderr = []byte("[" + t + `, \n]` + "\n" + t + `\nend` + "\n")
 }
 
 func inputLines(w *casefile.Written, n int) {
@@ -277,6 +278,19 @@ func requestBytes(w *casefile.Written, n int) {
 	w.Stdin = strings.Repeat("x", n)
 	w.Calls = []string{"POST http://a.test:80/echo?" + w.Stdin}
 	prints(w, "[true, true]")
+}
+
+// requestUserBytes has n bytes of a user's name before a host that is granted, and before one that is not.
+func requestUserBytes(w *casefile.Written, n int) {
+	program(w, n, `
+    let user = read_line()
+    print(try fetch("http://" + user + "@a.test/"))
+    try fetch("http://a.test" + user + "@b.test/")`)
+	w.Allow = new("io,net:a.test")
+	w.Stdin = strings.Repeat("x", n)
+	w.Calls = []string{"GET http://a.test:80/"}
+	prints(w, "hello")
+	w.Error = endsAt("E314", 4)
 }
 
 func requestHeaders(w *casefile.Written, n int) {

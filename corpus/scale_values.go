@@ -15,6 +15,8 @@ var valueQuantities = []quantity{
 	{name: "value-levels", sizes: and(smallSizes, []int{9998}), write: valueLevels},
 	{name: "value-chain", sizes: fewSizes, write: valueChain},
 	{name: "value-parts", sizes: smallSizes, write: valueParts},
+	{name: "value-offset", sizes: past(1<<8, 1<<12, 1<<16), write: valueOffset},
+	{name: "clause-value-bytes", sizes: past(1<<8, 1<<12, 1<<16), write: clauseValueBytes},
 	{name: "value-written-bytes", sizes: and(at(1<<20), past(1<<8, 1<<12, 1<<16, 1<<21)), write: writtenBytes},
 }
 
@@ -157,4 +159,23 @@ func writtenBytes(w *casefile.Written, n int) {
 	written := start + filler + "]]"
 	const quotes = 2 * 17
 	prints(w, ints([]int{n, 2 * n, n + 1, n + quotes}), fmt.Sprintf("[%s, %s, %s]", digest(written), digest(written+written), digest(written+"é")))
+}
+
+// valueOffset writes each kind of scalar after a text of n bytes.
+func valueOffset(w *casefile.Written, n int) {
+	program(w, n, `
+    let huge = 1`+strings.Repeat("0", 400)+`.0
+    print(sha256(format("{}{} {} {} {}", read_line(), [huge, -huge, huge - huge, -0.0, 0.00001, 1.5], -12, true, money(-150, "EUR"))))`)
+	w.Stdin = string(asciiLetters.text(n))
+	prints(w, digest(w.Stdin+"[inf, -inf, nan, -0.0, 1e-05, 1.5] -12 true EUR -1.50"))
+}
+
+// clauseValueBytes breaks a clause that would show two texts of n bytes, with room for only one.
+func clauseValueBytes(w *casefile.Written, n int) {
+	program(w, n, `
+    let t = read_line()
+    differ(t, t)`, "fn differ(a: Text, b: Text) requires a != b { }")
+	w.Stdin = string(asciiLetters.text(n))
+	w.Size = int64(n * 5 / 2)
+	w.Stopped = "size 5"
 }
