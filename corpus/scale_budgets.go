@@ -15,6 +15,7 @@ var budgetQuantities = []quantity{
 	{name: "grants-of-patterns", sizes: smallSizes, write: patternGrants},
 	{name: "grants-met", sizes: past(1 << 8), write: grantsMet},
 	{name: "profile-modules", sizes: past(1<<8, 1<<12), write: profileModules},
+	{name: "manifest-grants", sizes: past(1<<8, 1<<12), write: manifestGrants},
 	{name: "profile-bytes", sizes: past(1<<8, 1<<12, 1<<16), write: profileBytes},
 	{name: "grant-components", sizes: and(at(1<<8), past(1<<10)), write: grantComponents},
 	{name: "grant-pattern-bytes", sizes: and(at(1<<8), []int{1<<12 - 1, 1 << 12}), write: patternBytes},
@@ -87,6 +88,14 @@ func grantsMet(w *casefile.Written, n int) {
 	w.AddSource("ceiling.json", ceilingText(wider))
 	w.Error = endsAt("E313", 3)
 	w.Receipt = []byte(`{"grants_used":[` + numbered(n, ",", `{"times":1}`) + `]}`)
+}
+
+// manifestGrants has n grants of tools in a manifest, before one that is not of a tool.
+func manifestGrants(w *casefile.Written, n int) {
+	program(w, n, "")
+	w.Manifest = "tools.json"
+	w.AddSource(w.Manifest, `{"schema": "sabline.tools/1", "tools": {}, "allow": [`+numbered(n, ",", `"tool:t#"`)+`, "io"]}`)
+	w.Invalid = true
 }
 
 // profileModules has n harmless modules in a profile, before one that needs its mark.

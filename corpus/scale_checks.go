@@ -126,14 +126,14 @@ func functionVariables(w *casefile.Written, n int) {
 	prints(w, 1)
 }
 
-// lateDeclarations has n records and n functions before an import's, and before the only function that reads the clock.
+// lateDeclarations has n records and n functions before an import's, and before the only function that reads the clock or names a file.
 func lateDeclarations(w *casefile.Written, n int) {
 	w.AddSource(side.DefaultEntry, `import "many.vel"
 import "late.vel"
 fn main() uses io { print(Late(n: 1)) }
 `)
 	w.AddSource("many.vel", numbered(n, "\n", "record R#{n:Int} fn f#() uses io{}"))
-	w.AddSource("late.vel", "record Late { n: Int } fn late() uses clock { now() }")
+	w.AddSource("late.vel", "record Late { n: Int } fn late() uses clock, fs { now() write_file(\"late\", 1) }")
 	prints(w, "Late(n: 1)")
 }
 

@@ -27,7 +27,7 @@ var codeQuantities = []quantity{
 	{name: "records", sizes: smallSizes, write: records},
 	{name: "record-expressions", sizes: fewSizes, write: recordExpressions},
 	{name: "fields", sizes: and(smallSizes, at(4)), write: fields},
-	{name: "fields-of-numbers", sizes: smallSizes, write: numberFields},
+	{name: "fields-of-numbers", sizes: smallSizes, write: numberFields, parsed: true},
 	{name: "parameters-updated", sizes: smallSizes, write: updatedParameters},
 	{name: "nested-updates", sizes: past(1<<5, 1<<8), write: nestedUpdates},
 	{name: "open-loops", sizes: past(1<<5, 1<<8), write: openLoops, checked: true},
@@ -232,8 +232,12 @@ func lambdas(w *casefile.Written, n int) {
 // records has n types of record, and so of list.
 func records(w *casefile.Written, n int) {
 	program(w, n, `
-    print(sha256(format("`+strings.Repeat("{}", n)+`", `+numbered(n, ",", "[R#(f#:#)]")+`)))`, numbered(n, "\n", "record R#{f#:Int}"))
-	prints(w, digest(numbered(n, "", "[R#(f#: #)]")))
+    print(sha256(format("`+strings.Repeat("{}", n)+`", `+numbered(n, ",", "[R#(f#:#)]")+`)))
+    print([closed(1) == closed(1), bare() == bare()])`,
+		numbered(n, "\n", "record R#{f#:Int}"),
+		"fn closed(k: Int) -> fn() -> Int { return fn() -> Int { return k } }",
+		"fn bare() -> fn() -> Int { return fn() -> Int { return 1 } }")
+	prints(w, digest(numbered(n, "", "[R#(f#: #)]")), "[false, true]")
 }
 
 // recordExpressions builds one type of record in n places, and then others.

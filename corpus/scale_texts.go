@@ -33,6 +33,7 @@ var textQuantities = []quantity{
 	{name: "text-history/ascii", sizes: updateSizes, write: asciiLetters.history, updates: true},
 	{name: "text-history/wide", sizes: updateSizes, write: wideLetters.history, updates: true},
 	{name: "text-characters", sizes: and(fewSizes, at(128)), write: distinctCharacters},
+	{name: "text-appended", sizes: past(1<<8, 1<<12, 1<<16), write: appendedText},
 	{name: "text-of-a-number", sizes: everySize, write: paddedNumbers},
 	{name: "format-values", sizes: fewSizes, write: formatValues},
 }
@@ -163,9 +164,24 @@ func paddedNumbers(w *casefile.Written, n int) {
     print(try json_float(json_of(zeros + "1.5" + zeros), ""))
     print(try json_float("2.5" + zeros + "1", ""))
     print(`+zeros+`1.25`+zeros+`)
+    check json_int(json_of(zeros + "1__2"), "") { ok v { print(v) } fail why { } }
     try to_int(zeros + "x")`)
 	w.Stdin = zeros + "\n" + strings.Repeat(" ", n)
 	prints(w, -12, "EUR 1.50", 12, 1.5, 2.5, 1.25, lang.NotAnInt(zeros+"x"))
+}
+
+// appendedText measures a text of n characters after each of a few short appends, with no other version alive.
+func appendedText(w *casefile.Written, n int) {
+	program(w, n, `
+    let t = read_line()
+    for i in 0 to 3 {
+        t = t + "é"
+        print([length(t), code_at(t, length(t) - 1)])
+    }`)
+	w.Stdin = string(asciiLetters.text(n))
+	for i := range 3 {
+		prints(w, fmt.Sprintf("[%d, %d]", n+i+1, 'é'))
+	}
 }
 
 // formatValues is also a call with n arguments.
